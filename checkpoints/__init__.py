@@ -1,0 +1,1 @@
+"""The packaged models, a folder each."""

@@ -1,0 +1,1 @@
+"""Training with Lightning. Inference never imports this package."""

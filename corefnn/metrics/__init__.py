@@ -1,0 +1,20 @@
+"""Coreference metrics. The torchmetrics classes are in `corefnn.metrics.modules`, which is slow to import."""
+
+from corefnn.metrics.alignment import align, pair_documents
+from corefnn.metrics.counts import Counts, report
+from corefnn.metrics.matching import lacks_heads, match_mentions
+from corefnn.metrics.scoring import count, count_partitions, score
+from corefnn.metrics.settings import Settings
+
+__all__ = [
+    "Counts",
+    "Settings",
+    "align",
+    "count",
+    "count_partitions",
+    "lacks_heads",
+    "match_mentions",
+    "pair_documents",
+    "report",
+    "score",
+]

@@ -1,0 +1,120 @@
+"""Which response belongs to which key, and where its mentions lie in the key's text."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from corefnn.document import Document, Mention, Span, Turn
+from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.metrics.characters import Ink
+
+Move = Callable[[int, int], Span]
+
+MASKS = {"_", "-", "[WORD]"}
+"""What stands for a word in a file that withholds its text."""
+
+
+def pair_documents(
+    keys: Iterable[Document], responses: Iterable[Document]
+) -> list[tuple[Document, Document]]:
+    """Each key with its response: by id, or by order where the two sides name their documents differently.
+
+    No responses at all stand for a system that found nothing.
+    """
+    key_of, response_of = _by_id(keys, "key"), _by_id(responses, "response")
+    if not key_of:
+        raise CorefnnError("the key has no documents")
+    if not response_of:
+        return [(key, replace(key, mentions=None, entities=())) for key in key_of.values()]
+    if key_of.keys() == response_of.keys():
+        return [(key, response_of[key.id]) for key in key_of.values()]
+    if len(key_of) == len(response_of):
+        pairs = list(zip(key_of.values(), response_of.values(), strict=True))
+        if key_of.keys().isdisjoint(response_of) or all(_same_text(*pair) for pair in pairs):
+            return pairs
+    sizes = f"documents in the key: {len(key_of)}, in the response: {len(response_of)}"
+    if missing := next((key for key in key_of.values() if key.id not in response_of), None):
+        raise CorefnnError(f"{missing.place} is not in the response ({sizes})")
+    extra = next(response for response in response_of.values() if response.id not in key_of)
+    raise CorefnnError(f"{extra.place} is not in the key ({sizes})")
+
+
+def align(key: Document, response: Document) -> Document:
+    """The response with the key's text and tokens, and its entities moved onto them.
+
+    The texts may differ in white space. Failing that, documents of equally many tokens, most of them the
+    same, are aligned token by token with a warning: the official scorers go by position alone.
+    """
+    if response.text == key.text and response.tokens == key.tokens:
+        return response
+    is_blank = not response.entities and not response.text.strip()
+    move = (lambda start, end: (0, 0)) if is_blank else _mover(key, response)
+
+    def moved(mention: Mention) -> Mention:
+        head = mention.head and move(*mention.head)
+        new = key.mention(*move(mention.start, mention.end), head=head, confidence=mention.confidence)
+        if mention.gaps or mention.empty_nodes:
+            gaps = tuple(move(*gap) for gap in mention.gaps)
+            return replace(new, gaps=gaps, empty_nodes=mention.empty_nodes)
+        return new
+
+    return replace(
+        response,
+        text=key.text,
+        tokens=key.tokens,
+        sentences=key.sentences,
+        turns=tuple(Turn(*move(turn.start, turn.end), turn.speaker) for turn in response.turns),
+        mentions=response.mentions and tuple(map(moved, response.mentions)),
+        entities=response.entities
+        and tuple(replace(each, mentions=tuple(map(moved, each.mentions))) for each in response.entities),
+        source=None,
+    )
+
+
+def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
+    found: dict[str, Document] = {}
+    for document in documents:
+        if document.id in found:
+            first = f", first at {found[document.id].origin}" if found[document.id].origin else ""
+            raise CorefnnError(f"{document.place} is in the {side} twice{first}: give each its own id")
+        found[document.id] = document
+    return found
+
+
+def _same_text(key: Document, response: Document) -> bool:
+    return Ink(key.text).first_difference(Ink(response.text)) is None
+
+
+def _mover(key: Document, response: Document) -> Move:
+    key_ink, response_ink = Ink(key.text), Ink(response.text)
+    at = key_ink.first_difference(response_ink)
+    if at is None:
+        return lambda start, end: key_ink.to_text(*response_ink.from_text(start, end))
+
+    here, there = response_ink.to_text(at, at)[0], key_ink.to_text(at, at)[0]
+    difference = (
+        f"{response.place} differs from its key ({key.place}) at character {here}: "
+        f"{_excerpt(response.text, here)} for {_excerpt(key.text, there)}"
+    )
+    tokens = key.tokens
+    if not tokens or not _mostly_same(key.words, response.words):
+        raise CorefnnError(f"{difference}; both must annotate the same text")
+    warnings.warn(f"{difference}; aligning them by token number", CorefnnWarning, stacklevel=3)
+
+    def by_token(start: int, end: int) -> Span:
+        first, last = response.token_span(start, end)
+        begins = tokens[first][0] if first < len(tokens) else len(key.text)
+        return begins, (tokens[last - 1][1] if first < last else begins)
+
+    return by_token
+
+
+def _mostly_same(key_words: list[str], response_words: list[str]) -> bool:
+    if len(key_words) != len(response_words):
+        return False
+    pairs = zip(key_words, response_words, strict=True)
+    return 2 * sum(a == b or a in MASKS or b in MASKS for a, b in pairs) > len(key_words)
+
+
+def _excerpt(text: str, at: int) -> str:
+    return repr(text[max(at - 10, 0) : at + 20]) if at < len(text) else "the end of the text"

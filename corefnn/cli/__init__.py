@@ -1,0 +1,86 @@
+"""The command line.
+
+A command is a module of this package with a docstring, ``add_arguments(parser)`` and ``run(args)``. Every
+one is imported at start-up, so it imports whatever is slow to load inside ``run``.
+"""
+
+import argparse
+import os
+import pkgutil
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from typing import NoReturn
+
+from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.files import printable
+
+__all__ = ["main"]
+
+# What a shell reports for a process that SIGINT or SIGPIPE ended.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    try:
+        args = _parse(argv)
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", CorefnnWarning)
+            warnings.showwarning = lambda message, *_, **__: _report("warning", message)
+            args.run(args)
+        sys.stdout.flush()
+    except SystemExit as exit:
+        if not isinstance(exit.code, int | None):
+            raise
+        return exit.code or 0
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except CorefnnError as error:
+        _report("error", error)
+        return 1
+    except OSError as error:
+        _report("error", f"{error.filename}: {error.strerror}" if error.filename else error)
+        return 1
+    return 0
+
+
+def _report(kind: str, message: object) -> None:
+    print(f"corefnn: {kind}: {printable(' '.join(str(message).splitlines()))}", file=sys.stderr)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        _report("error", f"{message} (see {self.prog} --help)")
+        self.exit(2)
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    # Abbreviated options would break as soon as a later release added a similar one.
+    parser = _Parser(
+        prog="corefnn", description="Find the phrases that refer to the same thing.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"corefnn {version('corefnn')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
+    for _, name, _ in pkgutil.iter_modules(__path__):
+        module = import_module(f"{__name__}.{name}")
+        if hasattr(module, "run"):
+            summary = (module.__doc__ or "").partition("\n")[0]
+            command = commands.add_parser(name, help=summary, description=module.__doc__, allow_abbrev=False)
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
+    args, unknown = parser.parse_known_args(argv)
+    if hasattr(args, "overrides"):
+        args.overrides = [*args.overrides, *unknown]
+    elif unknown:
+        commands.choices.get(args.command, parser).error(f"unrecognized arguments: {' '.join(unknown)}")
+    if args.command is None:
+        parser.print_help(sys.stderr)
+        parser.exit(2)
+    return args

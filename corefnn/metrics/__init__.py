@@ -2,7 +2,7 @@
 
 from corefnn.metrics.alignment import align, pair_documents
 from corefnn.metrics.counts import Counts, report
-from corefnn.metrics.matching import lacks_heads, match_mentions
+from corefnn.metrics.matching import match_mentions
 from corefnn.metrics.scoring import count, count_partitions, score
 from corefnn.metrics.settings import Settings
 
@@ -12,7 +12,6 @@ __all__ = [
     "align",
     "count",
     "count_partitions",
-    "lacks_heads",
     "match_mentions",
     "pair_documents",
     "report",

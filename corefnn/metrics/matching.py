@@ -1,6 +1,5 @@
 """Which mention of a response is the twin of which mention of its key, by the CorefUD scorer's rules."""
 
-import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,8 +12,8 @@ from corefnn.document import Document, Mention, Span
 from corefnn.errors import CorefnnError
 from corefnn.metrics.assignment import best_matching
 from corefnn.metrics.characters import Ink
+from corefnn.metrics.heads import WORD, borrow_heads, first_headless, mentions_of
 
-WORD = re.compile(r"\w+|\S")
 TIE_BREAK = 1e-7
 
 
@@ -26,19 +25,16 @@ class Shape(NamedTuple):
     head: Span
 
 
-def lacks_heads(document: Document) -> bool:
-    """Whether some mention of several words has no head."""
-    return _headless(document) is not None
-
-
 def match_mentions(key: Document, response: Document, match: str = "exact") -> dict[Mention, Mention]:
     """The key's twin of each response mention that has one. The response must be aligned already.
 
     Identical mentions pair first. The rest pair one to one, so as to cover the most of the key's mentions:
     by ``head``, those with the same head; by ``partial``, a key mention with a part that has its head.
     """
+    if match != "exact":
+        key, response = borrow_heads(key, response), borrow_heads(response, key)
     for document in {"exact": (), "partial": (key,), "head": (key, response)}[match]:
-        if mention := _headless(document):
+        if mention := first_headless(document):
             raise CorefnnError(
                 f"{document.place}: {match} matching needs heads, and the mention at character "
                 f"{mention.start} has none: add them with corefnn.linguistics.with_heads"
@@ -63,21 +59,9 @@ def match_mentions(key: Document, response: Document, match: str = "exact") -> d
     return twins | {responses[column]: keys[row] for row, column in chosen}
 
 
-def _headless(document: Document) -> Mention | None:
-    def is_one_word(mention: Mention) -> bool:
-        if document.tokens is None:
-            return len(WORD.findall(document.text, mention.start, mention.end)) <= 1
-        first, last = document.token_span(mention.start, mention.end)
-        return last - first <= 1
-
-    mentions = (mention for entity in document.entities or () for mention in entity.mentions)
-    return next((m for m in mentions if m.head is None and not is_one_word(m)), None)
-
-
 def _shapes(document: Document, ink: Ink) -> dict[Mention, Shape]:
-    mentions = {mention for entity in document.entities or () for mention in entity.mentions}
     shapes = {}
-    for mention in sorted(mentions, key=lambda m: (m.start, m.end, m.gaps, m.empty_nodes)):
+    for mention in sorted(mentions_of(document), key=lambda m: (m.start, m.end, m.gaps, m.empty_nodes)):
         whole = ink.from_text(mention.start, mention.end)
         pieces = [whole]
         for gap in mention.gaps:

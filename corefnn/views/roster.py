@@ -17,7 +17,7 @@ class Listed(NamedTuple):
     type: str
     mentions: tuple[Mention, ...]
     wordings: str
-    """The commonest wordings with their counts, as ``she (4), Ingrid``; empty if there is only the name."""
+    """The commonest wordings with their counts, as ``she (4) | Ingrid``; empty if there is only the name."""
 
 
 def roster(document: Document, wordings: int) -> list[Listed]:
@@ -31,7 +31,7 @@ def roster(document: Document, wordings: int) -> list[Listed]:
         shown = [text if n == 1 else f"{text} ({n:,})" for text, n in counts.most_common(wordings)]
         if len(counts) > wordings:
             shown.append(f"and {len(counts) - wordings:,} more")
-        summary = "" if counts.keys() == {name} else ", ".join(shown)
+        summary = "" if counts.keys() == {name} else " | ".join(shown)
         listed.append(Listed(number, name, phrase(entity.type or ""), entity.mentions, summary))
     return listed
 

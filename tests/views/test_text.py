@@ -32,7 +32,7 @@ def test_text_is_marked_and_entities_follow_by_frequency():
         "[The gate]#2 stuck. [Ingrid]#1 asked [[her]#1 aunt]#3.",
         "",
         "3 entities, 4 mentions",
-        "  #1 Ingrid (2): Ingrid, her",
+        "  #1 Ingrid (2): Ingrid | her",
         "  #2 The gate (1)",
         "  #3 her aunt (1)",
     ]

@@ -71,6 +71,13 @@ def _atomic_bytes(path: Path) -> Iterator[IO[bytes]]:
         with path.open("ab") as stream:  # A device or a pipe can't be replaced.
             yield stream
         return
+    with atomic_path(path) as draft, draft.open("wb") as stream:
+        yield stream
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """A path to write to, which becomes the given file only if the block succeeds."""
     target = Path(os.path.realpath(path))
     draft = _beside(target)
     try:
@@ -80,8 +87,7 @@ def _atomic_bytes(path: Path) -> Iterator[IO[bytes]]:
     try:
         if target.exists():
             shutil.copymode(target, draft)
-        with draft.open("wb") as stream:
-            yield stream
+        yield draft
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

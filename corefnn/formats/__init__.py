@@ -1,4 +1,4 @@
-"""Reading and writing documents. Each format is a module with a ``read``, and a ``write`` if it has one."""
+"""Reading and writing documents in every format."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,11 +7,12 @@ from typing import TextIO
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.files import printable
-from corefnn.formats import ace, conll, conllu, gap, jsonl, text
+from corefnn.formats import ace, conll, conllu, conllu_writer, gap, jsonl, text
 from corefnn.formats.building import from_words
 from corefnn.formats.inputs import Input
+from corefnn.formats.jsonl import to_record
 from corefnn.formats.paths import bare_name, files_in, format_of
-from corefnn.formats.records import from_record, to_record
+from corefnn.formats.records import from_record
 from corefnn.formats.writing import Losses
 
 __all__ = ["format_of", "from_record", "from_words", "read", "to_record", "write"]
@@ -24,7 +25,7 @@ READERS = {
     "gap": gap.read,
     "ace": ace.read,
 }
-WRITERS = {"text": text.write, "jsonl": jsonl.write, "conll": conll.write, "conllu": conllu.write}
+WRITERS = {"text": text.write, "jsonl": jsonl.write, "conll": conll.write, "conllu": conllu_writer.write}
 
 
 def read(path: str | Path, format: str | None = None, encoding: str = "utf-8") -> Iterator[Document]:

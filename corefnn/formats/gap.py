@@ -42,7 +42,7 @@ def read(file: Input) -> Iterator[Document]:
 
 
 def _cells(line: str, origin: str) -> list[str]:
-    # The published files quote cells as a spreadsheet does.
+    # A spreadsheet puts quotation marks around some cells.
     try:
         return next(csv.reader([line], delimiter="\t"))
     except csv.Error as error:

@@ -1,4 +1,4 @@
-"""Documents as the dictionaries that JSON Lines holds."""
+"""Checking a record, the dictionary on a line of JSON Lines, and making a document of it."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,6 @@ from corefnn.formats.building import (
     speakers_by_word,
     turns_of,
 )
-from corefnn.formats.writing import sentence_ranges, token_speakers
 
 Record = Mapping[str, Any]
 
@@ -54,12 +53,11 @@ def _content(record: Record, id: str, place: str) -> Document:
     text = record.get("text")
     if not isinstance(text, str | None):
         raise CorefnnError(f"{place}: 'text' must be a string, not {brief(text)}")
-    # Beside a text, these names may well hold something else, such as counts.
     key = next(
         (
             key
             for key in ("sentences", "tokens", "turns")
-            if record.get(key) is not None and (text is None or (_is_list(record[key]) and record[key]))
+            if record.get(key) is not None and (text is None or _holds_content(record[key], text))
         ),
         None,
     )
@@ -85,6 +83,11 @@ def _content(record: Record, id: str, place: str) -> Document:
         turns = turns_of(tokens, speakers_by_word(sentences, record.get("speakers"), place))
         document = replace(document, text=text, tokens=tokens, turns=turns)
     return replace(document, sentences=None) if is_flat else document
+
+
+def _holds_content(value: object, text: str) -> bool:
+    """Beside a text, a field such as ``tokens`` may be a count, or left empty."""
+    return _is_list(value) and bool(value or not text)
 
 
 def _from_turns(items: Sequence[Any], id: str, place: str) -> Document:
@@ -201,57 +204,3 @@ def _list(value: Any, what: str, place: str, items: str = "") -> Sequence[Any]:
     if not _is_list(value):
         raise CorefnnError(f"{place}: {what} must be a list{items and ' of '}{items}, not {brief(value)}")
     return value
-
-
-def to_record(document: Document) -> dict[str, Any]:
-    """The document as a record, with its input's other fields. It reads back with ``from_record``."""
-    source = document.source
-    given = source.record if isinstance(source, RecordSource) else _fields(document)
-    record = {"id": None, "text": None, **given} | {"text": document.text}
-    if str(record["id"]) != document.id or record["id"] is None:
-        record["id"] = document.id
-    if not (isinstance(source, RecordSource) and document.entities is source.entities):
-        record.pop("clusters", None)
-        record.pop("entities", None)
-    if document.entities is not None and record.get("entities") is None:
-        record["entities"] = [_entity_fields(entity, document.text) for entity in document.entities]
-    return record
-
-
-def _fields(document: Document) -> dict[str, Any]:
-    """What a document that came from no record needs beside its text. A parser's tokens are left out."""
-    fields: dict[str, Any] = {"genre": document.genre} if document.genre else {}
-    if isinstance(document.source, Source) and document.source.tokens is not None:
-        words, speakers, sentences = document.words, token_speakers(document), sentence_ranges(document)
-        fields["sentences"] = [words[sentence.start : sentence.stop] for sentence in sentences]
-        if document.turns:
-            fields["speakers"] = [[speakers[index] or "-" for index in sentence] for sentence in sentences]
-    elif document.turns:
-        turns = [
-            {"speaker": turn.speaker, "text": document.text[turn.start : turn.end]} for turn in document.turns
-        ]
-        if "\n".join(turn["text"] for turn in turns) == document.text:
-            fields["turns"] = turns
-    return fields
-
-
-def _entity_fields(entity: Entity, text: str) -> dict[str, Any]:
-    mentions = [_mention_fields(mention, text) for mention in entity.mentions]
-    name = entity.name or (mentions[0]["text"] if mentions else "")
-    return {"name": name, **({"type": entity.type} if entity.type else {}), "mentions": mentions}
-
-
-def _mention_fields(mention: Mention, text: str) -> dict[str, Any]:
-    optional = {
-        "head": list(mention.head or ()),
-        "gaps": [list(gap) for gap in mention.gaps],
-        "empty_nodes": list(mention.empty_nodes),
-    }
-    return {
-        "text": text[mention.start : mention.end],
-        "start": mention.start,
-        "end": mention.end,
-        "token_start": mention.token_start,
-        "token_end": mention.token_end,
-        "confidence": mention.confidence,
-    } | {key: value for key, value in optional.items() if value}

@@ -40,7 +40,8 @@ class Input:
 
     def text(self) -> str:
         """The whole text, with its line ends as they are."""
-        lines, length = [], 0
+        lines: list[str] = []
+        length = 0
         for line in self._read(MAX_CHARACTERS + 2):
             lines.append(line if lines else line.removeprefix(_BYTE_ORDER_MARK))
             length += len(lines[-1])

@@ -62,6 +62,8 @@ def _content(record: Record, id: str, place: str) -> Document:
         None,
     )
     if key is None:
+        if text is None and "text" in record:
+            raise CorefnnError(f"{place}: 'text' must be a string, not null")
         if text is None:
             raise CorefnnError(
                 f"{place}: expected 'text', 'sentences', 'tokens' or 'turns', not {brief([*record])}"

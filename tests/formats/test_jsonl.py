@@ -81,6 +81,7 @@ def test_a_line_holds_no_control_character():
         ('"a"', "expected an object"),
         ('{"body": "a"}', "expected 'text', 'sentences', 'tokens' or 'turns'"),
         ('{"text": 3}', "'text' must be a string"),
+        ('{"text": null}', "'text' must be a string, not null"),
         ('{"text": "\\ud83d"}', "half of a surrogate pair"),
         ('{"sentences": ["a b"]}', "each sentence must be a list of words"),
         ('{"tokens": ["a", ""]}', "token 1 is ''"),

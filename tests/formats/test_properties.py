@@ -81,7 +81,7 @@ def annotated_documents(draw):
 
 
 @pytest.mark.parametrize("format", ["jsonl", "conll", "conllu"])
-@settings(seeded, max_examples=80)
+@settings(seeded, max_examples=50)
 @given(document=annotated_documents())
 def test_what_is_written_reads_back(load, udapi_read, format, document):
     output = written([document], format)

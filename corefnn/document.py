@@ -30,7 +30,7 @@ class Mention:
     gaps: tuple[Span, ...] = field(default=(), repr=False)
     """The characters that a discontinuous mention leaves out."""
     empty_nodes: tuple[str, ...] = field(default=(), repr=False)
-    """The CoNLL-U empty nodes that it covers, which have no characters."""
+    """Its CoNLL-U empty nodes, which have no characters, other than those between two of its words."""
 
 
 @dataclass(frozen=True, slots=True)

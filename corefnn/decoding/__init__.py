@@ -1,0 +1,1 @@
+"""From scores to partitions: tensors in, tensors out, with no notion of text."""

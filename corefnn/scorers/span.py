@@ -1,0 +1,75 @@
+"""Compares two mentions' encoder vectors, beside the pair's sparse features."""
+
+from itertools import accumulate
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding
+
+from corefnn.errors import CorefnnError
+from corefnn.features.templates import MENTION_LEVELS, mention_columns
+from corefnn.scorers import Batch, Rows, Scorer, Sizes, register
+
+_ATTRIBUTES = [
+    "kind",
+    "pronoun",
+    "gender",
+    "number",
+    "animacy",
+    "semantic_class",
+    "noun_class",
+    "entity_label",
+    "role",
+    "determiner",
+    "width",
+    "repeats",
+    "nested",
+    "quoted",
+    "reflexive",
+    "possessive",
+    "coordinated",
+    "expletive",
+]
+
+
+@register("span")
+class SpanScorer(Scorer):
+    def __init__(self, sizes: Sizes, *, width: int = 256, hidden: int = 128, dropout: float = 0.2) -> None:
+        super().__init__()
+        if not sizes.vectors:
+            raise CorefnnError("the span scorer needs an encoder: set encoder to spacy or huggingface")
+        *self.starts, levels = accumulate((MENTION_LEVELS[name] for name in _ATTRIBUTES), initial=0)
+        self.attributes = nn.Parameter(0.1 * torch.randn(levels, width))
+        self.words = nn.Linear(3 * sizes.vectors + 1, width)
+        self.views = nn.Sequential(nn.GELU(), nn.Dropout(dropout), nn.Linear(width, 5 * hidden))
+        self.features = nn.Parameter(0.05 * torch.randn(sizes.features, hidden))
+        self.product = nn.Linear(hidden, hidden, bias=False)
+        self.link, self.new = nn.Linear(hidden, 1), nn.Linear(hidden, 1)
+        self.hidden = hidden
+
+    def embed(
+        self, batch: Batch
+    ) -> Tensor:  # [5, M, H]: as anaphor and as antecedent, each twice, and as new
+        assert batch.vectors is not None
+        m, columns = batch.mentions, mention_columns(batch)
+        words = embedding(torch.stack([m.start, m.end - 1, m.head], 1), batch.vectors).flatten(1)
+        attributes = torch.stack(
+            [columns[name] + start for name, start in zip(_ATTRIBUTES, self.starts, strict=True)], 1
+        )
+        hidden = self.words(torch.cat([words, batch.detection[:, None].clamp(-4, 4)], 1))
+        hidden = hidden + nn.functional.embedding_bag(attributes, self.attributes, mode="sum")
+        return self.views(hidden).unflatten(1, (5, self.hidden)).transpose(0, 1).contiguous()
+
+    def forward(self, rows: Rows, mentions: Tensor) -> Tensor:
+        k_sum, k_product, j_sum, j_product, as_new = mentions
+        hidden = rows.sum_features(self.features)
+        if rows.new:
+            return self.new((hidden + embedding(rows.anaphor, as_new)).relu()).squeeze(-1)
+        product = embedding(rows.anaphor, k_product) * embedding(rows.antecedent, j_product)
+        hidden = (
+            hidden
+            + self.product(product)
+            + embedding(rows.anaphor, k_sum)
+            + embedding(rows.antecedent, j_sum)
+        )
+        return self.link(hidden.relu_()).squeeze(-1) + product.sum(-1) / self.hidden**0.5

@@ -1,0 +1,58 @@
+"""Keeps each name in one entity, and different people out of one entity, however long the text.
+
+Models link locally, so in a novel one wrong pronoun between two names would merge two characters for good.
+"""
+
+from dataclasses import dataclass, field
+
+from corefnn.attributes import Gender, Mentions, SemanticClass
+from corefnn.linguistics.mentions import Description
+from corefnn.linguistics.names import Name, titles_clash
+
+
+@dataclass
+class _Identity:
+    """What an entity's names say so far."""
+
+    names: set[Name] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
+    gender: int = Gender.UNKNOWN
+    is_person: bool = False
+
+    def admits(self, name: Name, gender: int, is_person: bool) -> bool:
+        if not self.names or not (self.is_person or is_person):
+            return True
+        if {self.gender, gender} == {Gender.MALE, Gender.FEMALE}:
+            return False
+        if any(titles_clash(name.title, other.title) for other in self.names):
+            return False
+        return self.words <= set(name.words) or {name.words[0], name.words[-1]} <= self.words
+
+
+def enforce(antecedents: list[int], description: Description) -> list[int]:
+    """Reroute the links of names, left to right; all other links stay."""
+    m = Mentions(*description.table.T)
+    genders, people = m.gender.tolist(), (m.semantic_class == SemanticClass.PERSON).tolist()
+    keys = m.string.tolist()
+    antecedents, entities = list(antecedents), list(range(len(antecedents)))
+    identities: dict[int, _Identity] = {}
+    last_use: dict[object, int] = {}
+    for mention, name in enumerate(description.names):
+        if name is not None:
+            key = name if people[mention] else keys[mention]
+            chosen = entities[antecedents[mention]]
+            if key in last_use and entities[last_use[key]] != chosen:
+                antecedents[mention] = last_use[key]
+            elif key not in last_use and not identities.get(chosen, _Identity()).admits(
+                name, genders[mention], people[mention]
+            ):
+                antecedents[mention] = mention
+            last_use[key] = last_use[keys[mention]] = mention
+            identity = identities.setdefault(entities[antecedents[mention]], _Identity())
+            identity.names.add(name)
+            identity.words.update(name.words)
+            identity.is_person |= people[mention]
+            if name.title or len(name.words) > 1:  # the gender of a lone name is only a guess
+                identity.gender = identity.gender or genders[mention]
+        entities[mention] = entities[antecedents[mention]]
+    return antecedents

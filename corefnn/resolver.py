@@ -1,0 +1,110 @@
+"""Text in, entities out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+import torch
+from spacy.tokens import Doc
+
+from corefnn import checkpoint
+from corefnn.assembly import assemble, own_mentions, tokenized
+from corefnn.batching import by_budget
+from corefnn.devices import choose_device
+from corefnn.document import Document
+from corefnn.errors import CorefnnError
+from corefnn.formats import from_record
+from corefnn.linguistics.names import declare
+from corefnn.linguistics.parse import Parse
+from corefnn.linguistics.parser import Parser, is_parsed
+from corefnn.result import Result
+from corefnn.system import System
+
+Input = str | Mapping[str, Any] | Doc | Document
+MentionSource = Literal["predicted", "given"]
+NameTable = Mapping[str, str | Mapping[str, str]]
+
+BATCH_CHARACTERS = 40_000
+_CHARACTERS_PER_DOCUMENT = 50  # so that a batch of empty texts is bounded too
+
+
+def load(
+    model: str | Path = "default", *, device: str | torch.device | None = None, names: NameTable | None = None
+) -> "Resolver":
+    """Load a packaged checkpoint by name, or a checkpoint folder.
+
+    ``names`` declares what no table of ours can know: ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``.
+    """
+    chosen = choose_device(device)
+    return Resolver(checkpoint.load(model).to(chosen), names)
+
+
+class Resolver:
+    """Made by `load`. It takes a string, a JSON Lines record, a spaCy ``Doc`` or a `Document`."""
+
+    def __init__(self, system: System, names: NameTable | None = None) -> None:
+        self._system, self._declared = system, declare(names or {})
+        self._parser = Parser(system.design.pipeline)
+
+    def __call__(
+        self, text: Input, *, mentions: MentionSource = "predicted", singletons: bool | None = None
+    ) -> Result:
+        return next(self.pipe([text], mentions=mentions, singletons=singletons))
+
+    def pipe(
+        self, texts: Iterable[Input], *, mentions: MentionSource = "predicted", singletons: bool | None = None
+    ) -> Iterator[Result]:
+        """Lazy, batched and in order. Entities of one mention are dropped unless the mentions are given."""
+        if isinstance(texts, str | Mapping):
+            raise CorefnnError("pipe takes many texts: for a single one, call the resolver itself")
+        if mentions not in ("predicted", "given"):
+            raise CorefnnError(f"mentions is {mentions!r}: choose from predicted, given")
+        if not isinstance(singletons, bool | None):
+            raise CorefnnError(f"singletons is {singletons!r}: choose from True, False")
+        given = mentions == "given"
+        items = ((_document(text, number), text) for number, text in enumerate(texts, start=1))
+        budget = BATCH_CHARACTERS * (1 if self._system.device.type == "cpu" else 16)
+        batches = by_budget(items, lambda item: weight(item[0]), budget)
+        return (
+            result
+            for batch in batches
+            for result in self._resolve(batch, given, given if singletons is None else singletons)
+        )
+
+    @torch.inference_mode()
+    def _resolve(self, batch: list[tuple[Document, Input]], given: bool, singletons: bool) -> list[Result]:
+        parses = self._parse(batch, given)
+        documents = [tokenized(document, parse) for (document, _), parse in zip(batch, parses, strict=True)]
+        own, found = zip(*map(own_mentions, documents), strict=True) if given else ([None] * len(batch), None)
+        predictions = self._system(parses, found, self._declared)
+        return [
+            assemble(document, parse, prediction, singletons=singletons, given=mentions)
+            for document, parse, prediction, mentions in zip(documents, parses, predictions, own, strict=True)
+        ]
+
+    def _parse(self, batch: list[tuple[Document, Input]], given: bool) -> list[Parse]:
+        for document, _ in batch if given else ():
+            if document.mentions is None:
+                raise CorefnnError(
+                    f"{document.place} has no mentions of its own: give them, or let the model predict them"
+                )
+        # Unless they are to be used, annotated mentions must not even shape the tokens.
+        documents = [document if given else replace(document, mentions=None) for document, _ in batch]
+        docs = [text if isinstance(text, Doc) and is_parsed(text) else None for _, text in batch]
+        return self._parser(documents, docs, vectors=self._system.reads_parser_vectors)
+
+
+def weight(document: Document) -> int:
+    """A document's share of a batch's budget."""
+    return len(document.text) + _CHARACTERS_PER_DOCUMENT
+
+
+def _document(text: Input, number: int) -> Document:
+    if isinstance(text, Document):
+        return text
+    if isinstance(text, Doc):
+        text = text.text
+    if not isinstance(text, str | Mapping):
+        raise CorefnnError(f"input {number} is {type(text).__name__}: give a string, a record or a spaCy Doc")
+    return from_record({"text": text} if isinstance(text, str) else text, str(number))

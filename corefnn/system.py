@@ -1,0 +1,131 @@
+"""Everything that a checkpoint holds: an encoder if any, a detector, a model, and the calibration."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Annotated, NamedTuple
+
+import torch
+from pydantic import BaseModel, ConfigDict, Field
+from torch import Tensor, nn
+
+from corefnn import consistency
+from corefnn.batch import Batch, Text
+from corefnn.calibration import Calibration, evidence
+from corefnn.detectors import Detector
+from corefnn.detectors.selection import Found, select
+from corefnn.encoders import Encoder
+from corefnn.features.packing import pack_mentions, pack_text
+from corefnn.linguistics import PIPELINE
+from corefnn.linguistics.mentions import Description, describe
+from corefnn.linguistics.names import Declared
+from corefnn.linguistics.parse import Parse
+from corefnn.models import Model
+from corefnn.registry import DETECTORS, ENCODERS, MODELS, DetectorSpec, EncoderSpec, ModelSpec
+
+
+class Design(BaseModel):
+    """The parts of a system, by registered name, with their settings."""
+
+    model_config = ConfigDict(extra="forbid", validate_default=True)
+
+    pipeline: str = PIPELINE
+    encoder: EncoderSpec | None = None
+    detector: DetectorSpec = {"name": "candidates"}
+    model: ModelSpec = {"name": "mention-ranking"}
+    window: Annotated[int, Field(ge=1)] | None = 40
+    """How many of the nearest mentions each anaphor sees; None is the papers' setting, all of them."""
+    consistent_names: bool = True
+
+
+class Prediction(NamedTuple):
+    """One document's mentions and links."""
+
+    found: Found
+    description: Description
+    antecedents: list[int]
+    confidences: list[float]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A batch, and the documents' mentions that it was made from."""
+
+    found: Sequence[Found]
+    descriptions: list[Description]
+    batch: Batch
+
+
+class System(nn.Module):
+    def __init__(self, design: Design) -> None:
+        super().__init__()
+        self.design = design
+        self.encoder: Encoder | None = ENCODERS.build(design.encoder) if design.encoder else None
+        width = self.encoder.width if self.encoder else 0
+        self.detector: Detector = DETECTORS.build(design.detector, width)
+        self.model: Model = MODELS.build(design.model, width)
+        self.calibration = Calibration()
+
+    @property
+    def device(self) -> torch.device:
+        return self.calibration.weights.device
+
+    @property
+    def reads_parser_vectors(self) -> bool:
+        return any(isinstance(module, Encoder) and module.reads_parser_vectors for module in self.modules())
+
+    def forward(
+        self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
+    ) -> list[Prediction]:
+        """Link the mentions given, or else those that the detector finds."""
+        return self.decide(self.prepare(parses, found, declared))
+
+    def encode(self, parses: Sequence[Parse]) -> tuple[Text, Tensor | None]:
+        text = pack_text(parses).to(self.device)
+        return text, self.encoder(text) if self.encoder and len(text.document) else None
+
+    def prepare(
+        self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
+    ) -> Prepared:
+        text, vectors = self.encode(parses)
+        if not len(text.document):
+            found = [Found([], [])] * len(parses)
+        elif found is None:
+            found = select(self.detector(text, vectors), self.detector.threshold, parses)
+        return self.featurize(parses, text, vectors, found, declared)
+
+    def featurize(
+        self,
+        parses: Sequence[Parse],
+        text: Text,
+        vectors: Tensor | None,
+        found: Sequence[Found],
+        declared: Declared | None = None,
+    ) -> Prepared:
+        descriptions = [
+            describe(parse, mentions.spans, declared) for parse, mentions in zip(parses, found, strict=True)
+        ]
+        batch = pack_mentions(text, descriptions, [mentions.logits for mentions in found], self.design.window)
+        return Prepared(found, descriptions, replace(batch, vectors=vectors))
+
+    def decide(self, prepared: Prepared) -> list[Prediction]:
+        antecedents, features, _ = self.link(prepared)
+        confidences = self.calibration(features, prepared.batch.mentions.kind).tolist()
+        starts = accumulate(prepared.batch.lengths, initial=0)
+        return [
+            Prediction(found, description, own, confidences[start : start + len(own)])
+            for found, description, own, start in zip(
+                prepared.found, prepared.descriptions, antecedents, starts, strict=False
+            )
+        ]
+
+    def link(self, prepared: Prepared) -> tuple[list[list[int]], Tensor, Tensor]:
+        """Each document's antecedents, and then `calibration.evidence` on the whole batch's links."""
+        batch = prepared.batch
+        chosen, scores = self.model(batch) if len(batch) else (batch.index, batch.detection)
+        first = batch.index - batch.position
+        antecedents = [own.tolist() for own in (chosen - first).cpu().split(batch.lengths)]
+        if self.design.consistent_names:
+            antecedents = list(map(consistency.enforce, antecedents, prepared.descriptions))
+        final = first + first.new_tensor([antecedent for own in antecedents for antecedent in own])
+        return antecedents, *evidence(batch, final, scores, final != chosen)

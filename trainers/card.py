@@ -1,0 +1,61 @@
+"""Says what a checkpoint is: facts for its config.json, and a model card made from them."""
+
+from typing import Any
+
+from corefnn.trainers.config import Config, Source
+
+
+def about(config: Config, dev_scores: dict | None, calibration_error: float | None) -> dict[str, Any]:
+    facts: dict[str, Any] = {
+        "description": config.description.strip(),
+        "scheme": config.scheme,
+        "singletons": config.singletons,
+        "data": list(dict.fromkeys(map(_credit, config.train))),
+        "training": config.model_dump(mode="json", include={"init", "mentions", "method", "seed"}),
+    }
+    if dev_scores:
+        f1 = {
+            name: round(value["f1"] if isinstance(value, dict) else value, 2)
+            for name, value in dev_scores.items()
+        }
+        facts["dev"] = {
+            "data": list(map(_credit, config.dev)),
+            "f1": f1,
+            "calibration_error": round(calibration_error or 0, 4),
+        }
+    return facts
+
+
+def model_card(config: Config, facts: dict[str, Any]) -> str:
+    parts = (("Encoder", config.encoder), ("Mention detector", config.detector), ("Model", config.model))
+    lines = [f"# {config.output.name}", "", facts["description"] or "A corefnn checkpoint.", ""]
+    lines += [
+        f"- **Language:** English, parsed by spaCy's `{config.pipeline}`.",
+        f"- **Annotation scheme:** {config.scheme}.",
+    ]
+    lines += [f"- **{role}:** `{spec['name']}`." for role, spec in parts if spec]
+    lines += (
+        [f"- **Started from:** the checkpoint `{config.init}`, whose card credits its data."]
+        if config.init
+        else []
+    )
+    lines += [f"- **Training data:** {credit}." for credit in facts["data"]]
+    lines += ["", config.notes.strip()] if config.notes else []
+    if dev := facts.get("dev"):
+        lines += [
+            "",
+            "## Development scores",
+            "",
+            f"F1 on {'; '.join(dev['data'])}, with {config.mentions} mentions, exact spans and singletons "
+            f"{'kept' if config.singletons == 'keep' else 'dropped'}. Settings and confidences were fitted on these documents.",
+            "",
+            f"| {' | '.join(dev['f1'])} |",
+            "|" + "---|" * len(dev["f1"]),
+            f"| {' | '.join(f'{value:.1f}' for value in dev['f1'].values())} |",
+        ]
+    return "\n".join([*lines, "", "`config.json` holds every setting.", ""])
+
+
+def _credit(source: Source) -> str:
+    name = source.credit or source.path.removeprefix("$data/").rpartition("/")[2]
+    return f"{name}, model-labelled by `{source.teacher}`" if source.teacher else name

@@ -1,0 +1,69 @@
+"""Hands batches of examples to Lightning."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
+from typing import Any
+
+import pytorch_lightning as pl
+
+from corefnn.trainers.examples import Example, digest, in_batches
+
+
+class Examples(pl.LightningDataModule):
+    """``forms`` are alternative lists of the same training documents; each epoch draws one form of each."""
+
+    def __init__(
+        self,
+        forms: Sequence[Sequence[Example]],
+        dev: Sequence[Example],
+        *,
+        tokens: int,
+        seed: int,
+        epochs: int,
+    ) -> None:
+        super().__init__()
+        self.dev, self.seed = dev, seed
+        self.identity = digest(
+            [(example.document.text, list(example.answers.items())) for example in forms[0]]
+        )
+        chance = random.Random(seed)
+        self.epochs = []
+        for _ in range(epochs):
+            drawn = [chance.choice(forms_of_one) for forms_of_one in zip(*forms, strict=True)]
+            drawn = [example for example in drawn if chance.random() < example.share] or drawn
+            chance.shuffle(drawn)
+            self.epochs.append(list(in_batches(drawn, tokens)))
+        self.steps = max(map(len, self.epochs))
+
+    def train_dataloader(self) -> "_Loader":
+        """Every epoch and process has as many steps, which may take a few batches twice."""
+        assert self.trainer is not None
+        trainer, processes = self.trainer, self.trainer.world_size
+        steps = -(-self.steps // processes)
+        return _Loader(
+            lambda: islice(
+                cycle(self.epochs[trainer.current_epoch]), trainer.global_rank, steps * processes, processes
+            ),
+            steps,
+        )
+
+    def val_dataloader(self) -> "_Loader":
+        """Shards may be uneven: no process waits for another until the counts are summed."""
+        assert self.trainer is not None
+        batches = list(in_batches(self.dev[self.trainer.global_rank :: self.trainer.world_size])) or [[]]
+        return _Loader(lambda: iter(batches), len(batches))
+
+    def transfer_batch_to_device(self, batch: Any, device: Any, dataloader_idx: int) -> Any:
+        return batch  # the system makes its tensors on its own device
+
+
+class _Loader:
+    def __init__(self, batches: Callable[[], Iterator[list[Example]]], length: int) -> None:
+        self.batches, self.length = batches, length
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __iter__(self) -> Iterator[list[Example]]:
+        yield from self.batches()

@@ -1,0 +1,122 @@
+"""Trains mention detectors."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.nn import functional
+
+from corefnn.detectors import Scored
+from corefnn.detectors.candidates import CandidateClassifier
+from corefnn.detectors.selection import select
+from corefnn.features.packing import pack_text
+from corefnn.files import atomic_path, cache_folder
+from corefnn.registry import DETECTORS
+from corefnn.system import System
+from corefnn.trainers.examples import Example, digest
+
+_FOLDS, _EPOCHS, _LEAST_STEPS, _SPANS_PER_STEP = 5, 4, 100, 1024
+_LEARNING_RATE, _FEATURE_DROPOUT = 0.01, 0.3
+
+
+def annotated(scored: Scored, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:  # [S], [S]
+    """Which spans are annotated mentions, and of which the annotation can tell."""
+    keys, complete, offset = [-1], [], 0
+    for example in examples:
+        keys += [(start + offset) << 32 | end + offset for start, end in example.answers]
+        complete += [not example.partial] * len(example.parse)
+        offset += len(example.parse)
+    known, spans = scored.start.new_tensor(sorted(keys)), scored.start << 32 | scored.end
+    is_mention = known[torch.searchsorted(known[:-1], spans)] == spans
+    return is_mention, torch.tensor(complete, device=spans.device)[scored.start] & scored.logit.isfinite()
+
+
+def detection_loss(scored: Scored, examples: Sequence[Example]) -> Tensor:
+    is_mention, known = annotated(scored, examples)
+    logits = scored.logit.masked_fill(~known, 0)
+    return functional.binary_cross_entropy_with_logits(
+        logits, is_mention.float(), known.float(), reduction="sum"
+    )
+
+
+def jackknife(system: System, examples: Sequence[Example], seed: int) -> list[Example]:
+    """Train the system's candidate classifier, and give each example the mentions that a classifier finds
+    without having seen it. A model then learns from mentions as noisy as those that it will meet.
+    """
+    detector = system.detector
+    assert isinstance(detector, CandidateClassifier)
+    texts = [pack_text([example.parse]) for example in examples]
+    features = [detector.cpu().features(text) for text in texts]
+    blank = [Scored(text.spans.start, text.spans.end, torch.zeros(len(text.spans.start))) for text in texts]
+    is_mention, known = (
+        torch.cat(column)
+        for column in zip(*(annotated(s, [e]) for s, e in zip(blank, examples, strict=True)), strict=True)
+    )
+    # All forms of one document share a fold.
+    ids = {
+        id: number for number, id in enumerate(dict.fromkeys(example.document.text for example in examples))
+    }
+    folds = torch.cat(
+        [
+            torch.full((len(own),), ids[e.document.text] % _FOLDS)
+            for own, e in zip(features, examples, strict=True)
+        ]
+    )
+    rows, spec = torch.cat(features), system.design.detector | {"threshold": 0.5}
+
+    contents = (
+        hashlib.sha256(tensor.numpy().tobytes()).hexdigest() for tensor in (rows, is_mention, known, folds)
+    )
+    path = (
+        cache_folder()
+        / "detectors"
+        / digest(spec, seed, _EPOCHS, _LEARNING_RATE, _FEATURE_DROPOUT, *contents)
+    )
+    if not path.exists():
+        final = _fit(spec, rows[known], is_mention[known], seed)
+        logits = torch.empty(len(rows))
+        for fold in folds.unique():
+            held, rest = folds == fold, (folds != fold) & known
+            classifier = _fit(spec, rows[rest], is_mention[rest], seed) if len(ids) >= _FOLDS else final
+            logits[held] = classifier.classify(rows[held]).detach()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_path(path) as draft:
+            save_file(final.state_dict() | {"logits": logits}, draft)
+    saved = load_file(path)
+    held_out = saved.pop("logits").split([len(own) for own in features])
+    detector.load_state_dict(saved)
+    detector.to(system.device)
+    return [
+        replace(example, found=select(scored._replace(logit=own), detector.threshold, [example.parse])[0])
+        for example, scored, own in zip(examples, blank, held_out, strict=True)
+    ]
+
+
+def _fit(spec: dict, rows: Tensor, is_mention: Tensor, seed: int) -> CandidateClassifier:
+    generator = torch.Generator().manual_seed(seed)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        classifier: CandidateClassifier = DETECTORS.build(spec, 0)
+    per_epoch = -(-len(rows) // _SPANS_PER_STEP)
+    if not per_epoch:
+        return classifier
+    epochs = max(_EPOCHS, -(-_LEAST_STEPS // per_epoch))
+    optimizer = torch.optim.AdamW(
+        classifier.parameters(), _LEARNING_RATE, weight_decay=0.3, eps=1e-4, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * per_epoch)
+    for _ in range(epochs):
+        for step in torch.randperm(len(rows), generator=generator).split(_SPANS_PER_STEP):
+            kept = (torch.rand(len(step), rows.shape[1], generator=generator) > _FEATURE_DROPOUT) / (
+                1 - _FEATURE_DROPOUT
+            )
+            optimizer.zero_grad()
+            functional.binary_cross_entropy_with_logits(
+                classifier.classify(rows[step], kept), is_mention[step].float()
+            ).backward()
+            optimizer.step()
+            schedule.step()
+    return classifier

@@ -1,0 +1,198 @@
+"""Reads a config's documents and parses them, once: parses are cached, and load without spaCy."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from corefnn import checkpoint, formats
+from corefnn.assembly import assemble, own_mentions, tokenized
+from corefnn.batching import by_budget
+from corefnn.detectors.selection import Found
+from corefnn.document import Document, Span
+from corefnn.encoders import Encoder
+from corefnn.errors import CorefnnError
+from corefnn.files import atomic_path, cache_folder
+from corefnn.formats.gap import GapExample
+from corefnn.linguistics.parse import Parse
+from corefnn.models.losses import UNKNOWN
+from corefnn.system import System
+from corefnn.trainers.config import Source
+
+_PARSE_VERSION = 1
+"""Raise it whenever the same document would parse differently."""
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    document: Document
+    """With the parse's tokens; its entities, if it has any, are the answers."""
+    parse: Parse
+    found: Found | None = None
+    """The mentions to learn from, where they are settled before training."""
+    share: float = 1.0
+
+    @property
+    def partial(self) -> bool:
+        """Whether the annotation covers only a few mentions, as GAP's does."""
+        return isinstance(self.document.source, GapExample)
+
+    @cached_property
+    def answers(self) -> dict[Span, int]:
+        """Each annotated token span's entity."""
+        spans = (
+            (self.document.token_span(mention.start, mention.end), number)
+            for number, entity in enumerate(self.document.entities or ())
+            for mention in entity.mentions
+        )
+        return {span: number for span, number in spans if span[0] < span[1]}
+
+    @property
+    def given(self) -> Found:
+        return Found.given(list(dict.fromkeys(own_mentions(self.document)[1].spans)))
+
+    def labels(self, found: Found) -> list[int]:
+        """An entity number per mention. A wrong mention is an entity of its own, or UNKNOWN if it may be right."""
+        if not isinstance(self.document.source, GapExample):
+            wrong = len(self.document.entities or ())
+            return [self.answers.get(span, wrong + index) for index, span in enumerate(found.spans)]
+        # GAP marks bare names, so a phrase with the same head will do, as will a name's other occurrences.
+        parse, asked = self.parse, self.document.source.pronoun
+        pronoun = self.document.token_span(asked.start, asked.end)
+        by_head = {parse.head_of(*span): number for span, number in self.answers.items()}
+        by_words = {
+            tuple(parse.words[slice(*span)]): n for span, n in self.answers.items() if span != pronoun
+        }
+        heads = ((parse.head_of(start, end), start, end) for start, end in found.spans)
+        return [
+            UNKNOWN
+            if parse.is_coordination(head, end)
+            else by_head.get(head, by_words.get(tuple(parse.words[start : head + 1]), UNKNOWN))
+            for head, start, end in heads
+        ]
+
+
+def pack_labels(examples: Sequence[Example], found: Sequence[Found], device: torch.device) -> Tensor:  # [M]
+    """Labels are comparable only within a document."""
+    labels = [
+        label for example, mentions in zip(examples, found, strict=True) for label in example.labels(mentions)
+    ]
+    return torch.tensor(labels, dtype=torch.long, device=device)
+
+
+def read_source(source: Source, data: str) -> list[Document]:
+    path = source.path.replace("$data", data)
+    if "$data" in source.path and not Path(path).exists():
+        raise CorefnnError(
+            f"{path}: no such file; run corefnn download {Path(source.path).parts[1]}, or set --data"
+        )
+    wanted = (
+        document
+        for document in formats.read(path, source.format, source.encoding)
+        if document.genre not in source.skip_genres
+        and (source.genres is None or document.genre in source.genres)
+        and (source.ids is None or document.id in source.ids)
+    )
+    documents = list(islice(wanted, source.limit))
+    if not documents:
+        raise CorefnnError(f"{path}: no document to use")
+    return (
+        [_of_types(document, source.entity_types) for document in documents]
+        if source.entity_types
+        else documents
+    )
+
+
+def _of_types(document: Document, types: list[str]) -> Document:
+    entities = tuple(entity for entity in document.entities or () if entity.type in types)
+    return replace(
+        document,
+        entities=entities,
+        mentions=tuple(sorted({m for entity in entities for m in entity.mentions})),
+    )
+
+
+def load_examples(
+    sources: Sequence[Source], data: str, pipeline: str, device: torch.device | str = "cpu"
+) -> list[Example]:
+    examples = []
+    for source in sources:
+        documents = read_source(source, data)
+        parsed = zip(documents, cached_parses(documents, pipeline), strict=True)
+        own = [
+            Example(tokenized(document, parse), parse, share=source.share)
+            for document, parse in parsed
+            if len(parse)
+        ]
+        examples += _taught(own, checkpoint.load(source.teacher).to(device)) if source.teacher else own
+    return examples
+
+
+def as_raw_text(examples: Sequence[Example], pipeline: str) -> list[Example]:
+    """The same words with no speakers and with the parser's sentences, as most users' text comes."""
+    bare = [replace(example.document, sentences=None, turns=()) for example in examples]
+    return [
+        replace(example, parse=parse)
+        for example, parse in zip(examples, cached_parses(bare, pipeline), strict=True)
+    ]
+
+
+def cached_parses(documents: Sequence[Document], pipeline: str) -> list[Parse]:
+    folder = cache_folder() / "parses"
+    paths = [
+        folder / digest(_PARSE_VERSION, pipeline, d.text, d.tokens, d.sentences, list(map(astuple, d.turns)))
+        for d in documents
+    ]
+    if missing := {
+        path: document for path, document in zip(paths, documents, strict=True) if not path.exists()
+    }:
+        from corefnn.linguistics.parser import Parser
+
+        folder.mkdir(parents=True, exist_ok=True)
+        parser = Parser(pipeline)
+        for batch in by_budget(missing, lambda path: len(missing[path].text), 40_000):
+            for path, parse in zip(
+                batch, parser([replace(missing[path], mentions=None) for path in batch]), strict=True
+            ):
+                with atomic_path(path) as draft:
+                    parse.save(draft)
+    return [Parse.load(path) for path in paths]
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()
+
+
+def in_batches(examples: Sequence[Example], tokens: int = 8000) -> Iterator[list[Example]]:
+    return by_budget(examples, lambda example: len(example.parse), tokens)
+
+
+def cache_encodings(system: System) -> None:
+    """Have the system's frozen encoders keep their vectors on disk."""
+    for module in system.modules():
+        if isinstance(module, Encoder):
+            module.cache = cache_folder() / "encodings"
+            module.cache.mkdir(parents=True, exist_ok=True)
+
+
+@torch.no_grad()
+def _taught(examples: list[Example], teacher: System) -> list[Example]:
+    cache_encodings(teacher)
+    taught = []
+    for batch in in_batches(examples):
+        for example, prediction in zip(batch, teacher([example.parse for example in batch]), strict=True):
+            entities = assemble(example.document, example.parse, prediction, singletons=False).entities
+            mentions = tuple(sorted(mention for entity in entities for mention in entity.mentions))
+            taught.append(
+                replace(
+                    example,
+                    document=replace(example.document, entities=entities, mentions=mentions, source=None),
+                )
+            )
+    return taught

@@ -1,0 +1,101 @@
+"""What every training method works with: the config, the data, and a Lightning trainer that resumes."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytorch_lightning as pl
+from pytorch_lightning.callbacks import ModelCheckpoint, RichProgressBar
+from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
+from pytorch_lightning.strategies import DDPStrategy
+
+from corefnn.detectors.candidates import CandidateClassifier
+from corefnn.devices import choose_device
+from corefnn.errors import CorefnnError, import_extra
+from corefnn.system import System
+from corefnn.trainers.config import Config, Source
+from corefnn.trainers.detection import jackknife
+from corefnn.trainers.examples import Example, digest, load_examples
+
+
+class Job:
+    def __init__(self, config: Config, *, progress: bool = False) -> None:
+        self.config, self.progress = config, progress
+        self.device = choose_device(config.device)
+        self.folder = config.output.resolve().with_name(f"{config.output.resolve().name}.run")
+        """Logs and the state to resume from, beside the checkpoint."""
+
+    def load(self, sources: Sequence[Source], *, annotated: bool = True) -> list[Example]:
+        examples = load_examples(sources, self.config.data, self.config.pipeline, self.device)
+        for example in examples if annotated else ():
+            if example.document.entities is None:
+                raise CorefnnError(f"{example.document.place} has no annotated entities to learn from")
+        return examples
+
+    @cached_property
+    def train(self) -> list[Example]:
+        if not (examples := self.load(self.config.train)):
+            raise CorefnnError("nothing to train on: set --train to an annotated file")
+        return examples
+
+    @cached_property
+    def dev(self) -> list[Example]:
+        examples = self.load(self.config.dev)
+        return (
+            [replace(example, found=example.given) for example in examples]
+            if self.config.mentions == "given"
+            else examples
+        )
+
+    def with_mentions(self, system: System, examples: Sequence[Example]) -> list[Example]:
+        """Train a detector that can be trained on its own, and settle the mentions that the model learns from.
+
+        A neural detector, or one being fine-tuned, learns along with the model instead.
+        """
+        if isinstance(system.detector, CandidateClassifier) and not self.config.init:
+            examples = jackknife(system, examples, self.config.seed)
+        if self.config.mentions == "given":
+            return [replace(example, found=example.given) for example in examples]
+        return list(examples)
+
+    def fit(
+        self, module: pl.LightningModule, data: pl.LightningDataModule, *, epochs: int, **options: Any
+    ) -> pl.Trainer:
+        """Run Lightning, from where an interrupted run of the same config and data stopped if there is one."""
+        config, texts = self.config, getattr(data, "identity", None)
+        state = (
+            self.folder
+            / f"state-{digest(config.model_dump(mode='json', exclude={'device', 'logger'}), texts)[:12]}"
+        )
+        saver = ModelCheckpoint(state, "last", save_on_train_epoch_end=True, enable_version_counter=False)
+        if config.logger == "tensorboard":
+            import_extra("tensorboard", "tensorboard")
+        several = config.devices * config.nodes > 1
+        trainer = pl.Trainer(
+            accelerator=self.device.type,
+            devices=[self.device.index] if self.device.index is not None else config.devices,
+            num_nodes=config.nodes,
+            strategy=DDPStrategy(find_unused_parameters=True) if several else "auto",
+            use_distributed_sampler=False,
+            max_epochs=epochs,
+            logger=(TensorBoardLogger if config.logger == "tensorboard" else CSVLogger)(self.folder, "logs"),
+            callbacks=[
+                saver,
+                *options.pop("callbacks", ()),
+                *([RichProgressBar(console_kwargs={"stderr": True})] if self.progress else []),
+            ],
+            enable_progress_bar=self.progress,
+            enable_model_summary=False,
+            num_sanity_val_steps=0,
+            log_every_n_steps=1,
+            **options,
+        )
+        last: Path = state / "last.ckpt"
+        trainer.fit(module, datamodule=data, ckpt_path=last if last.exists() else None, weights_only=True)
+        trainer.strategy.barrier()
+        if trainer.is_global_zero:
+            shutil.rmtree(state, ignore_errors=True)
+        return trainer

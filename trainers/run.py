@@ -1,0 +1,45 @@
+"""One training run, from a config to a checkpoint."""
+
+import torch
+from pytorch_lightning.utilities import rank_zero_only
+
+from corefnn import checkpoint
+from corefnn.errors import CorefnnError
+from corefnn.metrics import Settings
+from corefnn.system import System
+from corefnn.trainers.card import about, model_card
+from corefnn.trainers.config import METHODS, Config
+from corefnn.trainers.examples import cache_encodings
+from corefnn.trainers.job import Job
+from corefnn.trainers.validation import calibrate, score
+
+
+def train(config: Config, *, progress: bool = False) -> System:
+    """Train, calibrate on the dev documents if there are any, and write the checkpoint to ``config.output``."""
+    checkpoint.check_replaceable(config.output)
+    job = Job(config, progress=progress)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(config.seed)
+        system = METHODS.build(config.method).fit(_start(config).to(job.device), job).to(job.device).eval()
+    if getattr(rank_zero_only, "rank", 0) == 0:
+        cache_encodings(system)
+        error = calibrate(system, job.dev) if job.dev else None
+        facts = about(
+            config, score(system, job.dev, Settings(singletons=config.singletons)) if job.dev else None, error
+        )
+        checkpoint.save(system, config.output, facts, model_card(config, facts), half=config.half)
+    return system
+
+
+def _start(config: Config) -> System:
+    system = System(config.design)
+    if config.init:
+        try:
+            # Not strict: a frozen encoder may now be tuned, which adds weights.
+            system.load_state_dict(checkpoint.load(config.init).state_dict(), strict=False)
+        except RuntimeError as error:
+            raise CorefnnError(
+                f"{config.init}: its weights don't fit the changed design: {str(error).splitlines()[1].strip()}"
+            ) from error
+    cache_encodings(system)
+    return system

@@ -7,5 +7,5 @@ train:
 dev:
   - path: $data/ontogum/dev.conllu.gz
     credit: OntoGUM dev
-detector: {name: candidates, threshold: 0.2}
+detector: {name: candidates, threshold: 0.1}
 half: true

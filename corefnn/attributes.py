@@ -31,6 +31,8 @@ PRONOUNS = 16
 SHAPES = 6
 VARIANTS = 32
 """Bounds on the codes of the open inventories, which belong to the language and its parser."""
+PERSONAL_PRONOUNS = 7
+"""The pronoun codes up to this one are personal pronouns; demonstratives and the like follow."""
 
 
 def word_hash(text: str) -> int:

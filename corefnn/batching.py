@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from corefnn.document import Document
+
 T = TypeVar("T")
 
 
@@ -17,3 +19,8 @@ def by_budget(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iter
             batch, spent = [], 0
     if batch:
         yield batch
+
+
+def document_batches(items: Iterable[T], document: Callable[[T], Document], *, on_gpu: bool = False) -> Iterator[list[T]]:
+    """The batches that are resolved at once. Each document costs a little extra, so that empty ones count."""
+    return by_budget(items, lambda item: len(document(item).text) + 50, 640_000 if on_gpu else 60_000)

@@ -57,11 +57,3 @@ def evidence(batch: Batch, antecedents: Tensor, scores: Tensor, rerouted: Tensor
         rerouted,
     ]
     return torch.stack([column.float() for column in columns], 1), previous
-
-
-def calibration_error(confidence: Tensor, right: Tensor, bins: int = 10) -> float:
-    """The expected calibration error: the mean gap between confidence and accuracy, over equally wide bins."""
-    gaps = confidence.new_zeros(bins).index_add(
-        0, (confidence * bins).long().clamp(max=bins - 1), confidence - right.float()
-    )
-    return float(gaps.abs().sum() / max(len(confidence), 1))

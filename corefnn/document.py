@@ -4,7 +4,8 @@ A mention is a stretch of characters, so it means the same under any tokenizatio
 """
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
 Span = tuple[int, int]
@@ -84,6 +85,12 @@ class Document:
     @property
     def words(self) -> list[str]:
         return [self.text[start:end] for start, end in self.tokens or ()]
+
+    def of_types(self, types: Collection[str]) -> "Document":
+        """The document with only the entities of these types, and their mentions."""
+        entities = tuple(entity for entity in self.entities or () if entity.type in types)
+        mentions = tuple(sorted({mention for entity in entities for mention in entity.mentions}))
+        return replace(self, entities=entities, mentions=mentions)
 
     def token_span(self, start: int, end: int) -> Span:
         """The tokens that overlap the given characters."""

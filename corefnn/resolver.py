@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from corefnn import checkpoint
 from corefnn.assembly import assemble, own_mentions, tokenized
-from corefnn.batching import by_budget
+from corefnn.batching import document_batches
 from corefnn.devices import choose_device
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
@@ -25,8 +25,6 @@ Input = str | Mapping[str, Any] | Doc | Document
 MentionSource = Literal["predicted", "given"]
 NameTable = Mapping[str, str | Mapping[str, str]]
 
-BATCH_CHARACTERS = 40_000
-_CHARACTERS_PER_DOCUMENT = 50  # so that a batch of empty texts is bounded too
 
 
 def load(
@@ -64,8 +62,7 @@ class Resolver:
             raise CorefnnError(f"singletons is {singletons!r}: choose from True, False")
         given = mentions == "given"
         items = ((_document(text, number), text) for number, text in enumerate(texts, start=1))
-        budget = BATCH_CHARACTERS * (1 if self._system.device.type == "cpu" else 16)
-        batches = by_budget(items, lambda item: weight(item[0]), budget)
+        batches = document_batches(items, lambda item: item[0], on_gpu=self._system.device.type != "cpu")
         return (
             result
             for batch in batches
@@ -93,11 +90,6 @@ class Resolver:
         documents = [document if given else replace(document, mentions=None) for document, _ in batch]
         docs = [text if isinstance(text, Doc) and is_parsed(text) else None for _, text in batch]
         return self._parser(documents, docs, vectors=self._system.reads_parser_vectors)
-
-
-def weight(document: Document) -> int:
-    """A document's share of a batch's budget."""
-    return len(document.text) + _CHARACTERS_PER_DOCUMENT
 
 
 def _document(text: Input, number: int) -> Document:

@@ -32,6 +32,8 @@ class Source(BaseModel):
     ids: list[str] | None = None
     limit: Annotated[int, Field(ge=1)] | None = None
     entity_types: list[str] | None = None
+    partial: bool = False
+    """Learn only the links among its annotated mentions: for a corpus of another scheme."""
     teacher: str | None = None
     """A checkpoint whose output replaces any annotation."""
     share: Annotated[float, Field(gt=0, le=1)] = 1.0

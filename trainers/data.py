@@ -23,7 +23,7 @@ class Examples(pl.LightningDataModule):
         epochs: int,
     ) -> None:
         super().__init__()
-        self.dev, self.seed = dev, seed
+        self.dev, self.seed, self.tokens = dev, seed, tokens
         self.identity = digest(
             [(example.document.text, list(example.answers.items())) for example in forms[0]]
         )

@@ -18,8 +18,8 @@ from corefnn.registry import DETECTORS
 from corefnn.system import System
 from corefnn.trainers.examples import Example, digest
 
-_FOLDS, _EPOCHS, _LEAST_STEPS, _SPANS_PER_STEP = 5, 4, 100, 1024
-_LEARNING_RATE, _FEATURE_DROPOUT = 0.01, 0.3
+_FOLDS, _EPOCHS, _LEAST_STEPS, _SPANS_PER_STEP = 5, 3, 100, 512
+_LEARNING_RATE, _FEATURE_DROPOUT = 0.01, 0.15
 
 
 def annotated(scored: Scored, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:  # [S], [S]
@@ -104,9 +104,9 @@ def _fit(spec: dict, rows: Tensor, is_mention: Tensor, seed: int) -> CandidateCl
     if not per_epoch:
         return classifier
     epochs = max(_EPOCHS, -(-_LEAST_STEPS // per_epoch))
-    optimizer = torch.optim.AdamW(
-        classifier.parameters(), _LEARNING_RATE, weight_decay=0.3, eps=1e-4, fused=True
-    )
+    # A large epsilon lets rare features learn slowly, where Adam would otherwise memorize them.
+    table = {"params": [classifier.table], "lr": 3 * _LEARNING_RATE, "eps": 3e-3, "weight_decay": 0.3}
+    optimizer = torch.optim.AdamW([table, {"params": classifier.output.parameters()}], _LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * per_epoch)
     for _ in range(epochs):
         for step in torch.randperm(len(rows), generator=generator).split(_SPANS_PER_STEP):

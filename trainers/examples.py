@@ -37,11 +37,8 @@ class Example:
     found: Found | None = None
     """The mentions to learn from, where they are settled before training."""
     share: float = 1.0
-
-    @property
-    def partial(self) -> bool:
-        """Whether the annotation covers only a few mentions, as GAP's does."""
-        return isinstance(self.document.source, GapExample)
+    partial: bool = False
+    """Whether the annotation leaves out mentions, as GAP's does, or draws them by other rules."""
 
     @cached_property
     def answers(self) -> dict[Span, int]:
@@ -59,23 +56,21 @@ class Example:
 
     def labels(self, found: Found) -> list[int]:
         """An entity number per mention. A wrong mention is an entity of its own, or UNKNOWN if it may be right."""
-        if not isinstance(self.document.source, GapExample):
+        if not self.partial:
             wrong = len(self.document.entities or ())
             return [self.answers.get(span, wrong + index) for index, span in enumerate(found.spans)]
-        # GAP marks bare names, so a phrase with the same head will do, as will a name's other occurrences.
-        parse, asked = self.parse, self.document.source.pronoun
-        pronoun = self.document.token_span(asked.start, asked.end)
-        by_head = {parse.head_of(*span): number for span, number in self.answers.items()}
-        by_words = {
-            tuple(parse.words[slice(*span)]): n for span, n in self.answers.items() if span != pronoun
-        }
-        heads = ((parse.head_of(start, end), start, end) for start, end in found.spans)
-        return [
-            UNKNOWN
-            if parse.is_coordination(head, end)
-            else by_head.get(head, by_words.get(tuple(parse.words[start : head + 1]), UNKNOWN))
-            for head, start, end in heads
-        ]
+        return [self._by_head.get(self.parse.reading(*span), UNKNOWN) for span in found.spans]
+
+    @cached_property
+    def _by_head(self) -> dict[tuple[int, bool], int]:
+        parse, answers = self.parse, dict(self.answers)
+        if isinstance(question := self.document.source, GapExample):  # a name's other occurrences will do too
+            for name in question.names:
+                first, last = self.document.token_span(name.start, name.end)
+                for start in range(len(parse)):
+                    if parse.words[start : start + last - first] == parse.words[first:last]:
+                        answers.setdefault((start, start + last - first), answers[first, last])
+        return {parse.reading(*span): number for span, number in answers.items()}
 
 
 def pack_labels(examples: Sequence[Example], found: Sequence[Found], device: torch.device) -> Tensor:  # [M]
@@ -103,18 +98,9 @@ def read_source(source: Source, data: str) -> list[Document]:
     if not documents:
         raise CorefnnError(f"{path}: no document to use")
     return (
-        [_of_types(document, source.entity_types) for document in documents]
+        [document.of_types(source.entity_types) for document in documents]
         if source.entity_types
         else documents
-    )
-
-
-def _of_types(document: Document, types: list[str]) -> Document:
-    entities = tuple(entity for entity in document.entities or () if entity.type in types)
-    return replace(
-        document,
-        entities=entities,
-        mentions=tuple(sorted({m for entity in entities for m in entity.mentions})),
     )
 
 
@@ -126,7 +112,7 @@ def load_examples(
         documents = read_source(source, data)
         parsed = zip(documents, cached_parses(documents, pipeline), strict=True)
         own = [
-            Example(tokenized(document, parse), parse, share=source.share)
+            Example(tokenized(document, parse), parse, None, source.share, source.partial or isinstance(document.source, GapExample))
             for document, parse in parsed
             if len(parse)
         ]
@@ -192,6 +178,7 @@ def _taught(examples: list[Example], teacher: System) -> list[Example]:
             taught.append(
                 replace(
                     example,
+                    partial=False,
                     document=replace(example.document, entities=entities, mentions=mentions, source=None),
                 )
             )

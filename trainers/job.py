@@ -1,5 +1,7 @@
 """What every training method works with: the config, the data, and a Lightning trainer that resumes."""
 
+import copy
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,13 +14,14 @@ from pytorch_lightning.callbacks import ModelCheckpoint, RichProgressBar
 from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
 from pytorch_lightning.strategies import DDPStrategy
 
+from corefnn.detectors import Detector
 from corefnn.detectors.candidates import CandidateClassifier
 from corefnn.devices import choose_device
 from corefnn.errors import CorefnnError, import_extra
 from corefnn.system import System
 from corefnn.trainers.config import Config, Source
 from corefnn.trainers.detection import jackknife
-from corefnn.trainers.examples import Example, digest, load_examples
+from corefnn.trainers.examples import Example, as_raw_text, digest, load_examples
 
 
 class Job:
@@ -27,6 +30,7 @@ class Job:
         self.device = choose_device(config.device)
         self.folder = config.output.resolve().with_name(f"{config.output.resolve().name}.run")
         """Logs and the state to resume from, beside the checkpoint."""
+        self._forms: dict[bool, tuple[list[Example], Detector]] = {}
 
     def load(self, sources: Sequence[Source], *, annotated: bool = True) -> list[Example]:
         examples = load_examples(sources, self.config.data, self.config.pipeline, self.device)
@@ -61,15 +65,31 @@ class Job:
             return [replace(example, found=example.given) for example in examples]
         return list(examples)
 
+    def forms(self, system: System, *, raw_text: bool) -> list[list[Example]]:
+        """The training examples as they were given, and if asked also as raw text, `with_mentions`."""
+        if raw_text not in self._forms:
+            bare = as_raw_text(self.train, self.config.pipeline) if raw_text else []
+            self._forms[raw_text] = self.with_mentions(system, [*self.train, *bare]), system.detector
+        examples, system.detector = self._forms[raw_text]
+        return [examples[start : start + len(self.train)] for start in range(0, len(examples), len(self.train))]
+
+    def for_part(self, name: str, **changes: Any) -> "Job":
+        """The job of training one part of this system, on the same examples. The dev documents stay held out."""
+        part = copy.copy(self)
+        part.config, part.folder, part.dev = self.config.model_copy(update=changes), self.folder / re.sub(r"\W+", "-", name), []
+        return part
+
+    @property
+    def identity(self) -> str:
+        """Changes with every setting that bears on the result."""
+        return digest(self.config.model_dump(mode="json", exclude={"device", "logger", "description", "notes", "data"}))
+
     def fit(
         self, module: pl.LightningModule, data: pl.LightningDataModule, *, epochs: int, **options: Any
     ) -> pl.Trainer:
         """Run Lightning, from where an interrupted run of the same config and data stopped if there is one."""
-        config, texts = self.config, getattr(data, "identity", None)
-        state = (
-            self.folder
-            / f"state-{digest(config.model_dump(mode='json', exclude={'device', 'logger'}), texts)[:12]}"
-        )
+        config = self.config
+        state = self.folder / f"state-{digest(self.identity, getattr(data, 'identity', None))[:12]}"
         saver = ModelCheckpoint(state, "last", save_on_train_epoch_end=True, enable_version_counter=False)
         if config.logger == "tensorboard":
             import_extra("tensorboard", "tensorboard")

@@ -6,8 +6,8 @@ import torch
 
 from corefnn import metrics
 from corefnn.assembly import assemble
-from corefnn.calibration import calibration_error
 from corefnn.document import Document
+from corefnn.metrics.confidence import calibration_error
 from corefnn.system import Prepared, System
 from corefnn.trainers.examples import Example, in_batches, pack_labels
 
@@ -51,4 +51,4 @@ def calibrate(system: System, examples: Sequence[Example]) -> float:
             )
     evidence, kinds, right = map(torch.cat, zip(*columns, strict=True))
     system.calibration.fit(evidence, kinds, right)
-    return calibration_error(system.calibration(evidence, kinds), right)
+    return calibration_error(list(zip(system.calibration(evidence, kinds).tolist(), right.tolist(), strict=True)))

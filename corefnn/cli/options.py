@@ -2,14 +2,16 @@
 
 import io
 import sys
-from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import contextmanager
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from corefnn import formats
+from corefnn.document import Document
+from corefnn.errors import CorefnnError
 from corefnn.files import atomic_file
-from corefnn.formats import READERS
 
 
 def add_input_options(parser: ArgumentParser) -> None:
@@ -17,7 +19,7 @@ def add_input_options(parser: ArgumentParser) -> None:
         "--from",
         dest="input_format",
         type=str.lower,
-        choices=READERS,
+        choices=formats.READERS,
         help="the input's format (default: by its extension; text for standard input)",
     )
     parser.add_argument("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
@@ -39,3 +41,32 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     yield sys.stdout
+
+
+def read_inputs(paths: Sequence[str], args: Namespace) -> Iterator[Document]:
+    """Lazy, but a missing file is reported before any work is done."""
+    for path in paths:
+        if path != "-" and not Path(path).exists():
+            raise CorefnnError(f"{path}: no such file or folder")
+    return (document for path in paths for document in formats.read(path, args.input_format, args.encoding))
+
+
+def output_format(path: Path | None) -> str | None:
+    """The format that an output's extension names, if it names one."""
+    if path and {".html", ".htm"} & set(map(str.lower, path.suffixes[-2:])):
+        return "html"
+    with suppress(CorefnnError):
+        if path and path.suffix and (format := formats.format_of(path)) in formats.WRITERS:
+            return format
+    return None
+
+
+def write_output(documents: Iterable[Document], path: Path | None, format: str) -> None:
+    """In a file format, or in one of the views for reading: ``marked`` text or ``html``."""
+    with open_output(path) as stream:
+        if format in formats.WRITERS:
+            formats.write(documents, stream, format)
+        else:
+            from corefnn import views
+
+            (views.write_html if format == "html" else views.write_text)(documents, stream)

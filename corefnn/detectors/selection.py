@@ -58,8 +58,7 @@ def _compatible(parse: Parse, starts: list[int], ends: list[int], logits: list[f
             max(longest_from[start + 1 : end]) > end or min(longest_to[start + 1 : end]) < start
         ):
             continue
-        head = parse.head_of(start, end)
-        reading = (head, parse.is_coordination(head, end))
+        reading = parse.reading(start, end)
         if logit > 0 or reading not in heads:
             heads.add(reading)
             chosen[start, end] = logit

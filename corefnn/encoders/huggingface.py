@@ -66,7 +66,9 @@ class HuggingFace(Encoder):
             if words
             for block in self._vectors(words, spaces)
         )
-        projected = [self.input(self.dropout(block.float())) for block in blocks]
+        # Whole channels are dropped, which is cheap, and the few huge ones are tamed.
+        weight = self.input.weight * self.dropout(self.input.weight.new_ones(self.input.in_features))
+        projected = [nn.functional.linear(block.clamp(-3, 3).float(), weight, self.input.bias) for block in blocks]
         return self.context(torch.cat(projected), text)
 
     def _vectors(self, words: list[str], spaces: list[bool]) -> Iterable[Tensor]:

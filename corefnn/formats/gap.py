@@ -20,6 +20,10 @@ class GapExample:
     names: tuple[Mention, Mention]
     corefers: tuple[bool, bool]
 
+    @property
+    def gender(self) -> str:
+        return "masculine" if self.pronoun.text.lower() in ("he", "him", "his") else "feminine"
+
 
 def read(file: Input) -> Iterator[Document]:
     header: list[str] = []

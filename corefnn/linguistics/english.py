@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from corefnn import attributes
 from corefnn.attributes import Animacy, Determiner, Gender, Number, SemanticClass
 
 LANGUAGE = "en"
@@ -47,7 +48,7 @@ PRONOUNS = {
     for code, (forms, *properties) in enumerate(_PARADIGMS, start=1)  # type: ignore[arg-type]
     for form in forms.split()
 }
-PERSONAL_PRONOUNS = frozenset(form for form, pronoun in PRONOUNS.items() if pronoun.code <= 7)
+PERSONAL_PRONOUNS = frozenset(form for form, pronoun in PRONOUNS.items() if pronoun.code <= attributes.PERSONAL_PRONOUNS)
 PLACE_PRONOUNS = _words("here there")
 POSSESSIVE_PRONOUNS = _words("my mine our ours your yours thy thine his hers its their theirs whose")
 REFLEXIVE_ENDINGS = ("self", "selves")

@@ -125,6 +125,11 @@ class Parse:
     def is_coordination(self, head: int, end: int) -> bool:
         return any(child < end and self.relations[child] == "conj" for child in self.children[head])
 
+    def reading(self, start: int, end: int) -> tuple[int, bool]:
+        """The same for spans that differ only in their edges: the head, and whether it opens a coordination."""
+        head = self.head_of(start, end)
+        return head, self.is_coordination(head, end)
+
     @cached_property
     def table(self) -> np.ndarray:  # [T, fields of Tokens]
         seen: Counter[str] = Counter()

@@ -53,7 +53,8 @@ def tokenize(document: Document, tokenizer: Tokenizer) -> list[Span]:
     offsets: list[Span] = []
     for stretch in _STRETCH.finditer(_BLANK.sub(" ", document.text)):
         columns = tokenizer(stretch[0]).to_array(["IDX", "LENGTH", "IS_SPACE"]).astype(np.int64)
-        starts, lengths, _ = [*columns[columns[:, 2] == 0].T, [stretch.start()], [0], [0]]
+        starts, lengths, _ = columns[columns[:, 2] == 0].T
+        starts += stretch.start()
         offsets.extend(zip(starts.tolist(), (starts + lengths).tolist(), strict=True))
     edges = sorted(
         {edge for span in (*document.turns, *(document.mentions or ())) for edge in (span.start, span.end)}

@@ -27,7 +27,7 @@ def score_table(scores: Mapping[str, Any]) -> str:
         for name, value in scores["settings"].items()
         if value is not False and value is not None
     )
-    return f"{_columns(rows)}\n{settings}\n"
+    return f"{columns(rows)}\n{settings}\n"
 
 
 def f1_table(reports: Mapping[str, Mapping[str, Any]], heading: str = "") -> str:
@@ -35,10 +35,17 @@ def f1_table(reports: Mapping[str, Mapping[str, Any]], heading: str = "") -> str
     rows = [[heading, *METRICS.values(), "CoNLL"]]
     for name, scores in reports.items():
         rows.append([phrase(name), *(f"{scores[m]['f1']:.2f}" for m in METRICS), f"{scores['conll']:.2f}"])
-    return _columns(rows)
+    return columns(rows)
 
 
-def _columns(rows: list[list[str]]) -> str:
+def gap_table(scores: Mapping[str, Any]) -> str:
+    rows = [["GAP", "Recall", "Precision", "F1"]]
+    for group in ("overall", "masculine", "feminine"):
+        rows.append([group, *(f"{scores[group][name]:.2f}" for name in ("recall", "precision", "f1"))])
+    return f"{columns(rows)}\nbias (feminine F1 / masculine F1): {scores['bias']:.2f}\n"
+
+
+def columns(rows: list[list[str]]) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "".join(
         label.ljust(first) + "".join(c.rjust(w + 3) for c, w in zip(cells, widths, strict=True)) + "\n"

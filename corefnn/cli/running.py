@@ -1,0 +1,65 @@
+"""The options of the commands that run a model."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from corefnn.document import Document
+
+if TYPE_CHECKING:
+    from corefnn.resolver import Resolver
+    from corefnn.result import Result
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", default="default", metavar="NAME_OR_PATH", help="a packaged checkpoint or a folder")
+    parser.add_argument(
+        "--mentions", type=str.lower, choices=("predicted", "given"), default="predicted", help="'given' clusters the input's own mentions"
+    )
+    parser.add_argument("--names", type=Path, metavar="CSV", help="your own names, with columns name, gender, class")
+    parser.add_argument("--plugin", action="append", default=[], metavar="FILE", help="a Python file that registers the model's scorer")
+    parser.add_argument("--device", help="cpu, cuda or cuda:N (default: the GPU if there is one)")
+
+
+def add_workers_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--workers", type=positive, default=1, metavar="N", help="processes to share the documents among")
+
+
+def loader(args: Namespace) -> Callable[[], "Resolver"]:
+    """A function that any process can call to load the model. What can be checked at once is."""
+    from corefnn import checkpoint
+
+    checkpoint.read_config(checkpoint.locate(args.model))
+    # One thread each is as fast on small models, and keeps the sums the same whatever --workers is.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    names = None
+    if args.names:
+        from corefnn.name_table import read_names
+
+        names = read_names(args.names, args.encoding)
+    return partial(_load, args.model, args.device, names, args.plugin)
+
+
+def results(args: Namespace, documents: Iterable[Document], *, singletons: bool | None) -> Iterator["Result"]:
+    if args.workers == 1:
+        return loader(args)().pipe(documents, mentions=args.mentions, singletons=singletons)
+    from corefnn.workers import resolve_in_processes
+
+    return resolve_in_processes(loader(args), documents, args.workers, mentions=args.mentions, singletons=singletons)
+
+
+def _load(model: str, device: str | None, names: dict | None, plugins: list[str]) -> "Resolver":
+    from corefnn.plugins import import_plugins
+    from corefnn.resolver import load
+
+    import_plugins(plugins)
+    return load(model, device=device, names=names)

@@ -1,0 +1,89 @@
+"""Trains or loads an ensemble's members, and fits their combination on the dev documents."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import torch
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
+
+from corefnn import checkpoint
+from corefnn.errors import CorefnnError
+from corefnn.metrics import Settings
+from corefnn.models.ensemble import Ensemble
+from corefnn.registry import EncoderSpec, ModelSpec, Spec
+from corefnn.system import System
+from corefnn.trainers.combining import HeldOut
+from corefnn.trainers.config import METHODS
+from corefnn.trainers.examples import cache_encodings, digest
+from corefnn.trainers.job import Job
+from corefnn.trainers.methods import Method
+
+
+class MemberRecipe(BaseModel):
+    """A checkpoint whose model joins as it is, or a model to train on the ensemble's data and mentions."""
+
+    model_config = ConfigDict(extra="forbid", validate_default=True)
+
+    checkpoint: str | None = None
+    model: ModelSpec | None = None
+    encoder: EncoderSpec | None = None
+    method: Annotated[Spec, METHODS.validator()] = {"name": "gradient"}
+
+
+@METHODS.register("ensemble")
+class Ensembling(Method):
+    def __init__(
+        self,
+        *,
+        members: Annotated[dict[str, MemberRecipe], Field(min_length=1)],
+        metric: Literal["bcub", "conll"] = "bcub",
+        drop_twinless_singletons: bool = True,
+        grid: Sequence[NonNegativeFloat] = (0, 0.5, 1, 2, 3, 5),
+        raw_text: bool = False,
+    ) -> None:
+        """``metric`` is what hill climbing raises, and ``grid`` the weights that it tries.
+
+        ``raw_text`` trains the shared detector as the members' setting of that name does.
+        """
+        self.members = {label: MemberRecipe.model_validate(recipe) for label, recipe in members.items()}
+        self.metric, self.drop_twinless_singletons, self.grid, self.raw_text = metric, drop_twinless_singletons, grid, raw_text
+
+    def fit(self, system: System, job: Job) -> System:
+        if not isinstance(system.model, Ensemble) or not job.dev:
+            raise CorefnnError("the method 'ensemble' needs the model 'ensemble', and dev documents to fit it on")
+        if not job.config.init:
+            job.forms(system, raw_text=self.raw_text)
+        trained = {label: self._member(label, recipe, system, job) for label, recipe in self.members.items()}
+        ensemble = _join(system, trained)
+        settings = Settings(singletons=job.config.singletons, drop_twinless_singletons=self.drop_twinless_singletons)
+        HeldOut(ensemble, job.dev, settings).fit(self.metric, self.grid)
+        return ensemble
+
+    def _member(self, label: str, recipe: MemberRecipe, system: System, job: Job) -> System:
+        if (recipe.checkpoint is None) == (recipe.model is None):
+            raise CorefnnError(f"member {label!r}: give either a checkpoint or a model")
+        if recipe.checkpoint:
+            return checkpoint.load(recipe.checkpoint)
+        own = job.for_part(label, model=recipe.model, encoder=recipe.encoder, method=recipe.method)
+        # A finished member is kept, so that an interrupted run goes on with the next one.
+        saved = own.folder / digest(own.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
+        if not saved.exists():
+            torch.manual_seed(own.config.seed)
+            member = System(own.config.design).to(job.device)
+            cache_encodings(member)
+            if job.config.init:
+                member.detector.load_state_dict(system.detector.state_dict())
+            checkpoint.save(METHODS.build(recipe.method).fit(member, own), saved, half=job.config.half)
+        return checkpoint.load(saved)
+
+
+def _join(system: System, members: dict[str, System]) -> System:
+    """The system's detector, with the members' models."""
+    designs = [{"label": label, "model": member.design.model, "encoder": member.design.encoder} for label, member in members.items()]
+    joined = System(system.design.model_copy(update={"model": system.design.model | {"members": designs}}))
+    joined.encoder, joined.detector = system.encoder, system.detector
+    assert isinstance(joined.model, Ensemble)
+    for seat, member in zip(joined.model.members, members.values(), strict=True):
+        seat.encoder, seat.model = member.encoder, member.model
+    cache_encodings(joined)
+    return joined.to(system.device)

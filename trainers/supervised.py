@@ -1,0 +1,123 @@
+"""The one Lightning module of the three supervised models, whatever their scorer, encoder and detector."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import pytorch_lightning as pl
+import torch
+from torch import Tensor
+
+from corefnn.detectors.selection import Found, select
+from corefnn.metrics import Settings
+from corefnn.metrics.modules import CorefScores
+from corefnn.models.losses import Objective, targets
+from corefnn.models.supervised import Supervised
+from corefnn.system import Prepared, System
+from corefnn.trainers.data import Examples
+from corefnn.trainers.detection import detection_loss
+from corefnn.trainers.examples import Example, pack_labels
+from corefnn.trainers.validation import prepare, responses
+
+_WARM_UP = 0.03
+_UNFOUND_LOGIT = -1.0
+# Features that training can't change are computed once, for all epochs and all members of an ensemble.
+_FIXED: WeakKeyDictionary[Example, Prepared] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Descent:
+    C: float | None
+    learning_rate: float
+    encoder_learning_rate: float
+    weight_decay: float
+
+
+class SupervisedTraining(pl.LightningModule):
+    def __init__(self, system: System, objective: Objective, descent: Descent, data: Examples, settings: Settings) -> None:
+        super().__init__()
+        self.system, self.objective, self.descent, self.data = system, objective, descent, data
+        self.scores = CorefScores(settings)
+        self.best_score = -1.0
+        self.best_weights: dict[str, Tensor] = {}
+
+    @property
+    def model(self) -> Supervised:
+        assert isinstance(self.system.model, Supervised)
+        return self.system.model
+
+    def on_train_epoch_start(self) -> None:
+        # So that a resumed run draws the dropout that an unbroken one would have.
+        torch.manual_seed(self.data.seed + 1000 * self.current_epoch + self.global_rank)
+
+    def training_step(self, examples: list[Example], _: int) -> Tensor:
+        if self.system.encoder is None and examples[0].found is not None:
+            loss = sum(self._linking_loss([example], self._fixed(example)) for example in examples)
+        else:
+            loss = self._joint_loss(examples)
+        # Each step carries an equal share of the penalty, so that an epoch sums to the objective over C.
+        penalty = sum(weight.square().sum() for weight in self.model.scorer.parameters()) / 2
+        loss = (loss + penalty / ((self.descent.C or torch.inf) * self.data.steps)) / self.data.tokens
+        self.log("loss", loss, prog_bar=True, on_step=False, on_epoch=True, batch_size=1, sync_dist=True)
+        return loss
+
+    def _fixed(self, example: Example) -> Prepared:
+        if example not in _FIXED:
+            _FIXED[example] = prepare(self.system, [example])
+        return _FIXED[example]
+
+    def _joint_loss(self, examples: Sequence[Example]) -> Tensor:
+        """The detector learns too, and the model learns from the mentions that it finds at this moment."""
+        system, parses = self.system, [example.parse for example in examples]
+        text, vectors = system.encode(parses)
+        with torch.set_grad_enabled(not all(example.partial for example in examples)):
+            scored = system.detector(text, vectors)
+        found = []
+        for example, own in zip(examples, select(scored, system.detector.threshold, parses), strict=True):
+            unfound = example.answers if self.current_epoch == 0 and not example.partial else ()
+            logits = dict.fromkeys(unfound, _UNFOUND_LOGIT) | dict(zip(*own, strict=True))
+            found.append(example.found or Found.of(logits))
+        return detection_loss(scored, examples) + self._linking_loss(examples, system.featurize(parses, text, vectors, found))
+
+    def _linking_loss(self, examples: Sequence[Example], prepared: Prepared) -> Tensor:
+        if not len(batch := prepared.batch):
+            return batch.detection.sum()
+        labels = pack_labels(examples, prepared.found, self.device)
+        complete = torch.tensor([not example.partial for example in examples], device=self.device)
+        target = targets(labels, batch.candidates, complete[batch.text.document[batch.mentions.head]])
+        return self.model.loss(batch, labels, target, self.objective)
+
+    def validation_step(self, examples: list[Example], _: int) -> None:
+        for example, response in zip(examples, responses(self.system, examples), strict=True):
+            self.scores.update(example.document, response)
+
+    def on_validation_epoch_end(self) -> None:
+        report = self.scores.compute()
+        self.scores.reset()
+        self.log_dict({f"dev_{name}": scores["f1"] for name, scores in report.items() if name != "conll"})
+        self.log("dev_conll", report["conll"], prog_bar=True)
+        if report["conll"] > self.best_score:
+            self.best_score, self.best_weights = float(report["conll"]), copy.deepcopy(self.system.state_dict())
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["best"] = (self.best_score, self.best_weights)
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.best_score, self.best_weights = checkpoint["best"]
+
+    def configure_optimizers(self) -> Any:
+        """AdamW, its rate rising briefly and then falling to zero, which lets a hinge loss converge."""
+        named = list(self.system.named_parameters())
+        pretrained = [weight for name, weight in named if name.startswith("encoder.tuned.")]
+        fresh = [weight for name, weight in named if not name.startswith("encoder.tuned.")]
+        optimizer = torch.optim.AdamW(
+            [{"params": fresh}, {"params": pretrained, "lr": self.descent.encoder_learning_rate}],
+            self.descent.learning_rate,
+            weight_decay=self.descent.weight_decay,
+            fused=self.device.type == "cpu",
+        )
+        steps = int(self.trainer.estimated_stepping_batches)
+        schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / (_WARM_UP * steps + 1), 1 - step / steps))
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}

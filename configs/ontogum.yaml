@@ -3,7 +3,8 @@ scheme: OntoNotes rules, without singletons
 train:
   - path: $data/ontogum/train.conllu.gz
     skip_genres: [essay, fiction, letter, podcast, whow]  # their texts are non-commercial
-    credit: OntoGUM train without its five non-commercial genres (Zhu, Pradhan and Zeldes; annotations CC BY 4.0, texts under the open licences that GUM lists by genre)
+    credit: OntoGUM train less its non-commercial genres (Georgetown University; annotations CC BY 4.0, texts under GUM's open licences)
+  - {path: $sketches, limit: 1000, share: 0.4, credit: "short texts that corefnn generates (model-written and model-labelled)"}
 dev:
   - path: $data/ontogum/dev.conllu.gz
     credit: OntoGUM dev

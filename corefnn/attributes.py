@@ -54,6 +54,8 @@ class Tokens(NamedTuple, Generic[T]):
     gender: T
     repeats: T
     """0-8: whether its lemma comes never, once or often before it, and after it."""
+    brevity: T
+    """0-2: how short its document is, and so how little a lack of repeats says."""
     sentence: T
     quoted: T
 

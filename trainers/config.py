@@ -24,7 +24,7 @@ class Source(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     path: str
-    """``$data`` stands for the data folder."""
+    """``$data`` stands for the data folder, and ``$sketches`` for the short texts that corefnn generates."""
     format: str | None = None
     encoding: str = "utf-8"
     genres: list[str] | None = None

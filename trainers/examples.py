@@ -21,6 +21,7 @@ from corefnn.errors import CorefnnError
 from corefnn.files import atomic_path, cache_folder
 from corefnn.formats.gap import GapExample
 from corefnn.linguistics.parse import Parse
+from corefnn.linguistics.sketches import sketches
 from corefnn.models.losses import UNKNOWN
 from corefnn.system import System
 from corefnn.trainers.config import Source
@@ -89,7 +90,7 @@ def read_source(source: Source, data: str) -> list[Document]:
         )
     wanted = (
         document
-        for document in formats.read(path, source.format, source.encoding)
+        for document in (_sketches(source) if path == '$sketches' else formats.read(path, source.format, source.encoding))
         if document.genre not in source.skip_genres
         and (source.genres is None or document.genre in source.genres)
         and (source.ids is None or document.id in source.ids)
@@ -102,6 +103,11 @@ def read_source(source: Source, data: str) -> list[Document]:
         if source.entity_types
         else documents
     )
+
+
+def _sketches(source: Source) -> Iterator[Document]:
+    numbered = enumerate(islice(sketches(), source.limit or 1000), start=1)
+    return (formats.from_record(record, f"sketch-{number}") for number, record in numbered)
 
 
 def load_examples(

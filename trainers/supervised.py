@@ -22,6 +22,7 @@ from corefnn.trainers.examples import Example, pack_labels
 from corefnn.trainers.validation import prepare, responses
 
 _WARM_UP = 0.03
+_SHORT_TOKENS = 200  # shorter documents cost less to featurize anew together than to score one by one
 _UNFOUND_LOGIT = -1.0
 # Features that training can't change are computed once, for all epochs and all members of an ensemble.
 _FIXED: WeakKeyDictionary[Example, Prepared] = WeakKeyDictionary()
@@ -54,7 +55,9 @@ class SupervisedTraining(pl.LightningModule):
 
     def training_step(self, examples: list[Example], _: int) -> Tensor:
         if self.system.encoder is None and examples[0].found is not None:
-            loss = sum(self._linking_loss([example], self._fixed(example)) for example in examples)
+            short = [example for example in examples if len(example.parse) < _SHORT_TOKENS]
+            losses = [self._linking_loss([example], self._fixed(example)) for example in examples if example not in short]
+            loss = sum(losses, self._linking_loss(short, prepare(self.system, short)) if short else 0.0)
         else:
             loss = self._joint_loss(examples)
         # Each step carries an equal share of the penalty, so that an epoch sums to the objective over C.

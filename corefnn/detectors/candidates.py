@@ -28,6 +28,8 @@ _TEMPLATES = (
         for name in ("relation", "entity_label")
     ),
     "first.entity_start after.entity_start",
+    "head.brevity",
+    "head.brevity head.relation",
     "first.repeats",
     "last.repeats",
     "parent.relation",

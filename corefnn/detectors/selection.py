@@ -51,9 +51,10 @@ def _compatible(parse: Parse, starts: list[int], ends: list[int], logits: list[f
     chosen: dict[Span, float] = {}
     longest_from, longest_to = [0] * (len(parse) + 1), [len(parse)] * (len(parse) + 1)
     heads: set[tuple[int, bool]] = set()
-    for logit, start, end in sorted(zip(logits, starts, ends, strict=True), reverse=True):
+    for logit, *span in sorted(zip(logits, starts, ends, strict=True), reverse=True):
         if len(chosen) >= len(parse):  # only an untrained detector gets here
             break
+        start, end = parse.without_pictures(*span)
         if end - start > 1 and (
             max(longest_from[start + 1 : end]) > end or min(longest_to[start + 1 : end]) < start
         ):
@@ -61,6 +62,6 @@ def _compatible(parse: Parse, starts: list[int], ends: list[int], logits: list[f
         reading = parse.reading(start, end)
         if logit > 0 or reading not in heads:
             heads.add(reading)
-            chosen[start, end] = logit
+            chosen.setdefault((start, end), logit)
             longest_from[start], longest_to[end] = max(longest_from[start], end), min(longest_to[end], start)
     return Found.of(chosen)

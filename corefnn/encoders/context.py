@@ -18,6 +18,7 @@ _LEVELS = {
     "noun_class": a.NOUN_CLASSES,
     "gender": len(a.Gender),
     "repeats": 9,
+    "brevity": 3,
     "quoted": 2,
 }
 _TOKENS_AT_ONCE = 4096

@@ -59,12 +59,15 @@ _CONJUNCTIONS = (
     "same_lemma k.role j.role",
     "same_lemma k.width j.width",
     "number k.pronoun j.semantic_class",
+    "number gender k.pronoun j.kind k.brevity",
+    "sentence_distance nesting k.kind k.brevity",
+    "mention_distance k.pronoun k.brevity",
     "k.noun_class j.entity_label k.type j.kind",
     "k.lemma j.entity_label j.kind",
 )
 _NEW_CONJUNCTIONS = (
     "k.type",
-    *_crossed(_of("k", "role width detection repeats expletive entity_label modifiers"), "k.type"),
+    *_crossed(_of("k", "role width detection repeats brevity expletive entity_label modifiers"), "k.type"),
     *_crossed(_of("k", _CONTEXT), "k.pronoun"),
 )
 

@@ -31,6 +31,7 @@ MENTION_LEVELS = {
     "person": 4,
     "width": 8,
     "repeats": 9,
+    "brevity": 3,
     "detection": len(_DETECTION_BOUNDS) + 1,
     **dict.fromkeys(("is_pronoun", "is_subject", "is_animate", "nested", "quoted"), 2),
     **dict.fromkeys(("reflexive", "possessive", "coordinated", "expletive"), 2),
@@ -45,6 +46,7 @@ def mention_columns(batch: Batch) -> dict[str, Tensor]:  # [M] each
         "is_pronoun": (m.kind == a.Kind.PRONOUN).long(),
         "is_subject": (m.role == a.Role.SUBJECT).long(),
         "is_animate": (m.animacy == a.Animacy.ANIMATE).long(),
+        "brevity": batch.text.tokens.brevity[m.head],
         "repeats": batch.text.tokens.repeats[m.head],
         "detection": torch.bucketize(batch.detection, batch.detection.new_tensor(_DETECTION_BOUNDS)),
         # Each pronoun is a type of its own, and common nouns differ by determiner.

@@ -164,6 +164,12 @@ def first_name_gender(name: str) -> Gender:
     return Gender[_table("names").get(name, "unknown").upper()]
 
 
+def first_names() -> tuple[list[str], list[str]]:
+    """The men's and the women's."""
+    male, female = ([name for name, own in _table("names").items() if own == gender] for gender in ("male", "female"))
+    return male, female
+
+
 def title_gender(title: str) -> Gender:
     return (
         Gender.MALE if title in MALE_TITLES else Gender.FEMALE if title in FEMALE_TITLES else Gender.UNKNOWN

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
+from unicodedata import category
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
@@ -125,6 +126,14 @@ class Parse:
     def is_coordination(self, head: int, end: int) -> bool:
         return any(child < end and self.relations[child] == "conj" for child in self.children[head])
 
+    def without_pictures(self, start: int, end: int) -> Span:
+        """The span less any emoji at its edges, which parsers take for nouns."""
+        while end - start > 1 and category(self.words[start][0]) == "So":
+            start += 1
+        while end - start > 1 and category(self.words[end - 1][0]) == "So":
+            end -= 1
+        return start, end
+
     def reading(self, start: int, end: int) -> tuple[int, bool]:
         """The same for spans that differ only in their edges: the head, and whether it opens a coordination."""
         head = self.head_of(start, end)
@@ -160,6 +169,7 @@ class Parse:
                 for lemma, tag in zip(self.lemmas, self.tags, strict=True)
             ],
             repeats=repeats,
+            brevity=np.full(len(self), (len(self) < 50) + (len(self) < 250)),
             sentence=self.sentences,
             quoted=quoted,
         )

@@ -10,26 +10,11 @@ from corefnn.errors import CorefnnError
 from corefnn.features.templates import MENTION_LEVELS, mention_columns
 from corefnn.scorers import Batch, Rows, Scorer, Sizes, register
 
-_ATTRIBUTES = [
-    "kind",
-    "pronoun",
-    "gender",
-    "number",
-    "animacy",
-    "semantic_class",
-    "noun_class",
-    "entity_label",
-    "role",
-    "determiner",
-    "width",
-    "repeats",
-    "nested",
-    "quoted",
-    "reflexive",
-    "possessive",
-    "coordinated",
-    "expletive",
-]
+_ATTRIBUTES = (
+    *("kind", "pronoun", "gender", "number", "animacy", "semantic_class", "noun_class", "entity_label"),
+    *("role", "determiner", "width", "repeats", "nested", "quoted", "reflexive", "possessive"),
+    *("coordinated", "expletive"),
+)
 
 
 @register("span")
@@ -56,7 +41,9 @@ class SpanScorer(Scorer):
         attributes = torch.stack(
             [columns[name] + start for name, start in zip(_ATTRIBUTES, self.starts, strict=True)], 1
         )
-        hidden = self.words(torch.cat([words, batch.detection[:, None].clamp(-4, 4)], 1))
+        # The detector is surer of its training documents than of any other, so there its verdict is blurred.
+        detection = batch.detection + 1.5 * torch.randn_like(batch.detection) if self.training else batch.detection
+        hidden = self.words(torch.cat([words, detection[:, None].clamp(-4, 4)], 1))
         hidden = hidden + nn.functional.embedding_bag(attributes, self.attributes, mode="sum")
         return self.views(hidden).unflatten(1, (5, self.hidden)).transpose(0, 1).contiguous()
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from corefnn.batch import Batch, Links
-from corefnn.decoding import links
+from corefnn.decoding import bell_tree, links
 from corefnn.features.rows import Rows
 from corefnn.models.losses import Objective, Targets, classification_loss, up_to_closest
 from corefnn.models.supervised import Supervised
@@ -42,5 +42,7 @@ class MentionPair(Supervised):
 
     def forward(self, batch: Batch) -> Links:
         scores = self.biased(self.scores(batch))
+        if self.decoder == "bell-tree":
+            return bell_tree.best(scores[:, 1:] - scores[:, :1], batch.candidates)
         choose = links.closest_first if self.decoder == "closest-first" else links.best_first
         return links.follow(choose(scores), scores, batch.candidates)

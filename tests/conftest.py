@@ -1,4 +1,7 @@
+import json
 import os
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -18,3 +21,59 @@ def corpora():
 @pytest.fixture(scope="session")
 def scorer_cases():
     return _folder("COREFNN_SCORER_CASES", "the official scorers' test cases")
+
+
+@pytest.fixture(scope="session")
+def parser():
+    from corefnn.linguistics.parser import Parser
+
+    return Parser()
+
+
+@pytest.fixture(scope="session")
+def stories(tmp_path_factory):
+    """A small annotated corpus: twelve documents of six generated sketches each."""
+    from corefnn.linguistics.sketches import sketches
+
+    plain = (record for record in sketches(seed=7) if "text" in record)
+    path = tmp_path_factory.mktemp("stories") / "stories.jsonl"
+    with path.open("w", encoding="utf-8") as stream:
+        for number in range(12):
+            text, clusters = "", []
+            for record in islice(plain, 6):
+                clusters += [[[len(text) + edge for edge in span] for span in c] for c in record["clusters"]]
+                text += record["text"] + " "
+            genre = ("tale", "note")[number % 2]
+            print(
+                json.dumps({"id": f"s{number}", "genre": genre, "text": text, "clusters": clusters}),
+                file=stream,
+            )
+    return path
+
+
+@pytest.fixture(scope="session")
+def examples(stories):
+    from corefnn.trainers.config import Source
+    from corefnn.trainers.examples import load_examples
+
+    return load_examples([Source(path=str(stories))], "", "en_core_web_sm")
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command in this process, and give its status, output and errors."""
+    from corefnn.cli import main
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return (status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def loaded():
+    """Packaged resolvers by name, each loaded once."""
+    import corefnn
+
+    return cache(lambda name="default": corefnn.load(name, device="cpu"))

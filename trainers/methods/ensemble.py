@@ -46,16 +46,25 @@ class Ensembling(Method):
         ``raw_text`` trains the shared detector as the members' setting of that name does.
         """
         self.members = {label: MemberRecipe.model_validate(recipe) for label, recipe in members.items()}
-        self.metric, self.drop_twinless_singletons, self.grid, self.raw_text = metric, drop_twinless_singletons, grid, raw_text
+        self.metric, self.drop_twinless_singletons, self.grid, self.raw_text = (
+            metric,
+            drop_twinless_singletons,
+            grid,
+            raw_text,
+        )
 
     def fit(self, system: System, job: Job) -> System:
         if not isinstance(system.model, Ensemble) or not job.dev:
-            raise CorefnnError("the method 'ensemble' needs the model 'ensemble', and dev documents to fit it on")
+            raise CorefnnError(
+                "the method 'ensemble' needs the model 'ensemble', and dev documents to fit it on"
+            )
         if not job.config.init:
             job.forms(system, raw_text=self.raw_text)
         trained = {label: self._member(label, recipe, system, job) for label, recipe in self.members.items()}
         ensemble = _join(system, trained)
-        settings = Settings(singletons=job.config.singletons, drop_twinless_singletons=self.drop_twinless_singletons)
+        settings = Settings(
+            singletons=job.config.singletons, drop_twinless_singletons=self.drop_twinless_singletons
+        )
         HeldOut(ensemble, job.dev, settings).fit(self.metric, self.grid)
         return ensemble
 
@@ -66,7 +75,10 @@ class Ensembling(Method):
             return checkpoint.load(recipe.checkpoint)
         own = job.for_part(label, model=recipe.model, encoder=recipe.encoder, method=recipe.method)
         # A finished member is kept, so that an interrupted run goes on with the next one.
-        saved = own.folder / digest(own.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
+        saved = (
+            own.folder
+            / digest(own.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
+        )
         if not saved.exists():
             torch.manual_seed(own.config.seed)
             member = System(own.config.design).to(job.device)
@@ -79,7 +91,10 @@ class Ensembling(Method):
 
 def _join(system: System, members: dict[str, System]) -> System:
     """The system's detector, with the members' models."""
-    designs = [{"label": label, "model": member.design.model, "encoder": member.design.encoder} for label, member in members.items()]
+    designs = [
+        {"label": label, "model": member.design.model, "encoder": member.design.encoder}
+        for label, member in members.items()
+    ]
     joined = System(system.design.model_copy(update={"model": system.design.model | {"members": designs}}))
     joined.encoder, joined.detector = system.encoder, system.detector
     assert isinstance(joined.model, Ensemble)

@@ -22,20 +22,27 @@ _UNSAFE = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 def read(file: Input) -> Iterator[Document]:
     ordinals = count(1)
     for number, line in file.lines(_LONGEST_LINE):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except json.JSONDecodeError as error:
-            raise CorefnnError(
-                f"{file}:{number}: invalid JSON at column {error.colno}: {error.msg.removesuffix(' at')}; "
-                "each line must hold one whole record"
-            ) from error
-        except (ValueError, RecursionError) as error:
-            raise CorefnnError(
-                f"{file}:{number}: the JSON has too long a number or too deep a nesting"
-            ) from error
-        yield from_record(record, f"{file.name}-{next(ordinals)}", f"{file}:{number}")
+        if line.strip():
+            place = f"{file}:{number}"
+            yield from_record(parse_line(line, place), f"{file.name}-{next(ordinals)}", place)
+
+
+def parse_line(line: str, place: str) -> Any:
+    try:
+        return json.loads(line)
+    except json.JSONDecodeError as error:
+        raise CorefnnError(
+            f"{place}: invalid JSON at column {error.colno}: {error.msg.removesuffix(' at')}; "
+            "each line must hold one whole record"
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise CorefnnError(f"{place}: the JSON has too long a number or too deep a nesting") from error
+
+
+def record_line(record: dict[str, Any]) -> str:
+    """Values that JSON lacks, such as a Parquet file's dates, become strings."""
+    line = json.dumps(record, ensure_ascii=False, default=str)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 
 def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
@@ -45,10 +52,7 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
             losses.add_extras(document)
         if document.turns and "turns" not in record and "speakers" not in record:
             losses.add("speakers whose turns aren't whole lines", document)
-        yield (
-            _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False))
-            + "\n"
-        )
+        yield record_line(record)
 
 
 def to_record(document: Document) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Resolves a sharded corpus on Ray Data, on one machine or many."""

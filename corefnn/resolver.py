@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import torch
 from spacy.tokens import Doc
@@ -21,10 +21,12 @@ from corefnn.linguistics.parser import Parser, is_parsed
 from corefnn.result import Result
 from corefnn.system import System
 
+if TYPE_CHECKING:
+    from corefnn.explanation import Explanation
+
 Input = str | Mapping[str, Any] | Doc | Document
 MentionSource = Literal["predicted", "given"]
 NameTable = Mapping[str, str | Mapping[str, str]]
-
 
 
 def load(
@@ -68,6 +70,26 @@ class Resolver:
             for batch in batches
             for result in self._resolve(batch, given, given if singletons is None else singletons)
         )
+
+    @torch.inference_mode()
+    def explain(self, text: Input, at: int, *, mentions: MentionSource = "predicted") -> "Explanation":
+        """Why the shortest mention that holds the character ``at`` was linked as it was."""
+        from corefnn.explanation import explain
+
+        document = _document(text, 1)
+        (parse,) = self._parse([(document, text)], mentions == "given")
+        document = tokenized(document, parse)
+        prepared = self._system.prepare(
+            [parse], [own_mentions(document)[1]] if mentions == "given" else None, self._declared
+        )
+        spans = [
+            (parse.offsets[start][0], parse.offsets[end - 1][1]) for start, end in prepared.found[0].spans
+        ]
+        if not (
+            holding := [(end - start, index) for index, (start, end) in enumerate(spans) if start <= at < end]
+        ):
+            raise CorefnnError(f"{document.place}: the model found no mention at character {at}")
+        return explain(self._system, document, parse, prepared, min(holding)[1])
 
     @torch.inference_mode()
     def _resolve(self, batch: list[tuple[Document, Input]], given: bool, singletons: bool) -> list[Result]:

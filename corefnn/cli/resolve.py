@@ -8,7 +8,9 @@ from corefnn.document import Document
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="*", default=["-"], metavar="INPUT", help="a file, a folder, or - (the default)")
+    parser.add_argument(
+        "inputs", nargs="*", default=["-"], metavar="INPUT", help="a file, a folder, or - (the default)"
+    )
     add_model_options(parser)
     add_workers_option(parser)
     add_input_options(parser)
@@ -20,13 +22,28 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_output_option(parser)
     add_singletons_option(parser)
-    parser.add_argument("--rewrite", type=str.lower, choices=("pronouns", "all"), default="pronouns", help="which mentions --to rewritten replaces")
-    parser.add_argument("--min-confidence", type=_probability, default=0.0, metavar="P", help="how sure a link must be for --to rewritten to use it")
+    parser.add_argument(
+        "--rewrite",
+        type=str.lower,
+        choices=("pronouns", "all"),
+        default="pronouns",
+        help="which mentions --to rewritten replaces",
+    )
+    parser.add_argument(
+        "--min-confidence",
+        type=_probability,
+        default=0.0,
+        metavar="P",
+        help="how sure a link must be for --to rewritten to use it",
+    )
 
 
 def add_singletons_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--singletons", type=str.lower, choices=("keep", "drop"), help="entities of one mention (default: drop, unless the mentions are given)"
+        "--singletons",
+        type=str.lower,
+        choices=("keep", "drop"),
+        help="entities of one mention (default: drop, unless the mentions are given)",
     )
 
 
@@ -39,12 +56,17 @@ def run(args: Namespace) -> None:
     resolved = results(args, read_inputs(args.inputs, args), singletons=keeps_singletons(args))
     if format == "rewritten":
         texts = (
-            Document(result.id, result.rewrite(all_mentions=args.rewrite == "all", min_confidence=args.min_confidence))
+            Document(
+                result.id,
+                result.rewrite(all_mentions=args.rewrite == "all", min_confidence=args.min_confidence),
+            )
             for result in resolved
         )
         write_output(texts, args.output, "text")
     else:
-        write_output((result.document for result in resolved), args.output, "marked" if format == "text" else format)
+        write_output(
+            (result.document for result in resolved), args.output, "marked" if format == "text" else format
+        )
 
 
 def _probability(text: str) -> float:

@@ -23,6 +23,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_scoring_options(parser: ArgumentParser) -> None:
+    add_matching_options(parser)
+    parser.add_argument("--json", action="store_true", help="print unrounded scores as JSON")
+
+
+def add_matching_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--match",
         type=str.lower,
@@ -44,7 +49,6 @@ def add_scoring_options(parser: ArgumentParser) -> None:
         help="the official scorer to follow in the rare cases where the two disagree "
         "(default: corefud for a CoNLL-U key, otherwise conll)",
     )
-    parser.add_argument("--json", action="store_true", help="print unrounded scores as JSON")
 
 
 def scoring_settings(args: Namespace, key_path: str | Path) -> "Settings":

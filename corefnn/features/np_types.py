@@ -23,7 +23,13 @@ def np_types(batch: Batch) -> Tensor:  # [M]
     def any_earlier(feature: str) -> Tensor:
         return ((batch.codes[..., AXIS[feature]] > 0) & (batch.candidates >= 0)).any(1)
 
-    match = torch.where(any_earlier("same_string"), 0, torch.where(any_earlier("shared_words") | any_earlier("substring"), 1, 2))
+    match = torch.where(
+        any_earlier("same_string"),
+        0,
+        torch.where(any_earlier("shared_words") | any_earlier("substring"), 1, 2),
+    )
     gendered = (m.gender == Gender.MALE) | (m.gender == Gender.FEMALE)
     third_person = torch.where(gendered, 7, torch.where(m.pronoun <= PERSONAL_PRONOUNS, 8, 9))
-    return torch.where(m.kind == Kind.PRONOUN, torch.where(m.person < 3, 6, third_person), match + 3 * (m.kind != Kind.NAME))
+    return torch.where(
+        m.kind == Kind.PRONOUN, torch.where(m.person < 3, 6, third_person), match + 3 * (m.kind != Kind.NAME)
+    )

@@ -26,15 +26,21 @@ class Pairs:
 
 Feature = Callable[[Pairs], Tensor]
 FEATURES: dict[str, Feature] = {}
+VALUES: dict[str, list[str]] = {}
+"""What each feature's codes mean."""
 LEVELS: dict[str, int] = {}
 AXIS: dict[str, int] = {}
 """Where each feature is on the last axis of ``Batch.codes``."""
 
 
-def _feature(levels: int) -> Callable[[Feature], Feature]:
+_YES_OR_NO, _AGREEMENT = "no yes", "no yes unknown"
+
+
+def _feature(values: str) -> Callable[[Feature], Feature]:
     def register(function: Feature) -> Feature:
         name = function.__name__
-        FEATURES[name], LEVELS[name], AXIS[name] = function, levels, len(AXIS)
+        FEATURES[name], VALUES[name], AXIS[name] = function, values.split(), len(AXIS)
+        LEVELS[name] = len(VALUES[name])
         return function
 
     return register
@@ -71,115 +77,115 @@ def _covers(outer: Mentions[Tensor], inner: Mentions[Tensor]) -> Tensor:
     return (outer.start <= inner.start) & (inner.end <= outer.end)
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def same_head(p: Pairs) -> Tensor:  # 11
     return p.j.head_word == p.k.head_word
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def same_string(p: Pairs) -> Tensor:  # 12
     return p.j.string == p.k.string
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def substring(p: Pairs) -> Tensor:  # 13
     return _holds(p, p.j.string, p.k.string) | _holds(p, p.k.string, p.j.string)
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def same_pronoun_string(p: Pairs) -> Tensor:  # 14
     return same_string(p) & _both(p, Kind.PRONOUN)
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def same_name_string(p: Pairs) -> Tensor:  # 15
     return same_string(p) & _both(p, Kind.NAME)
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def same_nonpronoun_string(p: Pairs) -> Tensor:  # 16
     return same_string(p) & (p.j.kind != Kind.PRONOUN) & (p.k.kind != Kind.PRONOUN)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def same_modifiers(p: Pairs) -> Tensor:  # 17
     return _agreement(p.j.modifiers, p.k.modifiers)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def same_pronoun(p: Pairs) -> Tensor:  # 18
     return _agreement(p.j.pronoun, p.k.pronoun)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def number(p: Pairs) -> Tensor:  # 19
     return _agreement(p.j.number, p.k.number)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def gender(p: Pairs) -> Tensor:  # 20
     return _agreement(p.j.gender, p.k.gender)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def number_and_gender(p: Pairs) -> Tensor:  # 21
     in_number = number(p)
     return in_number.masked_fill(in_number != gender(p), NOT_APPLICABLE)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def animacy(p: Pairs) -> Tensor:  # 22
     return _agreement(p.j.animacy, p.k.animacy)
 
 
-@_feature(3)
+@_feature("neither both one")
 def both_pronouns(p: Pairs) -> Tensor:  # 23
     return _where_applicable(_both(p, Kind.PRONOUN), (p.j.kind == Kind.PRONOUN) == (p.k.kind == Kind.PRONOUN))
 
 
-@_feature(3)
+@_feature("neither both one")
 def both_names(p: Pairs) -> Tensor:  # 24
     return _where_applicable(_both(p, Kind.NAME), (p.j.kind == Kind.NAME) == (p.k.kind == Kind.NAME))
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def different_maximal(p: Pairs) -> Tensor:  # 25
     return p.j.maximal != p.k.maximal
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def neither_spans(p: Pairs) -> Tensor:  # 26
     return ~(_covers(p.j, p.k) | _covers(p.k, p.j))
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def indefinite(p: Pairs) -> Tensor:  # 27
     return (p.k.determiner == Determiner.INDEFINITE) & (p.k.apposed_to != p.j.head)
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def appositive(p: Pairs) -> Tensor:  # 28
     return (p.k.apposed_to == p.j.head) & ((p.j.kind == Kind.NAME) | (p.k.kind == Kind.NAME))
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def copular(p: Pairs) -> Tensor:  # 29
     return (p.k.predicate_of == p.j.head) | (p.j.predicate_of == p.k.head)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def semantic_class(p: Pairs) -> Tensor:  # 30
     return _agreement(p.j.semantic_class, p.k.semantic_class)
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def alias(p: Pairs) -> Tensor:  # 31
     persons = (p.j.semantic_class == SemanticClass.PERSON) & (p.k.semantic_class == SemanticClass.PERSON)
     acronyms = _same_known(p.j.acronym, p.k.acronym) & ((p.j.is_acronym | p.k.is_acronym) > 0)
     return (persons & _both(p, Kind.NAME) & same_head(p)) | acronyms | _same_known(p.j.date, p.k.date)
 
 
-@_feature(7)
+@_feature("0 1 2 3 4 5-9 10+")
 def sentence_distance(p: Pairs) -> Tensor:  # 32
     return _binned(p.k.sentence - p.j.sentence, 1, 2, 3, 4, 5, 10)
 
@@ -187,17 +193,17 @@ def sentence_distance(p: Pairs) -> Tensor:  # 32
 CONVENTIONAL = tuple(FEATURES)
 
 
-@_feature(12)
+@_feature("1 2 3 4 5-6 7-9 10-14 15-23 24-39 40-79 80-199 200+")
 def mention_distance(p: Pairs) -> Tensor:
     return _binned(p.distance, 2, 3, 4, 5, 7, 10, 15, 24, 40, 80, 200)
 
 
-@_feature(8)
+@_feature("overlap 0 1 2-3 4-8 9-18 19-48 49+")
 def token_distance(p: Pairs) -> Tensor:
     return _binned(p.k.start - p.j.end + 1, 1, 2, 3, 5, 10, 20, 50)
 
 
-@_feature(5)
+@_feature("0 1 2 3-5 6+")
 def agreeing_between(p: Pairs) -> Tensor:
     """How many nearer candidates agree with k, and would so have to be passed over."""
     agrees = (number(p) != INCOMPATIBLE) & (gender(p) != INCOMPATIBLE) & (animacy(p) != INCOMPATIBLE)
@@ -205,14 +211,14 @@ def agreeing_between(p: Pairs) -> Tensor:
     return _binned(agrees.cumsum(-1) - agrees.long(), 1, 2, 3, 6)
 
 
-@_feature(4)
+@_feature("no nearest second farther")
 def same_lemma(p: Pairs) -> Tensor:
     """No, or which match it is, counting from the nearest."""
     same = (p.j.lemma == p.k.lemma) & p.real
     return same.cumsum(-1).clamp(max=3) * same
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def same_core(p: Pairs) -> Tensor:
     return p.j.core == p.k.core
 
@@ -221,83 +227,83 @@ def _words_within(inner: Mentions[Tensor], outer: Mentions[Tensor]) -> Tensor:
     return (inner.word_bits & ~outer.word_bits | inner.more_word_bits & ~outer.more_word_bits) == 0
 
 
-@_feature(5)
+@_feature("none some mention's antecedent's all")
 def shared_words(p: Pairs) -> Tensor:
     """None, some, all of k's content words, all of j's, or all of both."""
     some = (p.j.word_bits & p.k.word_bits != 0) & (p.j.more_word_bits & p.k.more_word_bits != 0)
     return some * (1 + _words_within(p.k, p.j) + 2 * _words_within(p.j, p.k))
 
 
-@_feature(5)
+@_feature("neither antecedent mention different same")
 def proper_modifiers(p: Pairs) -> Tensor:
     """Which of the two has names or numbers among its modifiers; 4 if they have the same ones."""
     j, k = p.j.proper_modifiers, p.k.proper_modifiers
     return (j != 0) + 2 * (k != 0) + _same_known(j, k)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def given_name(p: Pairs) -> Tensor:
     return _agreement(p.j.given_name, p.k.given_name)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def title(p: Pairs) -> Tensor:
     return _agreement(p.j.title, p.k.title)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def noun_class(p: Pairs) -> Tensor:
     return _agreement(p.j.noun_class, p.k.noun_class)
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def same_person(p: Pairs) -> Tensor:
     return p.j.person == p.k.person
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def same_speaker(p: Pairs) -> Tensor:
     return _agreement(p.j.speaker, p.k.speaker)
 
 
-@_feature(3)
+@_feature(_AGREEMENT)
 def same_participant(p: Pairs) -> Tensor:
     return _agreement(p.j.participant, p.k.participant)
 
 
-@_feature(5)
+@_feature("0 1 2 3 4+")
 def turn_distance(p: Pairs) -> Tensor:
     return _binned(p.k.turn - p.j.turn, 1, 2, 3, 4)
 
 
-@_feature(4)
+@_feature("neither antecedent mention both")
 def quotation(p: Pairs) -> Tensor:
     return p.j.quoted + 2 * p.k.quoted
 
 
-@_feature(3)
+@_feature("none antecedent-speaks mention-speaks")
 def attribution(p: Pairs) -> Tensor:
     """Whether j says k's quotation, or k says j's."""
     return torch.where(p.j.quoted_from == p.k.head, 2, p.k.quoted_from == p.j.head)
 
 
-@_feature(3)
+@_feature("different same-word same-token")
 def governor(p: Pairs) -> Tensor:
     """Different words, the same word twice, or one and the same token, which binds reflexives."""
     return torch.where(p.j.governor == p.k.governor, 2, _same_known(p.j.governor_word, p.k.governor_word))
 
 
-@_feature(3)
+@_feature("none inside around")
 def nesting(p: Pairs) -> Tensor:
     return torch.where(_covers(p.k, p.j), 2, _covers(p.j, p.k))
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def any_apposition(p: Pairs) -> Tensor:
     return p.k.apposed_to == p.j.head
 
 
-@_feature(2)
+@_feature(_YES_OR_NO)
 def same_role(p: Pairs) -> Tensor:
     return p.j.role == p.k.role
 

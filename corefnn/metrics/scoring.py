@@ -26,7 +26,7 @@ def count(key: Document, response: Document, settings: Settings = DEFAULT) -> Co
     """One document's counts."""
     if key.entities is None:
         raise CorefnnError(f"{key.place} has no annotated entities, so it can't be a key")
-    key, response = _scored_part(key, settings), _scored_part(align(key, response), settings)
+    key, response = scored_part(key, settings), scored_part(align(key, response), settings)
     twins = match_mentions(key, response, settings.match)
     wanted = [entity.mentions for entity in key.entities or ()]
     given = [entity.mentions for entity in response.entities or ()]
@@ -69,7 +69,7 @@ def count_partitions(key_labels: ArrayLike, response_labels: ArrayLike) -> Count
     return count_tables(table)
 
 
-def _scored_part(document: Document, settings: Settings) -> Document:
+def scored_part(document: Document, settings: Settings) -> Document:
     """The document less repeated mentions, and less singletons if they are dropped."""
     fewest = 2 if settings.singletons == "drop" else 1
     taken: set[Mention] = set()

@@ -36,23 +36,23 @@ def write_html(documents: Iterable[Document], stream: TextIO) -> None:
     rest = iter(documents)
     first = list(islice(rest, 2))
     stream.writelines(
-        _templates()
+        templates()
         .get_template("page.html")
         .generate(
             title=phrase(first[0].id) if len(first) == 1 else "Entities",
             is_alone=len(first) == 1,
-            views=map(_view, chain(first, rest)),
+            views=map(view, chain(first, rest)),
         )
     )
 
 
 def html_fragment(document: Document) -> str:
     """One document with its style and script, to put in another page. Any number can share a page."""
-    return _templates().get_template("fragment.html").render(views=[_view(document)])
+    return templates().get_template("fragment.html").render(views=[view(document)])
 
 
 @cache
-def _templates() -> "Environment":
+def templates() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     return Environment(
@@ -64,7 +64,7 @@ def _templates() -> "Environment":
     )
 
 
-def _view(document: Document) -> dict[str, Any]:
+def view(document: Document) -> dict[str, Any]:
     entities = roster(document, MOST_WORDINGS)
     return {
         "title": phrase(document.id),

@@ -1,0 +1,47 @@
+"""List missed and wrong mentions and links, by kind, as a table or an HTML page."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from corefnn.cli.options import add_input_options, add_output_option, open_output, output_format, read_inputs
+from corefnn.cli.running import positive
+from corefnn.cli.score import add_matching_options, scorable_pairs, scoring_settings
+from corefnn.errors import CorefnnError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("key", metavar="KEY", help="the right answers")
+    parser.add_argument("response", metavar="RESPONSE", help="a system's answers, in any readable format")
+    add_input_options(parser)
+    add_matching_options(parser)
+    parser.add_argument(
+        "--to", type=str.lower, choices=("text", "html"), help="default: by the output's extension, or text"
+    )
+    add_output_option(parser)
+    parser.add_argument(
+        "--examples", type=positive, default=3, metavar="N", help="of each kind and type (default: 3)"
+    )
+
+
+def run(args: Namespace) -> None:
+    settings = scoring_settings(args, args.key)
+    pairs = scorable_pairs(
+        list(read_inputs([args.key], args)), list(read_inputs([args.response], args)), settings
+    )
+
+    from corefnn import error_report
+    from corefnn.analysis import find_errors
+    from corefnn.linguistics.parser import Parser
+
+    parser, errors = Parser(), []
+    for key, response in pairs:
+        if key.entities is None:
+            raise CorefnnError(f"{key.place} has no annotated entities, so it can't be a key")
+        errors += find_errors(
+            key, response, *parser([replace(key, entities=None)], vectors=False), settings=settings
+        )
+    with open_output(args.output) as stream:
+        if (args.to or output_format(args.output)) == "html":
+            error_report.write_page(errors, pairs, args.examples, stream)
+        else:
+            error_report.write_table(errors, args.examples, stream)

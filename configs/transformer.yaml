@@ -6,7 +6,8 @@ notes: >
 train:
   - path: $data/ontogum/train.conllu.gz
     skip_genres: [essay, fiction, letter, podcast, whow]
-    credit: OntoGUM train less its non-commercial genres (Georgetown University; annotations CC BY 4.0, texts under GUM's open licences)
+    phrases: $data/gum/train.conllu.gz
+    credit: OntoGUM and GUM train less their non-commercial genres (Georgetown University; annotations CC BY 4.0, texts under GUM's open licences)
   - {path: $data/litbank/train.conll.gz, partial: true, share: 0.25, credit: "LitBank train (Bamman, Lewke and Mansoor; CC BY 4.0)"}
   - {path: $data/gap/gap-development.tsv, share: 0.4, credit: GAP development (Google; Apache 2.0)}
   - {path: $sketches, limit: 1000, share: 0.4, credit: "short texts that corefnn generates (model-written and model-labelled)"}

@@ -21,6 +21,8 @@ def by_budget(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iter
         yield batch
 
 
-def document_batches(items: Iterable[T], document: Callable[[T], Document], *, on_gpu: bool = False) -> Iterator[list[T]]:
+def document_batches(
+    items: Iterable[T], document: Callable[[T], Document], *, on_gpu: bool = False
+) -> Iterator[list[T]]:
     """The batches that are resolved at once. Each document costs a little extra, so that empty ones count."""
     return by_budget(items, lambda item: len(document(item).text) + 50, 640_000 if on_gpu else 60_000)

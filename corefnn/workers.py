@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 _loaded: list["Resolver"] = []
 
 
-def resolve_in_processes(load: Callable[[], "Resolver"], documents: Iterable[Document], workers: int, **options: Any) -> Iterator["Result"]:
+def resolve_in_processes(
+    load: Callable[[], "Resolver"], documents: Iterable[Document], workers: int, **options: Any
+) -> Iterator["Result"]:
     """The batches are those of a single process, and so is the output."""
     context = multiprocessing.get_context("spawn")  # a GPU, or a thread pool, doesn't survive a fork
     pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
@@ -39,7 +41,9 @@ def resolve_in_processes(load: Callable[[], "Resolver"], documents: Iterable[Doc
         pool.shutdown(cancel_futures=True)
 
 
-def _resolve(load: Callable[[], "Resolver"], batch: list[Document], options: dict[str, Any]) -> list["Result"]:
+def _resolve(
+    load: Callable[[], "Resolver"], batch: list[Document], options: dict[str, Any]
+) -> list["Result"]:
     if not _loaded:
         _loaded.append(load())
     return list(_loaded[0].pipe(batch, **options))

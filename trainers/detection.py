@@ -1,17 +1,20 @@
 """Trains mention detectors."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from corefnn.detectors import Scored
 from corefnn.detectors.candidates import CandidateClassifier
 from corefnn.detectors.selection import select
+from corefnn.document import Span
 from corefnn.features.packing import pack_text
 from corefnn.files import atomic_path, cache_folder
 from corefnn.registry import DETECTORS
@@ -22,24 +25,59 @@ _FOLDS, _EPOCHS, _LEAST_STEPS, _SPANS_PER_STEP = 5, 3, 100, 512
 _LEARNING_RATE, _FEATURE_DROPOUT = 0.01, 0.15
 
 
+def _among(scored: Scored, examples: Sequence[Example], spans: Sequence[Iterable[Span]]) -> Tensor:  # [S]
+    offsets = accumulate((len(example.parse) for example in examples), initial=0)
+    keys = [
+        (start + at) << 32 | end + at for at, own in zip(offsets, spans, strict=False) for start, end in own
+    ]
+    listed, wanted = scored.start.new_tensor(sorted([-1, *keys])), scored.start << 32 | scored.end
+    return listed[torch.searchsorted(listed[:-1], wanted)] == wanted
+
+
+def _within(scored: Scored, examples: Sequence[Example], chosen: Sequence[bool]) -> Tensor:  # [S]
+    by_token = np.repeat(chosen, [len(example.parse) for example in examples])
+    return torch.from_numpy(by_token).to(scored.start.device)[scored.start] & scored.logit.isfinite()
+
+
 def annotated(scored: Scored, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:  # [S], [S]
     """Which spans are annotated mentions, and of which the annotation can tell."""
-    keys, complete, offset = [-1], [], 0
-    for example in examples:
-        keys += [(start + offset) << 32 | end + offset for start, end in example.answers]
-        complete += [not example.partial] * len(example.parse)
-        offset += len(example.parse)
-    known, spans = scored.start.new_tensor(sorted(keys)), scored.start << 32 | scored.end
-    is_mention = known[torch.searchsorted(known[:-1], spans)] == spans
-    return is_mention, torch.tensor(complete, device=spans.device)[scored.start] & scored.logit.isfinite()
+    return (
+        _among(scored, examples, [example.answers for example in examples]),
+        _within(scored, examples, [not example.partial for example in examples]),
+    )
 
 
 def detection_loss(scored: Scored, examples: Sequence[Example]) -> Tensor:
-    is_mention, known = annotated(scored, examples)
-    logits = scored.logit.masked_fill(~known, 0)
+    loss = _cross_entropy(scored.logit, *annotated(scored, examples))
+    if scored.phrase_logit is not None and any(taught := [bool(example.phrases) for example in examples]):
+        is_phrase = _among(scored, examples, [{*example.answers, *example.phrases} for example in examples])
+        loss = loss + _cross_entropy(scored.phrase_logit, is_phrase, _within(scored, examples, taught))
+    return loss
+
+
+def _cross_entropy(logits: Tensor, holds: Tensor, known: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(
-        logits, is_mention.float(), known.float(), reduction="sum"
+        logits.masked_fill(~known, 0), holds.float(), known.float(), reduction="sum"
     )
+
+
+class PhraseTypes(nn.Module):
+    """A side task that only shapes the encoder: telling an entity's type from the head of its phrase."""
+
+    def __init__(self, width: int, examples: Sequence[Example]) -> None:
+        super().__init__()
+        self.types = sorted({type or "" for example in examples for type in example.phrases.values()})
+        self.classify = nn.Linear(width, max(len(self.types), 1))
+
+    def loss(self, vectors: Tensor, examples: Sequence[Example]) -> Tensor:
+        offsets = accumulate((len(example.parse) for example in examples), initial=0)
+        pairs = [
+            (at + example.parse.head_of(*span), self.types.index(type or ""))
+            for at, example in zip(offsets, examples, strict=False)
+            for span, type in example.phrases.items()
+        ]
+        heads, types = torch.tensor(pairs, dtype=torch.long, device=vectors.device).view(-1, 2).T
+        return functional.cross_entropy(self.classify(vectors[heads]), types, reduction="sum") / 2
 
 
 def jackknife(system: System, examples: Sequence[Example], seed: int) -> list[Example]:
@@ -106,7 +144,9 @@ def _fit(spec: dict, rows: Tensor, is_mention: Tensor, seed: int) -> CandidateCl
     epochs = max(_EPOCHS, -(-_LEAST_STEPS // per_epoch))
     # A large epsilon lets rare features learn slowly, where Adam would otherwise memorize them.
     table = {"params": [classifier.table], "lr": 3 * _LEARNING_RATE, "eps": 3e-3, "weight_decay": 0.3}
-    optimizer = torch.optim.AdamW([table, {"params": classifier.output.parameters()}], _LEARNING_RATE, fused=True)
+    optimizer = torch.optim.AdamW(
+        [table, {"params": classifier.output.parameters()}], _LEARNING_RATE, fused=True
+    )
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * per_epoch)
     for _ in range(epochs):
         for step in torch.randperm(len(rows), generator=generator).split(_SPANS_PER_STEP):

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -40,6 +40,8 @@ class Example:
     share: float = 1.0
     partial: bool = False
     """Whether the annotation leaves out mentions, as GAP's does, or draws them by other rules."""
+    phrases: Mapping[Span, str | None] = field(default_factory=dict)
+    """Every referring phrase's tokens and its entity's type, where a second annotation gives them."""
 
     @cached_property
     def answers(self) -> dict[Span, int]:
@@ -90,7 +92,9 @@ def read_source(source: Source, data: str) -> list[Document]:
         )
     wanted = (
         document
-        for document in (_sketches(source) if path == '$sketches' else formats.read(path, source.format, source.encoding))
+        for document in (
+            _sketches(source) if path == "$sketches" else formats.read(path, source.format, source.encoding)
+        )
         if document.genre not in source.skip_genres
         and (source.genres is None or document.genre in source.genres)
         and (source.ids is None or document.id in source.ids)
@@ -118,12 +122,35 @@ def load_examples(
         documents = read_source(source, data)
         parsed = zip(documents, cached_parses(documents, pipeline), strict=True)
         own = [
-            Example(tokenized(document, parse), parse, None, source.share, source.partial or isinstance(document.source, GapExample))
+            Example(
+                tokenized(document, parse),
+                parse,
+                None,
+                source.share,
+                source.partial or isinstance(document.source, GapExample),
+            )
             for document, parse in parsed
             if len(parse)
         ]
+        own = _with_phrases(own, source, data) if source.phrases else own
         examples += _taught(own, checkpoint.load(source.teacher).to(device)) if source.teacher else own
     return examples
+
+
+def _with_phrases(examples: list[Example], source: Source, data: str) -> list[Example]:
+    by_id = {d.id: d for d in read_source(source.model_copy(update={"path": source.phrases}), data)}
+    joined = []
+    for example in examples:
+        other = by_id.get(example.document.id)
+        if other is None or other.words != example.document.words:
+            raise CorefnnError(
+                f"{example.document.place}: {source.phrases} has no document with its id and words"
+            )
+        phrases = {other.token_span(m.start, m.end): e.type for e in other.entities or () for m in e.mentions}
+        joined.append(
+            replace(example, phrases={span: type for span, type in phrases.items() if span[0] < span[1]})
+        )
+    return joined
 
 
 def as_raw_text(examples: Sequence[Example], pipeline: str) -> list[Example]:

@@ -17,7 +17,7 @@ from corefnn.models.losses import Objective, targets
 from corefnn.models.supervised import Supervised
 from corefnn.system import Prepared, System
 from corefnn.trainers.data import Examples
-from corefnn.trainers.detection import detection_loss
+from corefnn.trainers.detection import PhraseTypes, detection_loss
 from corefnn.trainers.examples import Example, pack_labels
 from corefnn.trainers.validation import prepare, responses
 
@@ -37,10 +37,13 @@ class Descent:
 
 
 class SupervisedTraining(pl.LightningModule):
-    def __init__(self, system: System, objective: Objective, descent: Descent, data: Examples, settings: Settings) -> None:
+    def __init__(
+        self, system: System, objective: Objective, descent: Descent, data: Examples, settings: Settings
+    ) -> None:
         super().__init__()
         self.system, self.objective, self.descent, self.data = system, objective, descent, data
         self.scores = CorefScores(settings)
+        self.types = PhraseTypes(system.encoder.width, data.train) if system.encoder else None
         self.best_score = -1.0
         self.best_weights: dict[str, Tensor] = {}
 
@@ -56,13 +59,18 @@ class SupervisedTraining(pl.LightningModule):
     def training_step(self, examples: list[Example], _: int) -> Tensor:
         if self.system.encoder is None and examples[0].found is not None:
             short = [example for example in examples if len(example.parse) < _SHORT_TOKENS]
-            losses = [self._linking_loss([example], self._fixed(example)) for example in examples if example not in short]
+            losses = [
+                self._linking_loss([example], self._fixed(example))
+                for example in examples
+                if example not in short
+            ]
             loss = sum(losses, self._linking_loss(short, prepare(self.system, short)) if short else 0.0)
         else:
             loss = self._joint_loss(examples)
-        # Each step carries an equal share of the penalty, so that an epoch sums to the objective over C.
+        # Each step carries its tokens' share of the penalty, so that an epoch sums to the objective over C.
+        share = sum(len(example.parse) for example in examples) / self.data.tokens_per_epoch
         penalty = sum(weight.square().sum() for weight in self.model.scorer.parameters()) / 2
-        loss = (loss + penalty / ((self.descent.C or torch.inf) * self.data.steps)) / self.data.tokens
+        loss = (loss + share * penalty / (self.descent.C or torch.inf)) / self.data.tokens
         self.log("loss", loss, prog_bar=True, on_step=False, on_epoch=True, batch_size=1, sync_dist=True)
         return loss
 
@@ -82,7 +90,9 @@ class SupervisedTraining(pl.LightningModule):
             unfound = example.answers if self.current_epoch == 0 and not example.partial else ()
             logits = dict.fromkeys(unfound, _UNFOUND_LOGIT) | dict(zip(*own, strict=True))
             found.append(example.found or Found.of(logits))
-        return detection_loss(scored, examples) + self._linking_loss(examples, system.featurize(parses, text, vectors, found))
+        linking = self._linking_loss(examples, system.featurize(parses, text, vectors, found))
+        typing = self.types.loss(vectors, examples) if self.types and vectors is not None else 0
+        return detection_loss(scored, examples) + linking + typing
 
     def _linking_loss(self, examples: Sequence[Example], prepared: Prepared) -> Tensor:
         if not len(batch := prepared.batch):
@@ -102,7 +112,10 @@ class SupervisedTraining(pl.LightningModule):
         self.log_dict({f"dev_{name}": scores["f1"] for name, scores in report.items() if name != "conll"})
         self.log("dev_conll", report["conll"], prog_bar=True)
         if report["conll"] > self.best_score:
-            self.best_score, self.best_weights = float(report["conll"]), copy.deepcopy(self.system.state_dict())
+            self.best_score, self.best_weights = (
+                float(report["conll"]),
+                copy.deepcopy(self.system.state_dict()),
+            )
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["best"] = (self.best_score, self.best_weights)
@@ -112,9 +125,9 @@ class SupervisedTraining(pl.LightningModule):
 
     def configure_optimizers(self) -> Any:
         """AdamW, its rate rising briefly and then falling to zero, which lets a hinge loss converge."""
-        named = list(self.system.named_parameters())
-        pretrained = [weight for name, weight in named if name.startswith("encoder.tuned.")]
-        fresh = [weight for name, weight in named if not name.startswith("encoder.tuned.")]
+        named = list(self.named_parameters())
+        pretrained = [weight for name, weight in named if name.startswith("system.encoder.tuned.")]
+        fresh = [weight for name, weight in named if not name.startswith("system.encoder.tuned.")]
         optimizer = torch.optim.AdamW(
             [{"params": fresh}, {"params": pretrained, "lr": self.descent.encoder_learning_rate}],
             self.descent.learning_rate,
@@ -122,5 +135,7 @@ class SupervisedTraining(pl.LightningModule):
             fused=self.device.type == "cpu",
         )
         steps = int(self.trainer.estimated_stepping_batches)
-        schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / (_WARM_UP * steps + 1), 1 - step / steps))
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: min((step + 1) / (_WARM_UP * steps + 1), 1 - step / steps)
+        )
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}

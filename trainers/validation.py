@@ -51,4 +51,6 @@ def calibrate(system: System, examples: Sequence[Example]) -> float:
             )
     evidence, kinds, right = map(torch.cat, zip(*columns, strict=True))
     system.calibration.fit(evidence, kinds, right)
-    return calibration_error(list(zip(system.calibration(evidence, kinds).tolist(), right.tolist(), strict=True)))
+    return calibration_error(
+        list(zip(system.calibration(evidence, kinds).tolist(), right.tolist(), strict=True))
+    )

@@ -11,6 +11,7 @@ class Scored(NamedTuple):
     start: Tensor  # [S]
     end: Tensor  # [S]
     logit: Tensor  # [S]
+    phrase_logit: Tensor | None = None  # [S]: of referring at all, even to something never mentioned again
 
 
 class Detector(nn.Module):

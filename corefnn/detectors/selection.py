@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
 def select(scored: Scored, threshold: float, parses: Sequence[Parse]) -> list[Found]:
     kept = (scored.logit > math.log(threshold / (1 - threshold))).nonzero()[:, 0]
-    starts, ends, logits = (column.detach()[kept].cpu().numpy() for column in scored)
+    starts, ends, logits = (column.detach()[kept].cpu().numpy() for column in scored[:3])
     offsets = list(accumulate(map(len, parses), initial=0))
     bounds = np.searchsorted(starts, offsets).tolist()
     return [

@@ -1,4 +1,8 @@
-"""A neural detector: scores every span within a sentence from the encoder's vectors, with the parse as a hint."""
+"""A neural detector: scores every span within a sentence from the encoder's vectors and the parse's hints.
+
+A span is a mention if it is a referring phrase, and is then annotated. The two are scored apart, so that a
+corpus which marks every phrase can teach the first.
+"""
 
 from typing import Annotated
 
@@ -14,7 +18,7 @@ from corefnn.errors import CorefnnError
 from corefnn.registry import DETECTORS
 
 _TOKENS_AT_ONCE = 512
-_PRIOR = -5.0  # few spans are mentions; starting there saves the first epoch
+_PRIOR = -5.0  # few spans are phrases; starting there saves the first epoch
 
 
 @DETECTORS.register("spans")
@@ -34,7 +38,7 @@ class SpanDetector(Detector):
         self.views = nn.Linear(vectors, 5 * hidden)
         self.widths = nn.Parameter(torch.zeros(longest, hidden))
         self.hints = nn.Parameter(0.1 * torch.randn(VARIANTS + 4 + longest, hidden))
-        self.any_span, self.proposed_span = nn.Linear(hidden, 1), nn.Linear(hidden, 1)
+        self.any_span, self.proposed_span = nn.Linear(hidden, 2), nn.Linear(hidden, 2)
 
     def forward(self, text: Text, vectors: Tensor | None) -> Scored:
         assert vectors is not None
@@ -47,7 +51,7 @@ class SpanDetector(Detector):
         pairs = zip(as_first.split(_TOKENS_AT_ONCE), lasts.split(_TOKENS_AT_ONCE), strict=True)
         logits = torch.cat(
             [self.any_span((first[:, None] + self.widths + last).relu_()) for first, last in pairs]
-        ).flatten()
+        ).flatten(0, 1)  # [T * longest, phrase and annotated]
 
         spans = text.spans
         width = (spans.end - spans.start - 1).clamp(max=self.longest - 1)
@@ -55,13 +59,15 @@ class SpanDetector(Detector):
         hidden = functional.embedding_bag(hints, self.hints, mode="sum")
         for view, tokens in zip(as_proposed, (spans.start, spans.end - 1, spans.head), strict=True):
             hidden = hidden + view.index_select(0, tokens)
-        bonus = (self.proposed_span(hidden.relu())[:, 0] + 2) * (spans.end - spans.start <= self.longest)
-        logits = logits.index_add(0, spans.start * self.longest + width, bonus.to(logits.dtype)) + _PRIOR
+        bonus = (self.proposed_span(hidden.relu()) + 2) * (spans.end - spans.start <= self.longest)[:, None]
+        logits = logits.index_add(0, spans.start * self.longest + width, bonus.to(logits.dtype)).float()
+        phrase = logits[:, 0] + _PRIOR
+        mention = logits[:, 1] - 2 + functional.logsigmoid(phrase)
 
         start = torch.arange(count, device=device)[:, None].expand(-1, self.longest)
         end = start + torch.arange(1, self.longest + 1, device=device)
         sentence = text.document << 32 | text.tokens.sentence
         within = (end <= count) & (sentence[(end - 1).clamp(max=count - 1)] == sentence[:, None])
         return Scored(
-            start.flatten(), end.flatten(), logits.float().masked_fill(~within.flatten(), -torch.inf)
+            start.flatten(), end.flatten(), mention.masked_fill(~within.flatten(), -torch.inf), phrase
         )

@@ -68,7 +68,9 @@ class HuggingFace(Encoder):
         )
         # Whole channels are dropped, which is cheap, and the few huge ones are tamed.
         weight = self.input.weight * self.dropout(self.input.weight.new_ones(self.input.in_features))
-        projected = [nn.functional.linear(block.clamp(-3, 3).float(), weight, self.input.bias) for block in blocks]
+        projected = [
+            nn.functional.linear(block.clamp(-3, 3).float(), weight, self.input.bias) for block in blocks
+        ]
         return self.context(torch.cat(projected), text)
 
     def _vectors(self, words: list[str], spaces: list[bool]) -> Iterable[Tensor]:

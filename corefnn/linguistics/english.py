@@ -48,7 +48,9 @@ PRONOUNS = {
     for code, (forms, *properties) in enumerate(_PARADIGMS, start=1)  # type: ignore[arg-type]
     for form in forms.split()
 }
-PERSONAL_PRONOUNS = frozenset(form for form, pronoun in PRONOUNS.items() if pronoun.code <= attributes.PERSONAL_PRONOUNS)
+PERSONAL_PRONOUNS = frozenset(
+    form for form, pronoun in PRONOUNS.items() if pronoun.code <= attributes.PERSONAL_PRONOUNS
+)
 PLACE_PRONOUNS = _words("here there")
 POSSESSIVE_PRONOUNS = _words("my mine our ours your yours thy thine his hers its their theirs whose")
 REFLEXIVE_ENDINGS = ("self", "selves")
@@ -166,7 +168,9 @@ def first_name_gender(name: str) -> Gender:
 
 def first_names() -> tuple[list[str], list[str]]:
     """The men's and the women's."""
-    male, female = ([name for name, own in _table("names").items() if own == gender] for gender in ("male", "female"))
+    male, female = (
+        [name for name, own in _table("names").items() if own == gender] for gender in ("male", "female")
+    )
     return male, female
 
 

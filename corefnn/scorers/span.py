@@ -42,7 +42,9 @@ class SpanScorer(Scorer):
             [columns[name] + start for name, start in zip(_ATTRIBUTES, self.starts, strict=True)], 1
         )
         # The detector is surer of its training documents than of any other, so there its verdict is blurred.
-        detection = batch.detection + 1.5 * torch.randn_like(batch.detection) if self.training else batch.detection
+        detection = (
+            batch.detection + 1.5 * torch.randn_like(batch.detection) if self.training else batch.detection
+        )
         hidden = self.words(torch.cat([words, detection[:, None].clamp(-4, 4)], 1))
         hidden = hidden + nn.functional.embedding_bag(attributes, self.attributes, mode="sum")
         return self.views(hidden).unflatten(1, (5, self.hidden)).transpose(0, 1).contiguous()

@@ -47,29 +47,19 @@ def find_errors(key: Document, response: Document, parse: Parse, settings: Setti
     errors = []
     described = describe(parse, [tokens(mention) for _, mention, _ in faults]).table.tolist()
     for (kind, mention, antecedent), m in zip(faults, map(Mentions._make, described), strict=True):
-        type = TYPES[
-            {Kind.NAME: 0, Kind.NOMINAL: 1, Kind.PRONOUN: 2 + (m.person == 3), Kind.OTHER: 4}[m.kind]
-        ]
+        type = TYPES[{Kind.NAME: 0, Kind.NOMINAL: 1, Kind.PRONOUN: 2 + (m.person == 3), Kind.OTHER: 4}[m.kind]]
         distance = (
-            antecedent
-            and DISTANCES[bisect_left(_DISTANCE_BOUNDS, m.sentence - parse.sentences[tokens(antecedent)[0]])]
+            antecedent and DISTANCES[bisect_left(_DISTANCE_BOUNDS, m.sentence - parse.sentences[tokens(antecedent)[0]])]
         )
         errors.append(Error(kind, type, key, mention, antecedent, distance))
     return sorted(errors, key=lambda error: error.mention)
 
 
-def _faults(
-    key: Document, response: Document, settings: Settings
-) -> Iterator[tuple[str, Mention, Mention | None]]:
+def _faults(key: Document, response: Document, settings: Settings) -> Iterator[tuple[str, Mention, Mention | None]]:
     twins = match_mentions(key, response, settings.match)
-    key_entity = {
-        mention: number for number, entity in enumerate(key.entities or ()) for mention in entity.mentions
-    }
+    key_entity = {mention: number for number, entity in enumerate(key.entities or ()) for mention in entity.mentions}
     response_entity = {
-        twins[m]: number
-        for number, entity in enumerate(response.entities or ())
-        for m in entity.mentions
-        if m in twins
+        twins[m]: number for number, entity in enumerate(response.entities or ()) for m in entity.mentions if m in twins
     }
     for entity in key.entities or ():
         joined: set[int] = set()

@@ -18,9 +18,7 @@ def tokenized(document: Document, parse: Parse) -> Document:
     if document.tokens is not None and document.sentences is not None:
         return document
     starts = tuple(
-        token
-        for token, number in enumerate(parse.sentences)
-        if not token or number != parse.sentences[token - 1]
+        token for token, number in enumerate(parse.sentences) if not token or number != parse.sentences[token - 1]
     )
     return replace(document, tokens=tuple(parse.offsets), sentences=starts)
 
@@ -51,9 +49,7 @@ def assemble(
     for index, antecedent in enumerate(prediction.antecedents):
         members[index] = members[antecedent] if antecedent != index else []
         members[index].append(index)
-    groups = [
-        group for first, group in members.items() if group[0] == first and (singletons or len(group) > 1)
-    ]
+    groups = [group for first, group in members.items() if group[0] == first and (singletons or len(group) > 1)]
 
     text, offsets, table = document.text, parse.offsets, prediction.description.table
     entities, wordings = [], {}
@@ -68,10 +64,7 @@ def assemble(
             else:
                 own = given[index]
                 mention = replace(
-                    own,
-                    token_start=m.start,
-                    token_end=m.end if own.end > own.start else m.start,
-                    confidence=confidence,
+                    own, token_start=m.start, token_end=m.end if own.end > own.start else m.start, confidence=confidence
                 )
             mentions.append(mention)
             wordings[mention] = wording(parse, m)

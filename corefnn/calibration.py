@@ -27,9 +27,7 @@ class Calibration(nn.Module):
 
     def fit(self, evidence: Tensor, kinds: Tensor, right: Tensor) -> None:
         """Each kind's weights are pulled toward shared ones, and those toward the present ones, so few links do."""
-        shared, own = (
-            torch.zeros_like(start, requires_grad=True) for start in (self.weights[0], self.weights)
-        )
+        shared, own = (torch.zeros_like(start, requires_grad=True) for start in (self.weights[0], self.weights))
         optimizer = torch.optim.LBFGS([shared, own], max_iter=100, line_search_fn="strong_wolfe")
 
         def objective() -> Tensor:

@@ -28,9 +28,7 @@ def locate(model: str | Path) -> Path:
     if isinstance(model, str) and (name := DEFAULT if model.lower() == "default" else model.lower()) in known:
         return known[name]
     if not (folder := Path(model).expanduser()).is_dir():
-        raise CorefnnError(
-            f"{model}: no such checkpoint folder; the packaged ones are default, {', '.join(known)}"
-        )
+        raise CorefnnError(f"{model}: no such checkpoint folder; the packaged ones are default, {', '.join(known)}")
     return folder
 
 
@@ -46,9 +44,9 @@ def read_config(folder: Path) -> dict[str, Any]:
     if not isinstance(version, int) or version < 1:
         raise CorefnnError(f"{path}: has no format_version, so it is not a corefnn checkpoint")
     if version > FORMAT_VERSION:
-        raise CorefnnError(
-            f"{path}: format version {version} is newer than this corefnn reads: upgrade corefnn"
-        )
+        raise CorefnnError(f"{path}: format version {version} is newer than this corefnn reads: upgrade corefnn")
+    if not isinstance(config.get("about", {}), dict):
+        raise CorefnnError(f"{path}: damaged: 'about' must hold keys and values")
     return config
 
 
@@ -58,11 +56,7 @@ def fingerprint(system: "System") -> str:
     from corefnn.linguistics import labels
 
     layouts = [
-        [
-            (atom, 0 if module.buckets else levels(atom))
-            for template in module.templates
-            for atom in template.split()
-        ]
+        [(atom, 0 if module.buckets else levels(atom)) for template in module.templates for atom in template.split()]
         for module in system.modules()
         if isinstance(module, Templates)
     ]
@@ -72,9 +66,7 @@ def fingerprint(system: "System") -> str:
 
 def check_replaceable(folder: Path) -> None:
     """Saving replaces the whole folder, so it must hold nothing else."""
-    if folder.exists() and (
-        not folder.is_dir() or {path.name for path in folder.iterdir()} - {CONFIG, WEIGHTS, CARD}
-    ):
+    if folder.exists() and (not folder.is_dir() or {path.name for path in folder.iterdir()} - {CONFIG, WEIGHTS, CARD}):
         raise CorefnnError(f"{folder}: holds other things than a checkpoint; name a new folder")
 
 
@@ -86,9 +78,7 @@ def save(
 
     check_replaceable(folder)
     tensors = {
-        name: (
-            tensor.half() if half and tensor.is_floating_point() and tensor.numel() > 1000 else tensor.clone()
-        )
+        name: (tensor.half() if half and tensor.is_floating_point() and tensor.numel() > 1000 else tensor.clone())
         .cpu()
         .contiguous()
         for name, tensor in system.state_dict().items()
@@ -125,9 +115,7 @@ def load(model: str | Path) -> "System":
     except CorefnnError as error:
         raise CorefnnError(f"{folder / CONFIG}: {error}") from error
     if config.get("feature_schema") != fingerprint(system):
-        raise CorefnnError(
-            f"{folder / CONFIG}: made with another feature schema than this corefnn has: train it again"
-        )
+        raise CorefnnError(f"{folder / CONFIG}: made with another feature schema than this corefnn has: train it again")
     _load_weights(system, folder / WEIGHTS, config.get("weights_sha256"))
     return system.eval()
 
@@ -144,8 +132,6 @@ def _load_weights(system: "System", path: Path, checksum: str | None) -> None:
     except (SafetensorError, RuntimeError) as error:
         raise CorefnnError(f"{path}: damaged: {' '.join(str(error).split())}") from error
     if missing or unexpected:
-        raise CorefnnError(
-            f"{path}: {'missing' if missing else 'unexpected'} tensor {(missing or unexpected)[0]!r}"
-        )
+        raise CorefnnError(f"{path}: {'missing' if missing else 'unexpected'} tensor {(missing or unexpected)[0]!r}")
     if checksum and hashlib.sha256(weights).hexdigest() != checksum:
         raise CorefnnError(f"{path}: damaged: its checksum is not the one in {CONFIG}")

@@ -20,9 +20,7 @@ _GUM = "amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316"
 _LITBANK = "dbamman/litbank/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
 _LITBANK_SPLITS = "dbamman/lrec2020-coref/a0989939aa00d490555c0e969afe4f2d5c9eacb5"
 _GAP = "google-research-datasets/gap-coreference/83135f26025cdd705c04f77e940d0c9201116b80"
-_GUM_TERMS = (
-    "annotation CC BY 4.0; texts by genre, and essay, fiction, letter, podcast and whow are non-commercial"
-)
+_GUM_TERMS = "annotation CC BY 4.0; texts by genre, and essay, fiction, letter, podcast and whow are non-commercial"
 
 Fetch = Callable[[str], bytes]
 
@@ -37,9 +35,7 @@ class Corpus:
 
 
 def _gum_parts(folder: str, name: str, fetch: Fetch) -> list[str]:
-    sections = re.split(
-        r"^## *(\w+)", fetch(f"{_GUM}/splits.md").decode(errors="replace"), flags=re.MULTILINE
-    )
+    sections = re.split(r"^## *(\w+)", fetch(f"{_GUM}/splits.md").decode(errors="replace"), flags=re.MULTILINE)
     section = dict(zip(sections[1::2], sections[2::2], strict=True)).get(name.partition(".")[0], "")
     # The Reddit documents are published without their words.
     return [f"{_GUM}/{folder}/{id}.conllu" for id in sorted(re.findall(r"GUM_(?!reddit)\w+", section))]
@@ -47,9 +43,7 @@ def _gum_parts(folder: str, name: str, fetch: Fetch) -> list[str]:
 
 def _litbank_parts(name: str, fetch: Fetch) -> list[str]:
     ids = fetch(f"{_LITBANK_SPLITS}/data/litbank_tenfold_splits/0/{name.partition('.')[0]}.ids")
-    return [
-        f"{_LITBANK}/coref/conll/{id}.conll" for id in re.findall(r"(\w+)\.tsv", ids.decode(errors="replace"))
-    ]
+    return [f"{_LITBANK}/coref/conll/{id}.conll" for id in re.findall(r"(\w+)\.tsv", ids.decode(errors="replace"))]
 
 
 CORPORA = {
@@ -125,9 +119,7 @@ def _fetch(mirror: str, path: str) -> bytes:
     except (OSError, ValueError) as error:
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"HTTP status {status}" if status else type(error).__name__
-        raise CorefnnError(
-            f"{url}: can't be fetched ({cause}); check the network, or pass --mirror"
-        ) from error
+        raise CorefnnError(f"{url}: can't be fetched ({cause}); check the network, or pass --mirror") from error
     return content.getvalue()
 
 

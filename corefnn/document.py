@@ -97,9 +97,7 @@ class Document:
         tokens = self.tokens or ()
         return bisect_right(tokens, start, key=itemgetter(1)), bisect_left(tokens, end, key=itemgetter(0))
 
-    def mention(
-        self, start: int, end: int, *, head: Span | None = None, confidence: float | None = None
-    ) -> Mention:
+    def mention(self, start: int, end: int, *, head: Span | None = None, confidence: float | None = None) -> Mention:
         """The mention of the given characters, with its text and tokens filled in."""
         first, last = (None, None) if self.tokens is None else self.token_span(start, end)
         return Mention(start, end, self.text[start:end], first, last, head, confidence)

@@ -44,10 +44,7 @@ def examples(errors: Sequence[Error], each: int) -> list[dict[str, Any]]:
 
 def _in_context(document: Document, mention: Mention) -> tuple[str, str, str]:
     text = document.text
-    before, after = (
-        text[max(mention.start - _CONTEXT, 0) : mention.start],
-        text[mention.end : mention.end + _CONTEXT],
-    )
+    before, after = (text[max(mention.start - _CONTEXT, 0) : mention.start], text[mention.end : mention.end + _CONTEXT])
     before, after = (displayable(side).replace("\n", " ").replace("\t", " ") for side in (before, after))
     return before, phrase(text[mention.start : mention.end]), after
 
@@ -62,15 +59,11 @@ def write_table(errors: Sequence[Error], each: int, stream: TextIO) -> None:
             stream.writelines(f"    {before}[{words}]{after}\n" for before, words, after in example["places"])
 
 
-def write_page(
-    errors: Sequence[Error], pairs: Sequence[tuple[Document, Document]], each: int, stream: TextIO
-) -> None:
+def write_page(errors: Sequence[Error], pairs: Sequence[tuple[Document, Document]], each: int, stream: TextIO) -> None:
     views = (
         view(replace(key, id=f"{side}: {key.id}", entities=document.entities))
         for key, response in pairs
         for side, document in (("Key", key), ("Response", response))
     )
     page = templates().get_template("errors.html")
-    stream.writelines(
-        page.generate(tables=tables(errors), kinds=KINDS, groups=examples(errors, each), views=views)
-    )
+    stream.writelines(page.generate(tables=tables(errors), kinds=KINDS, groups=examples(errors, each), views=views))

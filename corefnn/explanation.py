@@ -44,11 +44,7 @@ class Explanation:
         for vote in self.votes:
             lines += ["", f"{phrase(vote.member)} (weight {vote.weight:g}) -> {_shown(vote.antecedent)}"]
             lines += [f"  {weight:+6.2f}  {name}" for name, weight in vote.features[:features]]
-            lines += (
-                []
-                if vote.features
-                else ["  no feature weights: not a linear model, or nothing to choose from"]
-            )
+            lines += [] if vote.features else ["  no feature weights: not a linear model, or nothing to choose from"]
         if len(self.votes) == 1 and self.votes[0].antecedent != self.antecedent:
             lines += ["", "The link was changed to keep each name in one entity, and different people apart."]
         return "\n".join(lines) + "\n"
@@ -72,8 +68,7 @@ def explain(system: System, document: Document, parse: Parse, prepared: Prepared
     voters = [(system.design.model["name"], 1.0, model)]
     if isinstance(model, Ensemble):
         voters = [
-            (member.label, weight, member)
-            for member, weight in zip(model.members, model.weights.tolist(), strict=True)
+            (member.label, weight, member) for member, weight in zip(model.members, model.weights.tolist(), strict=True)
         ]
     votes, namer = [], FeatureNamer(batch, parse)
     for label, weight, voter in voters:
@@ -95,9 +90,7 @@ def _features(
     parts = featurizer.parts(batch)
     rows, new = featurizer.pair_rows(batch, parts, anaphor), featurizer.new_rows(parts, anaphor)
     if model.ranks_clusters:
-        rows = featurizer.cluster_rows(
-            rows, cluster_labels(partition.from_links(links), batch.candidates[anaphor])
-        )
+        rows = featurizer.cluster_rows(rows, cluster_labels(partition.from_links(links), batch.candidates[anaphor]))
     owner = rows.cluster[0] if rows.cluster is not None else torch.arange(len(real), device=real.device)
     linked = bool(links[index] != index)
     scores = model.scorer(rows, batch.detection)[0].masked_fill(
@@ -113,11 +106,6 @@ def _features(
 
     sign = 1 if linked else -1
     totals: dict[str, float] = {}
-    for name, weight in (
-        *terms(rows, (owner == option).nonzero()[:, 0].tolist(), sign),
-        *terms(new, [0], -sign),
-    ):
+    for name, weight in (*terms(rows, (owner == option).nonzero()[:, 0].tolist(), sign), *terms(new, [0], -sign)):
         totals[name] = totals.get(name, 0.0) + weight
-    return tuple(
-        sorted(((name, weight) for name, weight in totals.items() if weight), key=lambda item: -abs(item[1]))
-    )
+    return tuple(sorted(((name, weight) for name, weight in totals.items() if weight), key=lambda item: -abs(item[1])))

@@ -15,9 +15,7 @@ def read_names(path: Path, encoding: str = "utf-8") -> dict[str, dict[str, str]]
     """Commas, semicolons and tabs all part cells, and the header is optional."""
     columns, table = _COLUMNS, {}
     for number, line in Input(path, path.name, encoding).lines(10_000):
-        cells = [
-            cell.strip() for cell in next(csv.reader([re.sub("[;\t]", ",", line)], skipinitialspace=True), [])
-        ]
+        cells = [cell.strip() for cell in next(csv.reader([re.sub("[;\t]", ",", line)], skipinitialspace=True), [])]
         if not any(cells):
             continue
         if "name" in (header := [cell.lower() for cell in cells]) and not table:

@@ -47,9 +47,7 @@ class Resolver:
         self._system, self._declared = system, declare(names or {})
         self._parser = Parser(system.design.pipeline)
 
-    def __call__(
-        self, text: Input, *, mentions: MentionSource = "predicted", singletons: bool | None = None
-    ) -> Result:
+    def __call__(self, text: Input, *, mentions: MentionSource = "predicted", singletons: bool | None = None) -> Result:
         return next(self.pipe([text], mentions=mentions, singletons=singletons))
 
     def pipe(
@@ -82,12 +80,8 @@ class Resolver:
         prepared = self._system.prepare(
             [parse], [own_mentions(document)[1]] if mentions == "given" else None, self._declared
         )
-        spans = [
-            (parse.offsets[start][0], parse.offsets[end - 1][1]) for start, end in prepared.found[0].spans
-        ]
-        if not (
-            holding := [(end - start, index) for index, (start, end) in enumerate(spans) if start <= at < end]
-        ):
+        spans = [(parse.offsets[start][0], parse.offsets[end - 1][1]) for start, end in prepared.found[0].spans]
+        if not (holding := [(end - start, index) for index, (start, end) in enumerate(spans) if start <= at < end]):
             raise CorefnnError(f"{document.place}: the model found no mention at character {at}")
         return explain(self._system, document, parse, prepared, min(holding)[1])
 

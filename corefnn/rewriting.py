@@ -40,9 +40,7 @@ def rewrite(
         name = name_of(text, source, wordings[source]).lower()
         for mention in entity.mentions:
             wording = wordings[mention]
-            wanted = wording.third_person_pronoun or (
-                all_mentions and name_of(text, mention, wording).lower() != name
-            )
+            wanted = wording.third_person_pronoun or (all_mentions and name_of(text, mention, wording).lower() != name)
             apart = mention.end <= source.start or wordings[source].name_end <= mention.start
             # A first mention has no link of its own; the next one's link is what ties it in.
             confidence = (
@@ -50,13 +48,7 @@ def rewrite(
                 if mention is entity.mentions[0] and len(entity.mentions) > 1
                 else mention.confidence
             )
-            if (
-                wanted
-                and apart
-                and wording.replaceable
-                and not mention.gaps
-                and (confidence or 0) >= min_confidence
-            ):
+            if wanted and apart and wording.replaceable and not mention.gaps and (confidence or 0) >= min_confidence:
                 sources[mention] = source
     targets = sorted(sources, key=lambda mention: (mention.start, -mention.end))
     openings = {target.start: sources[target] for target in targets}

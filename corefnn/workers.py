@@ -41,9 +41,7 @@ def resolve_in_processes(
         pool.shutdown(cancel_futures=True)
 
 
-def _resolve(
-    load: Callable[[], "Resolver"], batch: list[Document], options: dict[str, Any]
-) -> list["Result"]:
+def _resolve(load: Callable[[], "Resolver"], batch: list[Document], options: dict[str, Any]) -> list["Result"]:
     if not _loaded:
         _loaded.append(load())
     return list(_loaded[0].pipe(batch, **options))

@@ -3,6 +3,7 @@ import os
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 
@@ -44,10 +45,7 @@ def stories(tmp_path_factory):
                 clusters += [[[len(text) + edge for edge in span] for span in c] for c in record["clusters"]]
                 text += record["text"] + " "
             genre = ("tale", "note")[number % 2]
-            print(
-                json.dumps({"id": f"s{number}", "genre": genre, "text": text, "clusters": clusters}),
-                file=stream,
-            )
+            print(json.dumps({"id": f"s{number}", "genre": genre, "text": text, "clusters": clusters}), file=stream)
     return path
 
 
@@ -77,3 +75,16 @@ def loaded():
     import corefnn
 
     return cache(lambda name="default": corefnn.load(name, device="cpu"))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a random two-layer BERT whose subwords are letters."""
+    transformers = pytest.importorskip("transformers")
+    folder = tmp_path_factory.mktemp("encoder")
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *ascii_lowercase, *(f"##{c}" for c in ascii_lowercase)]
+    transformers.BertTokenizer({piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+    transformers.set_seed(0)
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
+    return str(folder)

@@ -33,9 +33,7 @@ def publisher(monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         mirror = f"http://127.0.0.1:{server.server_port}"
         yield SimpleNamespace(
-            files=files,
-            requests=requests,
-            download=lambda *args: main(["download", *args, "--mirror", mirror]),
+            files=files, requests=requests, download=lambda *args: main(["download", *args, "--mirror", mirror])
         )
         server.shutdown()
 

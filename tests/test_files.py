@@ -56,10 +56,7 @@ def test_a_named_pipe_is_not_replaced(tmp_path):
 
 
 def test_a_missing_folder_is_reported_under_the_given_name(tmp_path):
-    with (
-        pytest.raises(CorefnnError, match=r"absent/out\.txt: can't"),
-        atomic_file(tmp_path / "absent/out.txt"),
-    ):
+    with pytest.raises(CorefnnError, match=r"absent/out\.txt: can't"), atomic_file(tmp_path / "absent/out.txt"):
         pass
 
 

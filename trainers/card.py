@@ -14,10 +14,7 @@ def about(config: Config, dev_scores: dict | None, calibration_error: float | No
         "training": config.model_dump(mode="json", include={"init", "mentions", "method", "seed"}),
     }
     if dev_scores:
-        f1 = {
-            name: round(value["f1"] if isinstance(value, dict) else value, 2)
-            for name, value in dev_scores.items()
-        }
+        f1 = {name: round(value["f1"] if isinstance(value, dict) else value, 2) for name, value in dev_scores.items()}
         facts["dev"] = {
             "data": list(map(_credit, config.dev)),
             "f1": f1,
@@ -35,9 +32,7 @@ def model_card(config: Config, facts: dict[str, Any]) -> str:
     ]
     lines += [f"- **{role}:** `{spec['name']}`." for role, spec in parts if spec]
     lines += (
-        [f"- **Started from:** the checkpoint `{config.init}`, whose card credits its data."]
-        if config.init
-        else []
+        [f"- **Started from:** the checkpoint `{config.init}`, whose card credits its data."] if config.init else []
     )
     lines += [f"- **Training data:** {credit}." for credit in facts["data"]]
     lines += ["", config.notes.strip()] if config.notes else []

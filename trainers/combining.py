@@ -26,9 +26,7 @@ class HeldOut:
         document = self.batch.text.document[self.batch.mentions.head]
         self.labels = document << 32 | pack_labels(examples, prepared.found, system.device)  # [M]
         found = [set(own.spans) for own in prepared.found]
-        twins = [
-            span in e.answers for e, own in zip(examples, prepared.found, strict=True) for span in own.spans
-        ]
+        twins = [span in e.answers for e, own in zip(examples, prepared.found, strict=True) for span in own.spans]
         missed = [
             number << 32 | entity
             for number, example in enumerate(examples)
@@ -50,9 +48,7 @@ class HeldOut:
         unscored = _alone(labels) & (self.settings.singletons == "drop")
         if self.settings.drop_twinless_singletons:
             unscored |= _alone(labels) & (self.key[: len(labels)] < 0)
-        return torch.cat(
-            [labels.masked_fill(unscored, -1), labels.new_full((len(self.key) - len(labels),), -1)]
-        )
+        return torch.cat([labels.masked_fill(unscored, -1), labels.new_full((len(self.key) - len(labels),), -1)])
 
     def f1(self, antecedents: Tensor, metric: str) -> float:
         score = metrics.report(metrics.count_partitions(self.key, self.response(antecedents)))[metric]
@@ -73,10 +69,7 @@ class HeldOut:
         return torch.where(choices == index, first, self.labels[choices] == self.labels)
 
     def fit(self, metric: str, grid: Sequence[float]) -> None:
-        ensemble, ballot = (
-            self.ensemble,
-            voting.cluster_ballot(self.polled.antecedents, self.batch.candidates),
-        )
+        ensemble, ballot = (self.ensemble, voting.cluster_ballot(self.polled.antecedents, self.batch.candidates))
         ensemble.best_per_type.copy_(voting.best_members(self.right(), np_types(self.batch), len(NP_TYPES)))
 
         def quality(weights: list[float]) -> float:

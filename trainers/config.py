@@ -135,9 +135,7 @@ def _read(name: str, folder: Path, chain: tuple[Path, ...]) -> dict[str, Any]:
     if not isinstance(settings, dict):
         raise CorefnnError(f"{path}: expected keys and values, such as 'train: corpus.jsonl'")
     if isinstance(plugins := settings.get("plugins"), list):
-        settings["plugins"] = [
-            str(path.parent / p) if (path.parent / str(p)).is_file() else p for p in plugins
-        ]
+        settings["plugins"] = [str(path.parent / p) if (path.parent / str(p)).is_file() else p for p in plugins]
     base = settings.pop("extends", None)
     return _merge(_read(str(base), path.parent, (*chain, path.resolve())), settings) if base else settings
 
@@ -158,8 +156,6 @@ def _merge(base: Any, changes: Any) -> Any:
         return changes
     if isinstance(base, str):
         base = {"name": base}
-    if not isinstance(base, dict) or changes.get("name", base.get("name")) != base.get(
-        "name", changes.get("name")
-    ):
+    if not isinstance(base, dict) or changes.get("name", base.get("name")) != base.get("name", changes.get("name")):
         return changes
     return base | {key: _merge(base.get(key), value) for key, value in changes.items()}

@@ -14,19 +14,11 @@ class Examples(pl.LightningDataModule):
     """``forms`` are alternative lists of the same training documents; each epoch draws one form of each."""
 
     def __init__(
-        self,
-        forms: Sequence[Sequence[Example]],
-        dev: Sequence[Example],
-        *,
-        tokens: int,
-        seed: int,
-        epochs: int,
+        self, forms: Sequence[Sequence[Example]], dev: Sequence[Example], *, tokens: int, seed: int, epochs: int
     ) -> None:
         super().__init__()
         self.train, self.dev, self.seed, self.tokens = forms[0], dev, seed, tokens
-        self.identity = digest(
-            [(example.document.text, list(example.answers.items())) for example in forms[0]]
-        )
+        self.identity = digest([(example.document.text, list(example.answers.items())) for example in forms[0]])
         self.tokens_per_epoch = sum(len(example.parse) * example.share for example in forms[0])
         chance = random.Random(seed)
         self.epochs = []

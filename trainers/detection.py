@@ -27,9 +27,7 @@ _LEARNING_RATE, _FEATURE_DROPOUT = 0.01, 0.15
 
 def _among(scored: Scored, examples: Sequence[Example], spans: Sequence[Iterable[Span]]) -> Tensor:  # [S]
     offsets = accumulate((len(example.parse) for example in examples), initial=0)
-    keys = [
-        (start + at) << 32 | end + at for at, own in zip(offsets, spans, strict=False) for start, end in own
-    ]
+    keys = [(start + at) << 32 | end + at for at, own in zip(offsets, spans, strict=False) for start, end in own]
     listed, wanted = scored.start.new_tensor(sorted([-1, *keys])), scored.start << 32 | scored.end
     return listed[torch.searchsorted(listed[:-1], wanted)] == wanted
 
@@ -94,25 +92,14 @@ def jackknife(system: System, examples: Sequence[Example], seed: int) -> list[Ex
         for column in zip(*(annotated(s, [e]) for s, e in zip(blank, examples, strict=True)), strict=True)
     )
     # All forms of one document share a fold.
-    ids = {
-        id: number for number, id in enumerate(dict.fromkeys(example.document.text for example in examples))
-    }
+    ids = {id: number for number, id in enumerate(dict.fromkeys(example.document.text for example in examples))}
     folds = torch.cat(
-        [
-            torch.full((len(own),), ids[e.document.text] % _FOLDS)
-            for own, e in zip(features, examples, strict=True)
-        ]
+        [torch.full((len(own),), ids[e.document.text] % _FOLDS) for own, e in zip(features, examples, strict=True)]
     )
     rows, spec = torch.cat(features), system.design.detector | {"threshold": 0.5}
 
-    contents = (
-        hashlib.sha256(tensor.numpy().tobytes()).hexdigest() for tensor in (rows, is_mention, known, folds)
-    )
-    path = (
-        cache_folder()
-        / "detectors"
-        / digest(spec, seed, _EPOCHS, _LEARNING_RATE, _FEATURE_DROPOUT, *contents)
-    )
+    contents = (hashlib.sha256(tensor.numpy().tobytes()).hexdigest() for tensor in (rows, is_mention, known, folds))
+    path = cache_folder() / "detectors" / digest(spec, seed, _EPOCHS, _LEARNING_RATE, _FEATURE_DROPOUT, *contents)
     if not path.exists():
         final = _fit(spec, rows[known], is_mention[known], seed)
         logits = torch.empty(len(rows))
@@ -144,9 +131,7 @@ def _fit(spec: dict, rows: Tensor, is_mention: Tensor, seed: int) -> CandidateCl
     epochs = max(_EPOCHS, -(-_LEAST_STEPS // per_epoch))
     # A large epsilon lets rare features learn slowly, where Adam would otherwise memorize them.
     table = {"params": [classifier.table], "lr": 3 * _LEARNING_RATE, "eps": 3e-3, "weight_decay": 0.3}
-    optimizer = torch.optim.AdamW(
-        [table, {"params": classifier.output.parameters()}], _LEARNING_RATE, fused=True
-    )
+    optimizer = torch.optim.AdamW([table, {"params": classifier.output.parameters()}], _LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * per_epoch)
     for _ in range(epochs):
         for step in torch.randperm(len(rows), generator=generator).split(_SPANS_PER_STEP):

@@ -78,18 +78,14 @@ class Example:
 
 def pack_labels(examples: Sequence[Example], found: Sequence[Found], device: torch.device) -> Tensor:  # [M]
     """Labels are comparable only within a document."""
-    labels = [
-        label for example, mentions in zip(examples, found, strict=True) for label in example.labels(mentions)
-    ]
+    labels = [label for example, mentions in zip(examples, found, strict=True) for label in example.labels(mentions)]
     return torch.tensor(labels, dtype=torch.long, device=device)
 
 
 def read_source(source: Source, data: str) -> list[Document]:
     path = source.path.replace("$data", data)
     if "$data" in source.path and not Path(path).exists():
-        raise CorefnnError(
-            f"{path}: no such file; run corefnn download {Path(source.path).parts[1]}, or set --data"
-        )
+        raise CorefnnError(f"{path}: no such file; run corefnn download {Path(source.path).parts[1]}, or set --data")
     wanted = (
         document
         for document in (
@@ -102,11 +98,7 @@ def read_source(source: Source, data: str) -> list[Document]:
     documents = list(islice(wanted, source.limit))
     if not documents:
         raise CorefnnError(f"{path}: no document to use")
-    return (
-        [document.of_types(source.entity_types) for document in documents]
-        if source.entity_types
-        else documents
-    )
+    return [document.of_types(source.entity_types) for document in documents] if source.entity_types else documents
 
 
 def _sketches(source: Source) -> Iterator[Document]:
@@ -143,13 +135,9 @@ def _with_phrases(examples: list[Example], source: Source, data: str) -> list[Ex
     for example in examples:
         other = by_id.get(example.document.id)
         if other is None or other.words != example.document.words:
-            raise CorefnnError(
-                f"{example.document.place}: {source.phrases} has no document with its id and words"
-            )
+            raise CorefnnError(f"{example.document.place}: {source.phrases} has no document with its id and words")
         phrases = {other.token_span(m.start, m.end): e.type for e in other.entities or () for m in e.mentions}
-        joined.append(
-            replace(example, phrases={span: type for span, type in phrases.items() if span[0] < span[1]})
-        )
+        joined.append(replace(example, phrases={span: type for span, type in phrases.items() if span[0] < span[1]}))
     return joined
 
 
@@ -157,8 +145,7 @@ def as_raw_text(examples: Sequence[Example], pipeline: str) -> list[Example]:
     """The same words with no speakers and with the parser's sentences, as most users' text comes."""
     bare = [replace(example.document, sentences=None, turns=()) for example in examples]
     return [
-        replace(example, parse=parse)
-        for example, parse in zip(examples, cached_parses(bare, pipeline), strict=True)
+        replace(example, parse=parse) for example, parse in zip(examples, cached_parses(bare, pipeline), strict=True)
     ]
 
 
@@ -168,9 +155,7 @@ def cached_parses(documents: Sequence[Document], pipeline: str) -> list[Parse]:
         folder / digest(_PARSE_VERSION, pipeline, d.text, d.tokens, d.sentences, list(map(astuple, d.turns)))
         for d in documents
     ]
-    if missing := {
-        path: document for path, document in zip(paths, documents, strict=True) if not path.exists()
-    }:
+    if missing := {path: document for path, document in zip(paths, documents, strict=True) if not path.exists()}:
         from corefnn.linguistics.parser import Parser
 
         folder.mkdir(parents=True, exist_ok=True)

@@ -71,9 +71,7 @@ class Job:
             bare = as_raw_text(self.train, self.config.pipeline) if raw_text else []
             self._forms[raw_text] = self.with_mentions(system, [*self.train, *bare]), system.detector
         examples, system.detector = self._forms[raw_text]
-        return [
-            examples[start : start + len(self.train)] for start in range(0, len(examples), len(self.train))
-        ]
+        return [examples[start : start + len(self.train)] for start in range(0, len(examples), len(self.train))]
 
     def for_part(self, name: str, **changes: Any) -> "Job":
         """The job of training one part of this system, on the same examples. The dev documents stay held out."""
@@ -88,9 +86,7 @@ class Job:
     @property
     def identity(self) -> str:
         """Changes with every setting that bears on the result."""
-        return digest(
-            self.config.model_dump(mode="json", exclude={"device", "logger", "description", "notes", "data"})
-        )
+        return digest(self.config.model_dump(mode="json", exclude={"device", "logger", "description", "notes", "data"}))
 
     def fit(
         self, module: pl.LightningModule, data: pl.LightningDataModule, *, epochs: int, **options: Any

@@ -60,9 +60,7 @@ class SupervisedTraining(pl.LightningModule):
         if self.system.encoder is None and examples[0].found is not None:
             short = [example for example in examples if len(example.parse) < _SHORT_TOKENS]
             losses = [
-                self._linking_loss([example], self._fixed(example))
-                for example in examples
-                if example not in short
+                self._linking_loss([example], self._fixed(example)) for example in examples if example not in short
             ]
             loss = sum(losses, self._linking_loss(short, prepare(self.system, short)) if short else 0.0)
         else:
@@ -112,10 +110,7 @@ class SupervisedTraining(pl.LightningModule):
         self.log_dict({f"dev_{name}": scores["f1"] for name, scores in report.items() if name != "conll"})
         self.log("dev_conll", report["conll"], prog_bar=True)
         if report["conll"] > self.best_score:
-            self.best_score, self.best_weights = (
-                float(report["conll"]),
-                copy.deepcopy(self.system.state_dict()),
-            )
+            self.best_score, self.best_weights = (float(report["conll"]), copy.deepcopy(self.system.state_dict()))
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["best"] = (self.best_score, self.best_weights)

@@ -43,9 +43,7 @@ class Unsupervised(Method):
 
         The mention detector is that of ``init``, or else learns from ``detector_data``, or from ``labelled``.
         """
-        self.labelled, self.detector_data = map(
-            TypeAdapter(Sources).validate_python, (labelled, detector_data)
-        )
+        self.labelled, self.detector_data = map(TypeAdapter(Sources).validate_python, (labelled, detector_data))
 
     def examples(self, system: System, job: Job) -> tuple[list[Example], list[Example]]:
         """Settle the detector, and return the unlabelled and the labelled examples."""
@@ -64,9 +62,7 @@ class Unsupervised(Method):
             return unlabelled, labelled
         for example in unlabelled:
             if example.document.mentions is None:
-                raise CorefnnError(
-                    f"{example.document.place} has no mentions of its own: set --mentions predicted"
-                )
+                raise CorefnnError(f"{example.document.place} has no mentions of its own: set --mentions predicted")
         return [replace(e, found=e.given) for e in unlabelled], [replace(e, found=e.given) for e in labelled]
 
 

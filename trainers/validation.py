@@ -28,10 +28,7 @@ def responses(system: System, examples: Sequence[Example]) -> Iterator[Document]
 def score(system: System, examples: Sequence[Example], settings: metrics.Settings) -> dict:
     pairs = zip(examples, responses(system, examples), strict=True)
     return metrics.report(
-        sum(
-            (metrics.count(example.document, response, settings) for example, response in pairs),
-            metrics.Counts(),
-        )
+        sum((metrics.count(example.document, response, settings) for example, response in pairs), metrics.Counts())
     )
 
 
@@ -42,15 +39,10 @@ def calibrate(system: System, examples: Sequence[Example]) -> float:
         for batch in in_batches(examples):
             prepared = prepare(system, batch)
             _, evidence, previous = system.link(prepared)
-            labels, linked = (
-                pack_labels(batch, prepared.found, system.device),
-                previous != prepared.batch.index,
-            )
+            labels, linked = (pack_labels(batch, prepared.found, system.device), previous != prepared.batch.index)
             columns.append(
                 (evidence[linked], prepared.batch.mentions.kind[linked], (labels == labels[previous])[linked])
             )
     evidence, kinds, right = map(torch.cat, zip(*columns, strict=True))
     system.calibration.fit(evidence, kinds, right)
-    return calibration_error(
-        list(zip(system.calibration(evidence, kinds).tolist(), right.tolist(), strict=True))
-    )
+    return calibration_error(list(zip(system.calibration(evidence, kinds).tolist(), right.tolist(), strict=True)))

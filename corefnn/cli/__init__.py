@@ -63,9 +63,7 @@ class _Parser(argparse.ArgumentParser):
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     # Abbreviated options would break as soon as a later release added a similar one.
-    parser = _Parser(
-        prog="corefnn", description="Find the phrases that refer to the same thing.", allow_abbrev=False
-    )
+    parser = _Parser(prog="corefnn", description="Find the phrases that refer to the same thing.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"corefnn {version('corefnn')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
     for _, name, _ in pkgutil.iter_modules(__path__):

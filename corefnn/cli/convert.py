@@ -10,9 +10,7 @@ _FORMATS = (*formats.WRITERS, "marked", "html")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="a file, a folder, or - for standard input"
-    )
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder, or - for standard input")
     add_input_options(parser)
     parser.add_argument(
         "--to",
@@ -25,7 +23,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     if not (format := args.to or output_format(args.output)):
-        raise CorefnnError(
-            f"{args.output or 'standard output'}: name the format with --to {'|'.join(_FORMATS)}"
-        )
+        raise CorefnnError(f"{args.output or 'standard output'}: name the format with --to {'|'.join(_FORMATS)}")
     write_output(read_inputs(args.inputs, args), args.output, format)

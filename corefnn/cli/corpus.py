@@ -18,21 +18,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="a folder that all workers can write"
     )
-    parser.add_argument(
-        "--to", type=str.lower, choices=("jsonl", "parquet"), help="default: the input's format"
-    )
+    parser.add_argument("--to", type=str.lower, choices=("jsonl", "parquet"), help="default: the input's format")
     parser.add_argument("--encoding", default="utf-8", help="of JSON Lines input (default: utf-8)")
     add_model_options(parser)
     add_singletons_option(parser)
-    parser.add_argument(
-        "--address", help="of a running Ray cluster (default: start one on this machine's loopback)"
-    )
+    parser.add_argument("--address", help="of a running Ray cluster (default: start one on this machine's loopback)")
     parser.add_argument(
         "--workers", type=positive, metavar="N", help="default: one per CPU, or as many as the GPUs allow"
     )
-    parser.add_argument(
-        "--gpus", type=float, default=0.0, metavar="N", help="per worker; 0.25 puts four on a GPU"
-    )
+    parser.add_argument("--gpus", type=float, default=0.0, metavar="N", help="per worker; 0.25 puts four on a GPU")
     parser.add_argument("--shard-lines", type=positive, default=10_000, metavar="N", help="default: 10000")
 
 

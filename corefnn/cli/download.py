@@ -8,9 +8,7 @@ from corefnn.corpora import CORPORA, PUBLISHERS, data_folder, download
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "names", nargs="+", type=str.lower, choices=CORPORA, metavar="NAME", help=", ".join(CORPORA)
-    )
+    parser.add_argument("names", nargs="+", type=str.lower, choices=CORPORA, metavar="NAME", help=", ".join(CORPORA))
     parser.add_argument(
         "--data", type=Path, metavar="DIR", help="the folder to fill (default: $COREFNN_DATA, or else ./data)"
     )

@@ -18,16 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--to", type=str.lower, choices=("text", "html"), help="default: by the output's extension, or text"
     )
     add_output_option(parser)
-    parser.add_argument(
-        "--examples", type=positive, default=3, metavar="N", help="of each kind and type (default: 3)"
-    )
+    parser.add_argument("--examples", type=positive, default=3, metavar="N", help="of each kind and type (default: 3)")
 
 
 def run(args: Namespace) -> None:
     settings = scoring_settings(args, args.key)
-    pairs = scorable_pairs(
-        list(read_inputs([args.key], args)), list(read_inputs([args.response], args)), settings
-    )
+    pairs = scorable_pairs(list(read_inputs([args.key], args)), list(read_inputs([args.response], args)), settings)
 
     from corefnn import error_report
     from corefnn.analysis import find_errors
@@ -37,9 +33,7 @@ def run(args: Namespace) -> None:
     for key, response in pairs:
         if key.entities is None:
             raise CorefnnError(f"{key.place} has no annotated entities, so it can't be a key")
-        errors += find_errors(
-            key, response, *parser([replace(key, entities=None)], vectors=False), settings=settings
-        )
+        errors += find_errors(key, response, *parser([replace(key, entities=None)], vectors=False), settings=settings)
     with open_output(args.output) as stream:
         if (args.to or output_format(args.output)) == "html":
             error_report.write_page(errors, pairs, args.examples, stream)

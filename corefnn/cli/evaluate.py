@@ -24,9 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_input_options(parser)
     add_scoring_options(parser)
     parser.add_argument(
-        "--raw-text",
-        action="store_true",
-        help="give the model the text alone: no tokens, sentences or speakers",
+        "--raw-text", action="store_true", help="give the model the text alone: no tokens, sentences or speakers"
     )
     parser.add_argument(
         "--entity-types",
@@ -44,9 +42,7 @@ def run(args: Namespace) -> None:
         if key.entities is None:
             raise CorefnnError(f"{key.place} has no annotated entities to score against")
         if isinstance(key.source, GapExample) != isinstance(keys[0].source, GapExample):
-            raise CorefnnError(
-                f"{key.place}: GAP has a score of its own, so evaluate it apart from other corpora"
-            )
+            raise CorefnnError(f"{key.place}: GAP has a score of its own, so evaluate it apart from other corpora")
     keys = [key.of_types(args.entity_types) for key in keys] if args.entity_types else keys
     questions = (replace(key, entities=None, source=None) for key in keys)
     if args.raw_text:
@@ -76,9 +72,7 @@ def _report(keys: list[Document], responses: list[Document], args: Namespace) ->
         "genres": genres,
         "calibration_error": 100 * calibration_error(links),
     }
-    table = (
-        score_table(scores) + f"calibration error of the confidences: {scores['calibration_error']:.2f}%\n"
-    )
+    table = score_table(scores) + f"calibration error of the confidences: {scores['calibration_error']:.2f}%\n"
     return scores, (f1_table(genres, "F1") + "\n" if len(genres) > 1 else "") + table
 
 

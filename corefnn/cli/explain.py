@@ -13,9 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--at", type=int, required=True, metavar="N", help="a character of the mention, counting from 0"
     )
     parser.add_argument("--id", help="which document, if the input has several")
-    parser.add_argument(
-        "--features", type=positive, default=8, metavar="N", help="how many to show (default: 8)"
-    )
+    parser.add_argument("--features", type=positive, default=8, metavar="N", help="how many to show (default: 8)")
     add_model_options(parser)
     add_input_options(parser)
     parser.set_defaults(model="ensemble")

@@ -14,20 +14,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     models = {name: checkpoint.read_config(folder)["about"] for name, folder in checkpoint.packaged().items()}
     if args.json:
-        print(
-            json.dumps(
-                {name: about | {"default": name == checkpoint.DEFAULT} for name, about in models.items()}
-            )
-        )
+        print(json.dumps({name: about | {"default": name == checkpoint.DEFAULT} for name, about in models.items()}))
         return
     for name, about in models.items():
         print(name + " (default)" * (name == checkpoint.DEFAULT))
         lines = [about["description"], f"Scheme: {about['scheme']}", f"Data: {'; '.join(about['data'])}"]
         if dev := about.get("dev"):
             mentions = about["training"]["mentions"]
-            lines.append(
-                f"CoNLL F1: {dev['f1']['conll']:.1f} on {'; '.join(dev['data'])}, {mentions} mentions"
-            )
+            lines.append(f"CoNLL F1: {dev['f1']['conll']:.1f} on {'; '.join(dev['data'])}, {mentions} mentions")
         for line in lines:
             print(textwrap.fill(line, 100, initial_indent="  ", subsequent_indent="    "))
         print()

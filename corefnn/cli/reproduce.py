@@ -34,9 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--ace", action="append", default=[], type=Path, metavar="DIR", help="an ACE release or section"
     )
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="DIR", help="where results are kept (default: runs/PAPER)"
-    )
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="where results are kept (default: runs/PAPER)")
     parser.add_argument("--device", default="auto", help="cpu, cuda, ... (default: the GPU if there is one)")
     parser.add_argument("--seed", type=int, default=0, help="of every random choice (default: 0)")
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")

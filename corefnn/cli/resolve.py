@@ -56,17 +56,12 @@ def run(args: Namespace) -> None:
     resolved = results(args, read_inputs(args.inputs, args), singletons=keeps_singletons(args))
     if format == "rewritten":
         texts = (
-            Document(
-                result.id,
-                result.rewrite(all_mentions=args.rewrite == "all", min_confidence=args.min_confidence),
-            )
+            Document(result.id, result.rewrite(all_mentions=args.rewrite == "all", min_confidence=args.min_confidence))
             for result in resolved
         )
         write_output(texts, args.output, "text")
     else:
-        write_output(
-            (result.document for result in resolved), args.output, "marked" if format == "text" else format
-        )
+        write_output((result.document for result in resolved), args.output, "marked" if format == "text" else format)
 
 
 def _probability(text: str) -> float:

@@ -21,9 +21,7 @@ def positive(text: str) -> int:
 
 
 def add_model_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--model", default="default", metavar="NAME_OR_PATH", help="a packaged checkpoint or a folder"
-    )
+    parser.add_argument("--model", default="default", metavar="NAME_OR_PATH", help="a packaged checkpoint or a folder")
     parser.add_argument(
         "--mentions",
         type=str.lower,
@@ -31,15 +29,9 @@ def add_model_options(parser: ArgumentParser) -> None:
         default="predicted",
         help="'given' clusters the input's own mentions",
     )
+    parser.add_argument("--names", type=Path, metavar="CSV", help="your own names, with columns name, gender, class")
     parser.add_argument(
-        "--names", type=Path, metavar="CSV", help="your own names, with columns name, gender, class"
-    )
-    parser.add_argument(
-        "--plugin",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a Python file that registers the model's scorer",
+        "--plugin", action="append", default=[], metavar="FILE", help="a Python file that registers the model's scorer"
     )
     parser.add_argument("--device", help="cpu, cuda or cuda:N (default: the GPU if there is one)")
 
@@ -70,9 +62,7 @@ def results(args: Namespace, documents: Iterable[Document], *, singletons: bool 
         return loader(args)().pipe(documents, mentions=args.mentions, singletons=singletons)
     from corefnn.workers import resolve_in_processes
 
-    return resolve_in_processes(
-        loader(args), documents, args.workers, mentions=args.mentions, singletons=singletons
-    )
+    return resolve_in_processes(loader(args), documents, args.workers, mentions=args.mentions, singletons=singletons)
 
 
 def _load(model: str, device: str | None, names: dict | None, plugins: list[str]) -> "Resolver":

@@ -11,9 +11,7 @@ from argparse import ArgumentParser, Namespace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "config", metavar="CONFIG", help="a YAML file, or a packaged config such as mention-ranking"
-    )
+    parser.add_argument("config", metavar="CONFIG", help="a YAML file, or a packaged config such as mention-ranking")
     parser.set_defaults(overrides=[])
 
 
@@ -27,8 +25,7 @@ def run(args: Namespace) -> None:
     if config.output.exists():
         dev = checkpoint.read_config(config.output)["about"].get("dev")
         print(
-            f"Wrote {config.output}" + (f": CoNLL F1 {dev['f1']['conll']:.2f} on dev" if dev else ""),
-            file=sys.stderr,
+            f"Wrote {config.output}" + (f": CoNLL F1 {dev['f1']['conll']:.2f} on dev" if dev else ""), file=sys.stderr
         )
 
 

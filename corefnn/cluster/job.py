@@ -40,8 +40,7 @@ class CorpusJob:
     def remaining(self, planned: list[Shard], model: object) -> list[Shard]:
         """The shards still to do. An output folder that another job began is refused."""
         inputs = [
-            [asdict(shard), Path(shard.path).stat().st_size, Path(shard.path).stat().st_mtime]
-            for shard in planned
+            [asdict(shard), Path(shard.path).stat().st_size, Path(shard.path).stat().st_mtime] for shard in planned
         ]
         identity = hashlib.sha256(
             json.dumps([inputs, model, self.options, self.format, self.encoding]).encode()
@@ -64,9 +63,7 @@ class CorpusJob:
         with _connected(address, workers) as ray:
             have = ray.cluster_resources()
             if gpus > have.get("GPU", 0):
-                raise CorefnnError(
-                    "the Ray cluster has too few GPUs: lower --gpus, or give another --address"
-                )
+                raise CorefnnError("the Ray cluster has too few GPUs: lower --gpus, or give another --address")
             most = int(have["GPU"] / gpus if gpus else have["CPU"])
             dataset = ray.data.from_items([asdict(shard) for shard in todo], override_num_blocks=len(todo))
             done = dataset.map(
@@ -96,12 +93,8 @@ class CorpusJob:
                         raise CorefnnError(f"{document.place} has no mentions of its own")
                     yield document
                 except CorefnnError as error:
-                    record = (
-                        item.decode(self.encoding, "backslashreplace") if isinstance(item, bytes) else item
-                    )
-                    errors.append(
-                        {"file": shard.path, "line": number, "reason": str(error), "record": record}
-                    )
+                    record = item.decode(self.encoding, "backslashreplace") if isinstance(item, bytes) else item
+                    errors.append({"file": shard.path, "line": number, "reason": str(error), "record": record})
 
         records = [result.to_record() for result in resolver.pipe(documents(), **self.options)]
         if errors:
@@ -138,16 +131,9 @@ def _connected(address: str | None, workers: int | None) -> Iterator[Any]:
             import_extra("ray.data", "ray")
             local = {"num_cpus": workers, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
             try:
-                ray.init(
-                    address or "local",
-                    logging_level="error",
-                    log_to_driver=False,
-                    **({} if address else local),
-                )
+                ray.init(address or "local", logging_level="error", log_to_driver=False, **({} if address else local))
             except ConnectionError as error:
-                raise CorefnnError(
-                    f"no Ray cluster answers at {address}: start one, or leave out --address"
-                ) from error
+                raise CorefnnError(f"no Ray cluster answers at {address}: start one, or leave out --address") from error
         ray.data.DataContext.get_current().enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         try:

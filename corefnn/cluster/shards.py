@@ -13,13 +13,7 @@ from corefnn.files import atomic_file, atomic_path
 from corefnn.formats.jsonl import parse_line, record_line
 
 Record = dict[str, Any]
-_EXTENSIONS = {
-    ".jsonl": "jsonl",
-    ".jsonlines": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".parquet": "parquet",
-}
+_EXTENSIONS = {".jsonl": "jsonl", ".jsonlines": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
 
 
 @dataclass(frozen=True)
@@ -41,9 +35,7 @@ def plan(source: Path, lines: int) -> list[Shard]:
         raise CorefnnError(f"{source}: no such file or folder")
     found = sorted(source.rglob("*")) if source.is_dir() else [source]
     # Spark and its like leave files such as _SUCCESS and .crc beside their shards.
-    files = [
-        path for path in found if path.is_file() and (path == source or not path.name.startswith((".", "_")))
-    ]
+    files = [path for path in found if path.is_file() and (path == source or not path.name.startswith((".", "_")))]
     shards = []
     for number, path in enumerate(files):
         format = _EXTENSIONS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
@@ -54,8 +46,7 @@ def plan(source: Path, lines: int) -> list[Shard]:
         except (OSError, EOFError, ValueError) as error:
             raise CorefnnError(f"{path}: can't be read: {error}") from error
         shards += [
-            Shard(str(path.resolve()), format, f"part-{number:05d}-{index:05d}", *cut)
-            for index, cut in enumerate(cuts)
+            Shard(str(path.resolve()), format, f"part-{number:05d}-{index:05d}", *cut) for index, cut in enumerate(cuts)
         ]
     if not files:
         raise CorefnnError(f"{source}: has no files")
@@ -89,16 +80,12 @@ def read(shard: Shard) -> Iterator[tuple[int, bytes | Record]]:
         with _open(shard.path) as stream:
             stream.seek(shard.start)
             yield from (
-                (number, line)
-                for number, line in enumerate(islice(stream, shard.count), shard.first)
-                if line.strip()
+                (number, line) for number, line in enumerate(islice(stream, shard.count), shard.first) if line.strip()
             )
     else:
         from pyarrow import parquet
 
-        yield from enumerate(
-            parquet.ParquetFile(shard.path).read_row_group(shard.start).to_pylist(), shard.first
-        )
+        yield from enumerate(parquet.ParquetFile(shard.path).read_row_group(shard.start).to_pylist(), shard.first)
 
 
 def decode(item: bytes | Record, place: str, encoding: str) -> Record:
@@ -130,9 +117,7 @@ def write(records: Iterable[Record], path: Path, shard: Shard) -> None:
     rows = list(records)
     # Every shard gets the same columns: the input's own types, or else JSON for fields that could hold anything.
     if shard.format == "parquet":
-        given = {
-            field.name: field.type for field in parquet.read_schema(shard.path) if field.name != "entities"
-        }
+        given = {field.name: field.type for field in parquet.read_schema(shard.path) if field.name != "entities"}
         columns = own | given
         if pa.types.is_integer(columns["id"]):
             rows = [row | {"id": row["id"] if isinstance(row["id"], int) else None} for row in rows]

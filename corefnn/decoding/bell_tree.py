@@ -34,18 +34,12 @@ def best(log_odds: Tensor, candidates: Tensor, start_penalty: float = START_PENA
     A mention's best factor is the same whatever came before it, so greedy best-first linking attains them
     all; and ``p > δ · (1 - p)`` just when the log odds exceed ``log δ``.
     """
-    scores = functional.pad(
-        log_odds.masked_fill(candidates < 0, -torch.inf), (1, 0), value=math.log(start_penalty)
-    )
+    scores = functional.pad(log_odds.masked_fill(candidates < 0, -torch.inf), (1, 0), value=math.log(start_penalty))
     return links.follow(links.best_first(scores), scores, candidates)
 
 
 def n_best(
-    log_odds: Tensor,
-    candidates: Tensor,
-    lengths: Sequence[int],
-    n: int = 50,
-    start_penalty: float = START_PENALTY,
+    log_odds: Tensor, candidates: Tensor, lengths: Sequence[int], n: int = 50, start_penalty: float = START_PENALTY
 ) -> NBest:
     """What the paper's beam of 2N finds, which is the exact N best.
 
@@ -58,9 +52,7 @@ def n_best(
     log_scores[0] = 0
     for group in blocks.groups(lengths, _MENTIONS_AT_ONCE * (16 if log_odds.is_cuda else 1), labels.device):
         first = group.index[:, :1]
-        factors = _log_factors(
-            log_odds[group.index], candidates[group.index] - first[..., None], start_penalty
-        )
+        factors = _log_factors(log_odds[group.index], candidates[group.index] - first[..., None], start_penalty)
         # Relative to each mention's best factor, scores stay near 0, where 32 bits are precise enough.
         highest = factors.amax(2)
         position = torch.arange(factors.shape[2], device=labels.device)
@@ -75,9 +67,7 @@ def _log_factors(log_odds: Tensor, candidates: Tensor, start_penalty: float) -> 
     """Below the diagonal for linking two mentions, on it for a new cluster, and -inf above it."""
     count, width, _ = candidates.shape
     dense = log_odds.new_full((count, width, _padded(width)), -torch.inf, dtype=torch.float64)
-    dense.scatter_reduce_(
-        2, candidates.clamp(min=0), log_odds.double().masked_fill(candidates < 0, -torch.inf), "amax"
-    )
+    dense.scatter_reduce_(2, candidates.clamp(min=0), log_odds.double().masked_fill(candidates < 0, -torch.inf), "amax")
     new = functional.logsigmoid(-dense.amax(2)) + math.log(start_penalty)
     new[:, 0] = 0
     factors = functional.logsigmoid(dense)

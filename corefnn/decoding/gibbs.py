@@ -118,9 +118,7 @@ class Sweep:
         likelihood = torch.where(seen.head < 0, prior.emission.mean(1)[seen.pronoun], 1 / seen.vocabulary)
         # A pronoun has no head, so every slot gives it the factor for no uses: a new entity must too.
         likelihood = torch.where(seen.head < 0, likelihood * prior.concentration, likelihood)
-        self.by_uses = (
-            torch.arange(width, dtype=torch.float64, device=real.device) + prior.concentration
-        ) ** power
+        self.by_uses = (torch.arange(width, dtype=torch.float64, device=real.device) + prior.concentration) ** power
         columns = _Step(
             place=(row * width).expand_as(classes),
             offer=row * len(keys) + classes,

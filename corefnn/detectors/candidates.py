@@ -18,15 +18,8 @@ _TEMPLATES = (
         for place in ("head", "first", "last", "before", "after", "parent")
         for name in ("word", "tag")
     ),
-    *(
-        f"head.{name}"
-        for name in ("relation", "entity_label", "noun_class", "repeats", "shape", "gender", "quoted")
-    ),
-    *(
-        f"{place}.{name}"
-        for place in ("first", "last", "before", "after")
-        for name in ("relation", "entity_label")
-    ),
+    *(f"head.{name}" for name in ("relation", "entity_label", "noun_class", "repeats", "shape", "gender", "quoted")),
+    *(f"{place}.{name}" for place in ("first", "last", "before", "after") for name in ("relation", "entity_label")),
     "first.entity_start after.entity_start",
     "head.brevity",
     "head.brevity head.relation",
@@ -70,9 +63,9 @@ class CandidateClassifier(Detector):
         return Scored(text.spans.start, text.spans.end, torch.cat(logits))
 
     def classify(self, features: Tensor, weights: Tensor | None = None) -> Tensor:  # [S, F] -> [S]
-        return self.output(
-            nn.functional.embedding_bag(features, self.table, mode="sum", per_sample_weights=weights)
-        )[:, 0]
+        return self.output(nn.functional.embedding_bag(features, self.table, mode="sum", per_sample_weights=weights))[
+            :, 0
+        ]
 
     def features(self, text: Text) -> Tensor:  # [S, F]
         spans, tokens = text.spans, text.tokens
@@ -98,8 +91,7 @@ class CandidateClassifier(Detector):
             return getattr(tokens, name)[places[place][0]] * places[place][1] if name else own[place]
 
         columns = [
-            sum(mix(value(atom), word_hash(atom + template)) for atom in template.split())
-            & len(self.table) - 1
+            sum(mix(value(atom), word_hash(atom + template)) for atom in template.split()) & len(self.table) - 1
             for template in _TEMPLATES
         ]
         return torch.stack([column.int() for column in columns], 1)  # type: ignore[attr-defined]

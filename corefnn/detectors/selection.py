@@ -55,9 +55,7 @@ def _compatible(parse: Parse, starts: list[int], ends: list[int], logits: list[f
         if len(chosen) >= len(parse):  # only an untrained detector gets here
             break
         start, end = parse.without_pictures(*span)
-        if end - start > 1 and (
-            max(longest_from[start + 1 : end]) > end or min(longest_to[start + 1 : end]) < start
-        ):
+        if end - start > 1 and (max(longest_from[start + 1 : end]) > end or min(longest_to[start + 1 : end]) < start):
             continue
         reading = parse.reading(start, end)
         if logit > 0 or reading not in heads:

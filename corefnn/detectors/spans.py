@@ -24,12 +24,7 @@ _PRIOR = -5.0  # few spans are phrases; starting there saves the first epoch
 @DETECTORS.register("spans")
 class SpanDetector(Detector):
     def __init__(
-        self,
-        vectors: int,
-        *,
-        threshold: Annotated[float, Field(gt=0, lt=1)] = 0.5,
-        longest: int = 40,
-        hidden: int = 64,
+        self, vectors: int, *, threshold: Annotated[float, Field(gt=0, lt=1)] = 0.5, longest: int = 40, hidden: int = 64
     ) -> None:
         super().__init__()
         if not vectors:
@@ -45,9 +40,7 @@ class SpanDetector(Detector):
         count, device = len(vectors), vectors.device
         as_first, as_last, *as_proposed = self.views(vectors).chunk(5, 1)
         # [T, longest, H]: the last tokens of the spans that start at each token, as a view.
-        lasts = (
-            functional.pad(as_last, (0, 0, 0, self.longest - 1)).unfold(0, self.longest, 1).transpose(1, 2)
-        )
+        lasts = functional.pad(as_last, (0, 0, 0, self.longest - 1)).unfold(0, self.longest, 1).transpose(1, 2)
         pairs = zip(as_first.split(_TOKENS_AT_ONCE), lasts.split(_TOKENS_AT_ONCE), strict=True)
         logits = torch.cat(
             [self.any_span((first[:, None] + self.widths + last).relu_()) for first, last in pairs]
@@ -68,6 +61,4 @@ class SpanDetector(Detector):
         end = start + torch.arange(1, self.longest + 1, device=device)
         sentence = text.document << 32 | text.tokens.sentence
         within = (end <= count) & (sentence[(end - 1).clamp(max=count - 1)] == sentence[:, None])
-        return Scored(
-            start.flatten(), end.flatten(), mention.masked_fill(~within.flatten(), -torch.inf), phrase
-        )
+        return Scored(start.flatten(), end.flatten(), mention.masked_fill(~within.flatten(), -torch.inf), phrase)

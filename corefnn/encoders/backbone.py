@@ -52,9 +52,7 @@ class Backbone:
         if max(layers) > depth:
             raise CorefnnError(f"the encoder {name!r} has only {depth} layers: lower encoder.layers")
         self.blocks = next(
-            module
-            for module in self.model.modules()
-            if isinstance(module, nn.ModuleList) and len(module) == depth
+            module for module in self.model.modules() if isinstance(module, nn.ModuleList) and len(module) == depth
         )
         del self.blocks[max(layers) :]  # the layers above are never read
         self.model.requires_grad_(False).eval()
@@ -69,9 +67,7 @@ class Backbone:
     def int8_model(self) -> nn.Module:
         return quantize(self.model.cpu(), torch.tensor([self.tokenizer(_SAMPLE)["input_ids"]]))
 
-    def encode(
-        self, words: list[str], spaces: list[bool], device: torch.device, *, int8: bool
-    ) -> Iterator[Tensor]:
+    def encode(self, words: list[str], spaces: list[bool], device: torch.device, *, int8: bool) -> Iterator[Tensor]:
         """Each word's mean subword vector in the chosen layers, as consecutive ``[words, width]`` blocks."""
         pieces, owners = self._subwords(words, spaces)
         model = self.int8_model if int8 else self.model.to(device)
@@ -104,12 +100,10 @@ class Backbone:
         """The subwords, at least one per word, and the word that each belongs to."""
         spaced = [" " * space + word for space, word in zip([False, *spaces], words, strict=False)]
         distinct = list(set(spaced))
-        encoded = self.tokenizer(
-            distinct, add_special_tokens=False, split_special_tokens=True, verbose=False
-        )["input_ids"]
-        of_word = {
-            word: ids or [self.tokenizer.unk_token_id] for word, ids in zip(distinct, encoded, strict=True)
-        }
+        encoded = self.tokenizer(distinct, add_special_tokens=False, split_special_tokens=True, verbose=False)[
+            "input_ids"
+        ]
+        of_word = {word: ids or [self.tokenizer.unk_token_id] for word, ids in zip(distinct, encoded, strict=True)}
         owners = np.repeat(np.arange(len(words)), [len(of_word[word]) for word in spaced])
         return [piece for word in spaced for piece in of_word[word]], owners
 

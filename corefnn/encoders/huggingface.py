@@ -48,9 +48,7 @@ class HuggingFace(Encoder):
             )
         elif tuning == "full":
             self.backbone.model.requires_grad_(True)
-        self.tuned = nn.ParameterList(
-            weight for weight in self.backbone.model.parameters() if weight.requires_grad
-        )
+        self.tuned = nn.ParameterList(weight for weight in self.backbone.model.parameters() if weight.requires_grad)
         self.int8 = int8 and not self.tuned
         self.identity = [pretrained, layers, window, overlap]
         self.width = width
@@ -68,9 +66,7 @@ class HuggingFace(Encoder):
         )
         # Whole channels are dropped, which is cheap, and the few huge ones are tamed.
         weight = self.input.weight * self.dropout(self.input.weight.new_ones(self.input.in_features))
-        projected = [
-            nn.functional.linear(block.clamp(-3, 3).float(), weight, self.input.bias) for block in blocks
-        ]
+        projected = [nn.functional.linear(block.clamp(-3, 3).float(), weight, self.input.bias) for block in blocks]
         return self.context(torch.cat(projected), text)
 
     def _vectors(self, words: list[str], spaces: list[bool]) -> Iterable[Tensor]:
@@ -79,9 +75,7 @@ class HuggingFace(Encoder):
         blocks = self.backbone.encode(words, spaces, device, int8=int8)
         if self.cache is None or self.tuned:
             return blocks
-        path = (
-            self.cache / hashlib.sha256(json.dumps([self.identity, int8, words, spaces]).encode()).hexdigest()
-        )
+        path = self.cache / hashlib.sha256(json.dumps([self.identity, int8, words, spaces]).encode()).hexdigest()
         if not path.exists():
             with atomic_path(path) as temporary:
                 save_file({"vectors": torch.cat(list(blocks)).half()}, temporary)

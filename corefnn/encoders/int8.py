@@ -29,9 +29,7 @@ def quantize(model: nn.Module, sample_ids: Tensor) -> nn.Module:
     with warnings.catch_warnings(action="ignore"):  # deprecated, but its successor is a further package
         from torch.ao import quantization
 
-        return quantization.quantize_dynamic(
-            model, {nn.Linear: quantization.per_channel_dynamic_qconfig}, inplace=True
-        )
+        return quantization.quantize_dynamic(model, {nn.Linear: quantization.per_channel_dynamic_qconfig}, inplace=True)
 
 
 class _Smoothed(nn.Module):

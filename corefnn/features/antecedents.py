@@ -9,9 +9,7 @@ from corefnn.attributes import Gender, Kind, Mentions, SemanticClass
 _FAR = 10
 
 
-def candidates(
-    mentions: Mentions[Tensor], position: Tensor, longest: int, window: int | None
-) -> Tensor:  # [M, K]
+def candidates(mentions: Mentions[Tensor], position: Tensor, longest: int, window: int | None) -> Tensor:  # [M, K]
     """The ``window`` nearest earlier mentions and a few farther matches, so that cost is linear in length.
 
     Without a window, all earlier mentions, as in the papers. ``longest`` is the longest document's count.

@@ -49,19 +49,14 @@ def pronoun_tables(device: torch.device) -> tuple[Tensor, Tensor]:  # [pronouns,
     suits, possible = ([[False] * len(things)] * PRONOUNS for _ in range(2))
     for p in english.PRONOUNS.values():
         suits[p.code] = [
-            p.animacy
-            in (Animacy.UNKNOWN, Animacy.ANIMATE if kind == SemanticClass.PERSON else Animacy.INANIMATE)
+            p.animacy in (Animacy.UNKNOWN, Animacy.ANIMATE if kind == SemanticClass.PERSON else Animacy.INANIMATE)
             for kind, _, _ in things
         ]
-        possible[p.code] = [
-            p.gender in (0, gender) and p.number in (0, number) for _, gender, number in things
-        ]
+        possible[p.code] = [p.gender in (0, gender) and p.number in (0, number) for _, gender, number in things]
     return torch.tensor(suits, device=device), torch.tensor(possible, device=device)
 
 
-def constraints(
-    m: Mentions[Tensor], *, agreement: bool, speakers: bool
-) -> tuple[Tensor, Tensor]:  # [M, H] each
+def constraints(m: Mentions[Tensor], *, agreement: bool, speakers: bool) -> tuple[Tensor, Tensor]:  # [M, H] each
     """Each mention's marks, and the marks that it can't share an entity with."""
     traits = [(m.gender, len(Gender)), (m.number, len(Number))] if agreement else []
     if speakers:

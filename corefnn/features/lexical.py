@@ -47,9 +47,7 @@ class Lexical(nn.Module):
         k_backed_off = torch.where(k_label > 0, k_label, k_word)
         among = (codes[..., pairs.AXIS["shared_words"]] >= _ALL_OF_ONE) & (j_label == k_label)
         relation = torch.where(same_string > 0, _SAME, torch.where(among, _SUBSAME, k_label))
-        labels = self._bucket(
-            j_backed_off, torch.where((j_label > 0) & (k_label > 0), relation, k_backed_off), 1
-        )
+        labels = self._bucket(j_backed_off, torch.where((j_label > 0) & (k_label > 0), relation, k_backed_off), 1)
 
         has_words = (j_word == 0) == (k_word == 0)
         has_labels = ((j_label > 0) | (k_label > 0)) & (j_backed_off > 0) & (k_backed_off > 0)

@@ -39,9 +39,7 @@ def same_voice(batch: Batch) -> Tensor:  # [M, K]
     """Both stand for one speaker, or are the same one of "I", "we" and "you" and may come from one mouth."""
     m = batch.mentions
     repeated = (code(batch, "same_pronoun") == COMPATIBLE) & deictic(m)[:, None]
-    one_mouth = (code(batch, "same_speaker") != INCOMPATIBLE) & (
-        m.quoted[batch.candidates] == m.quoted[:, None]
-    )
+    one_mouth = (code(batch, "same_speaker") != INCOMPATIBLE) & (m.quoted[batch.candidates] == m.quoted[:, None])
     participant = code(batch, "same_participant")
     return (participant == COMPATIBLE) | repeated & one_mouth & (participant != INCOMPATIBLE)
 
@@ -62,17 +60,13 @@ def _voice_types(batch: Batch) -> Tensor:
 def _match(batch: Batch) -> Tensor:
     """None, a weak one, or a strong one."""
     names = (code(batch, "substring") > 0) & (code(batch, "both_names") == COMPATIBLE)
-    nouns = _any(batch, "same_head", "copular", "any_apposition") & (
-        code(batch, "both_pronouns") == INCOMPATIBLE
-    )
+    nouns = _any(batch, "same_head", "copular", "any_apposition") & (code(batch, "both_pronouns") == INCOMPATIBLE)
     pronouns = (code(batch, "same_pronoun") == COMPATIBLE) & ~deictic(batch.mentions)[:, None]
     return (names | nouns | pronouns).long().masked_fill(strong(batch) | same_voice(batch), 2)
 
 
 def _clash(batch: Batch) -> Tensor:
-    apart = _any(
-        batch, "gender", "number", "animacy", "same_participant", "neither_spans", value=INCOMPATIBLE
-    )
+    apart = _any(batch, "gender", "number", "animacy", "same_participant", "neither_spans", value=INCOMPATIBLE)
     return apart | (code(batch, "same_person") == 0) & (code(batch, "same_participant") != COMPATIBLE)
 
 

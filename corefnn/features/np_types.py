@@ -24,9 +24,7 @@ def np_types(batch: Batch) -> Tensor:  # [M]
         return ((batch.codes[..., AXIS[feature]] > 0) & (batch.candidates >= 0)).any(1)
 
     match = torch.where(
-        any_earlier("same_string"),
-        0,
-        torch.where(any_earlier("shared_words") | any_earlier("substring"), 1, 2),
+        any_earlier("same_string"), 0, torch.where(any_earlier("shared_words") | any_earlier("substring"), 1, 2)
     )
     gendered = (m.gender == Gender.MALE) | (m.gender == Gender.FEMALE)
     third_person = torch.where(gendered, 7, torch.where(m.pronoun <= PERSONAL_PRONOUNS, 8, 9))

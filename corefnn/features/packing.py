@@ -46,9 +46,7 @@ def pack_mentions(
     """The batch is made on the text's device."""
     device = text.document.device
     lengths = tuple(len(description.table) for description in descriptions)
-    mentions = _pack(
-        Mentions, [description.table for description in descriptions], list(map(len, text.words)), device
-    )
+    mentions = _pack(Mentions, [description.table for description in descriptions], list(map(len, text.words)), device)
     position = torch.from_numpy(np.concatenate([np.arange(length) for length in lengths])).to(device)
     containment = np.array(sorted(chain([0], *(description.containment for description in descriptions))))
     candidates = antecedents.candidates(mentions, position, max(lengths), window)
@@ -75,15 +73,11 @@ def _codes(mentions: Mentions[Tensor], candidates: Tensor, containment: Tensor) 
             containment=containment,
             real=candidates[chunk] >= 0,
         )
-        codes[chunk] = torch.stack([feature(pairs).to(torch.uint8) for feature in FEATURES.values()]).permute(
-            1, 2, 0
-        )
+        codes[chunk] = torch.stack([feature(pairs).to(torch.uint8) for feature in FEATURES.values()]).permute(1, 2, 0)
     return codes
 
 
-def _pack(
-    record: Any, tables: list[np.ndarray], token_counts: list[int], device: torch.device | str = "cpu"
-) -> Any:
+def _pack(record: Any, tables: list[np.ndarray], token_counts: list[int], device: torch.device | str = "cpu") -> Any:
     """Join ``[rows, fields]`` tables into a record of columns, shifting token positions."""
     columns = np.ascontiguousarray(np.concatenate(tables).T)
     shift = np.repeat([0, *accumulate(token_counts[:-1])], [len(table) for table in tables])

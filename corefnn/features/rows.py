@@ -34,9 +34,7 @@ class Rows:
             sums = (weights if self.values is None else weights * self.values).sum(-1, keepdim=True)
         else:
             values = None if self.values is None else self.values.flatten(0, 1).to(table.dtype)
-            sums = functional.embedding_bag(
-                self.features.flatten(0, 1), table, mode="sum", per_sample_weights=values
-            )
+            sums = functional.embedding_bag(self.features.flatten(0, 1), table, mode="sum", per_sample_weights=values)
             sums = sums.unflatten(0, self.antecedent.shape)
         if self.cluster is None:
             return sums
@@ -44,9 +42,7 @@ class Rows:
 
     def select(self, anaphors: slice) -> "Rows":
         values = None if self.values is None else self.values[anaphors]
-        return Rows(
-            self.anaphor[anaphors], self.antecedent[anaphors], self.new, self.features[anaphors], values
-        )
+        return Rows(self.anaphor[anaphors], self.antecedent[anaphors], self.new, self.features[anaphors], values)
 
 
 def predicate(holding: Tensor, members: Tensor) -> Tensor:
@@ -89,14 +85,11 @@ class Featurizer(nn.Module):
             if templates:
                 k_part, j_part = parts.of[templates]
                 blocks.append(
-                    templates.indices(k_part[anaphors, None], functional.embedding(antecedent, j_part), codes)
-                    + start
+                    templates.indices(k_part[anaphors, None], functional.embedding(antecedent, j_part), codes) + start
                 )
         if not self.lexical:
             return Rows(anaphors[:, None], antecedent, False, torch.cat(blocks, -1))
-        words, present = self.lexical.pair_indices(
-            parts.words[anaphors, None], parts.words[antecedent], codes
-        )
+        words, present = self.lexical.pair_indices(parts.words[anaphors, None], parts.words[antecedent], codes)
         features = torch.cat([*blocks, words + self.hashed_start], -1)
         values = functional.pad(present.float(), (features.shape[-1] - present.shape[-1], 0), value=1)
         return Rows(anaphors[:, None], antecedent, False, features, values)
@@ -116,9 +109,7 @@ class Featurizer(nn.Module):
         absence: each indicator has exactly one predicate, so a fourth weight would add nothing.
         """
         cluster = partition.canonical(labels)  # [A, K]
-        members = (
-            torch.zeros_like(cluster).scatter_add_(1, cluster, torch.ones_like(cluster)).gather(1, cluster)
-        )
+        members = torch.zeros_like(cluster).scatter_add_(1, cluster, torch.ones_like(cluster)).gather(1, cluster)
         members = members[..., None].int()
         relational, others = rows.features.tensor_split([len(self.relational)], -1)
         size = self.relational.size

@@ -76,9 +76,7 @@ class Templates(nn.Module):
         self.names = sorted({atom[2:] for template in atoms for atom in template if "." in atom} | {"kind"})
         if buckets:
             self.size, base = buckets, [0] * len(atoms)
-            factors = [
-                {atom: a.word_hash(f"{atom} in {template}") for atom in template} for template in atoms
-            ]
+            factors = [{atom: a.word_hash(f"{atom} in {template}") for atom in template} for template in atoms]
         else:
             radices = [[levels(atom) for atom in template] for template in atoms]
             *base, self.size = accumulate(map(prod, radices), initial=0)
@@ -96,9 +94,7 @@ class Templates(nn.Module):
             used = [0, 0, 0]
             for atom, factor in template.items():
                 side = {"k.": 0, "j.": 1}.get(atom[:2], 2)
-                slots[side][used[side]][column] = (
-                    pairs.AXIS[atom] if side == 2 else self.names.index(atom[2:])
-                )
+                slots[side][used[side]][column] = pairs.AXIS[atom] if side == 2 else self.names.index(atom[2:])
                 scales[side][used[side]][column] = factor
                 used[side] += 1
             self.depths = list(map(max, self.depths, used))
@@ -108,9 +104,7 @@ class Templates(nn.Module):
     def __len__(self) -> int:
         return len(self.templates)
 
-    def mention_parts(
-        self, columns: dict[str, Tensor]
-    ) -> tuple[Tensor, Tensor]:  # [M, templates] for k, for j
+    def mention_parts(self, columns: dict[str, Tensor]) -> tuple[Tensor, Tensor]:  # [M, templates] for k, for j
         table = torch.stack([columns[name] for name in self.names], 1)
         parts = []
         for side, start in enumerate((self.base, torch.zeros_like(self.base))):

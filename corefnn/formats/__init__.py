@@ -40,9 +40,7 @@ def read(path: str | Path, format: str | None = None, encoding: str = "utf-8") -
         raise CorefnnError(f"{path}: no such file or folder")
     folder, files = (root, files_in(root, format)) if root.is_dir() else (root.parent, [root])
     for file in files:
-        yield from READERS[format or format_of(file)](
-            Input(file, bare_name(file.relative_to(folder)), encoding)
-        )
+        yield from READERS[format or format_of(file)](Input(file, bare_name(file.relative_to(folder)), encoding))
 
 
 def write(documents: Iterable[Document], stream: TextIO, format: str) -> None:

@@ -44,22 +44,16 @@ class _Text:
     def span(self, charseq: ElementTree.Element | None, place: str) -> Span:
         if charseq is None:
             raise CorefnnError(f"{place}: has no extent with a charseq")
-        offsets = [
-            (charseq.get(name.upper()) or charseq.findtext(name, "")).strip() for name in ("start", "end")
-        ]
+        offsets = [(charseq.get(name.upper()) or charseq.findtext(name, "")).strip() for name in ("start", "end")]
         if not all(offset.isdecimal() and len(offset) < 10 for offset in offsets):
             raise CorefnnError(f"{place}: a charseq's start and end must be numbers, not {brief(offsets)}")
         first, last = map(int, offsets)
         start, end = (i - self._saved[bisect_right(self._ends, i)] for i in (first, last + 1))
         if not 0 <= start < end <= len(self.plain):
-            raise CorefnnError(
-                f"{place}: {first} to {last} is not a span of the {len(self.counted)} characters"
-            )
+            raise CorefnnError(f"{place}: {first} to {last} is not a span of the {len(self.counted)} characters")
         quoted = _unescape(charseq.text or "").split()
         if quoted and quoted != self.plain[start:end].split():
-            self.mismatches.append(
-                f"{place}: quotes {brief(charseq.text)}, but is at {brief(self.plain[start:end])}"
-            )
+            self.mismatches.append(f"{place}: quotes {brief(charseq.text)}, but is at {brief(self.plain[start:end])}")
         return start, end
 
 

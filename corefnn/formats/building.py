@@ -75,9 +75,7 @@ def from_words(
     for sentence in sentences:
         for index, word in enumerate(sentence):
             if not isinstance(word, str) or not word:
-                raise CorefnnError(
-                    f"{origin or id}: token {len(builder.tokens)} is {brief(word)}, not a word"
-                )
+                raise CorefnnError(f"{origin or id}: token {len(builder.tokens)} is {brief(word)}, not a word")
             builder.add(word, None, next(names), index == 0)
     return builder.document()
 

@@ -42,13 +42,9 @@ def read(file: Input) -> Iterator[Document]:
     lines = file.lines()
     for number, line in lines:
         if begin := _BEGIN.match(line.strip()):
-            yield _read_document(
-                TextBuilder(_id(begin[1]) or file.name, f"{file}:{number}"), line, lines, file
-            )
+            yield _read_document(TextBuilder(_id(begin[1]) or file.name, f"{file}:{number}"), line, lines, file)
         elif line.strip() and not line.lstrip().startswith("#"):
-            raise CorefnnError(
-                f"{file}:{number}: expected '#begin document'; for CoNLL-U, pass --from conllu"
-            )
+            raise CorefnnError(f"{file}:{number}: expected '#begin document'; for CoNLL-U, pass --from conllu")
 
 
 def _id(title: str) -> str:
@@ -61,9 +57,7 @@ def _id(title: str) -> str:
     return f"{name}_{part}" if part else name
 
 
-def _read_document(
-    builder: TextBuilder, header: str, lines: Iterator[tuple[int, str]], file: Input
-) -> Document:
+def _read_document(builder: TextBuilder, header: str, lines: Iterator[tuple[int, str]], file: Input) -> Document:
     kept, rows = [header], []
     spans: dict[str, list[Span]] = {}
     opened: dict[str, list[tuple[int, int]]] = defaultdict(list)  # each bracket's character and line
@@ -108,18 +102,14 @@ def _read_document(
     entities = [Entity(tuple(document.mention(*span) for span in spans[label]), id=label) for label in spans]
     document = annotate(document, entities)
     extras = "CoNLL-2012's other columns" if has_more_columns else ""
-    return replace(
-        document, source=ConllSource(document.tokens, document.entities, extras, tuple(kept), tuple(rows))
-    )
+    return replace(document, source=ConllSource(document.tokens, document.entities, extras, tuple(kept), tuple(rows)))
 
 
 def _split(line: str) -> tuple[list[str], str, int]:
     """The cells before the coreference column, that column, and where in the line it starts."""
     content = line.rstrip()
     # Only tabs can set off an empty cell, or a word with a space in it.
-    cells = (
-        [cell.strip() for cell in content.split("\t")] if _TABBED.match(content) else _CELL.findall(content)
-    )
+    cells = [cell.strip() for cell in content.split("\t")] if _TABBED.match(content) else _CELL.findall(content)
     ends_at_word = len(cells) == _WORD + 1 and cells[1].isdecimal() and cells[2].isdecimal()
     if ends_at_word or (cells[-1] == "_" and line.endswith("\t")):  # LitBank leaves the column empty.
         return cells, "", len(line)
@@ -145,11 +135,7 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
 def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
     """The shared task's twelve columns, with blanks for what isn't known."""
     name = _cell(document.id.lstrip("# \t\r\n"))
-    words, speakers, brackets = (
-        document.words,
-        token_speakers(document),
-        _coreference_column(document, losses),
-    )
+    words, speakers, brackets = (document.words, token_speakers(document), _coreference_column(document, losses))
     if any(_cell(word) != word for word in words):
         losses.add("spaces inside words, which become '_'", document)
     yield f"#begin document ({one_line(document.id)}); part 000"

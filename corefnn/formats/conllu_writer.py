@@ -8,14 +8,7 @@ from corefnn.document import Document
 from corefnn.formats import corefud
 from corefnn.formats.conllu import ESCAPES, NEW_DOCUMENT, STANDARD_DECLARATION, ConlluSource, comment
 from corefnn.formats.corefud import Node
-from corefnn.formats.writing import (
-    Losses,
-    note_ungrouped,
-    one_line,
-    sentence_ranges,
-    token_speakers,
-    tokenized,
-)
+from corefnn.formats.writing import Losses, note_ungrouped, one_line, sentence_ranges, token_speakers, tokenized
 
 _ABOUT_ENTITIES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 
@@ -90,9 +83,7 @@ def _with_entities(
             position = span[1]
     values = corefud.entity_values(nodes, corefud.parse_fields(declaration), document, labels, losses)
     for node in nodes:
-        misc = [
-            item for item in node.cells[9].split("|") if item != "_" and not item.startswith(_ABOUT_ENTITIES)
-        ]
+        misc = [item for item in node.cells[9].split("|") if item != "_" and not item.startswith(_ABOUT_ENTITIES)]
         if node.line in values:
             # Attributes are customarily in alphabetical order.
             misc.insert(sum(item < "Entity" for item in misc), f"Entity={values[node.line]}")

@@ -85,9 +85,7 @@ def read_entities(nodes: Sequence[Node], fields: Fields, document: Document, fil
                     types.setdefault(entity, unquote(values["etype"]))
             if closes:
                 if not opened[label]:
-                    raise CorefnnError(
-                        f"{file}:{node.line}: entity {brief(label)} is closed but was never opened"
-                    )
+                    raise CorefnnError(f"{file}:{node.line}: entity {brief(label)} is closed but was never opened")
                 draft, first = opened[label].pop()
                 draft.parts.append(range(first, index + 1))
                 if number < total:
@@ -109,9 +107,7 @@ def _brackets(node: Node, file: str) -> list[tuple[str, str, str]]:
     if not value:
         return []
     if not _BRACKETS.fullmatch(value):
-        raise CorefnnError(
-            f"{file}:{node.line}: expected brackets such as Entity=(e1)e2), not {brief(value)}"
-        )
+        raise CorefnnError(f"{file}:{node.line}: expected brackets such as Entity=(e1)e2), not {brief(value)}")
     return _BRACKET.findall(value)
 
 
@@ -143,9 +139,7 @@ def _tree_head(covered: list[Node]) -> Node | None:
     roots = [node for node in words if node.cells[6] not in inside]
     if len(roots) > 1 and all(node.cells[6] in ("0", "_") for node in words):
         return None
-    free = [
-        node for node in roots if inside.isdisjoint(edge.split(":")[0] for edge in node.cells[8].split("|"))
-    ]
+    free = [node for node in roots if inside.isdisjoint(edge.split(":")[0] for edge in node.cells[8].split("|"))]
     candidates = free or roots
     return next((node for node in candidates if node.cells[3] != "PUNCT"), candidates[0] if roots else None)
 

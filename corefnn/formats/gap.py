@@ -35,9 +35,7 @@ def read(file: Input) -> Iterator[Document]:
         if not header:
             header = [cell.strip().lower() for cell in cells]
             if missing := [name for name in _COLUMNS if name.lower() not in header]:
-                raise CorefnnError(
-                    f"{origin}: expected GAP's tab-separated header, but it has no {missing[0]!r}"
-                )
+                raise CorefnnError(f"{origin}: expected GAP's tab-separated header, but it has no {missing[0]!r}")
             continue
         row = dict(zip(header, cells, strict=False))
         if missing := [name for name in _COLUMNS if name.lower() not in row]:
@@ -64,12 +62,8 @@ def _document(row: dict[str, str], origin: str) -> Document:
 
 def _mention(document: Document, row: dict[str, str], column: str) -> Mention:
     words, offset = row[column].strip(), row[f"{column}-offset"].strip()
-    if not (
-        words and offset.isdecimal() and len(offset) < 10 and document.text.startswith(words, int(offset))
-    ):
-        raise CorefnnError(
-            f"{document.origin}: {column} {brief(words)} is not at offset {brief(offset)} of the text"
-        )
+    if not (words and offset.isdecimal() and len(offset) < 10 and document.text.startswith(words, int(offset))):
+        raise CorefnnError(f"{document.origin}: {column} {brief(words)} is not at offset {brief(offset)} of the text")
     return document.mention(int(offset), int(offset) + len(words))
 
 

@@ -79,9 +79,7 @@ def _fields(document: Document) -> dict[str, Any]:
         if document.turns:
             fields["speakers"] = [[speakers[index] or "-" for index in sentence] for sentence in sentences]
     elif document.turns:
-        turns = [
-            {"speaker": turn.speaker, "text": document.text[turn.start : turn.end]} for turn in document.turns
-        ]
+        turns = [{"speaker": turn.speaker, "text": document.text[turn.start : turn.end]} for turn in document.turns]
         if "\n".join(turn["text"] for turn in turns) == document.text:
             fields["turns"] = turns
     return fields

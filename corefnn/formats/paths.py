@@ -16,9 +16,7 @@ _EXTENSIONS = {
     "gap": r"tsv",
     "ace": r"apf\.xml|sgm\.tmx\.rdc\.xml",
 }
-_PATTERNS = {
-    name: re.compile(rf"\.({pattern})(\.gz)?$", re.IGNORECASE) for name, pattern in _EXTENSIONS.items()
-}
+_PATTERNS = {name: re.compile(rf"\.({pattern})(\.gz)?$", re.IGNORECASE) for name, pattern in _EXTENSIONS.items()}
 
 
 def format_of(path: str | Path) -> str:
@@ -69,9 +67,7 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
         raise CorefnnError(f"{folder}: {error.strerror}") from error
     later_passes = [name for name in ace.PASSES if (folder / name).is_dir()][1:]
     for path in paths:
-        if path.is_dir() and not (
-            path.name.startswith(".") or path.name in later_passes or path.resolve() in above
-        ):
+        if path.is_dir() and not (path.name.startswith(".") or path.name in later_passes or path.resolve() in above):
             yield from _walk(path, above)
         else:
             yield path

@@ -65,17 +65,13 @@ def _content(record: Record, id: str, place: str) -> Document:
         if text is None and "text" in record:
             raise CorefnnError(f"{place}: 'text' must be a string, not null")
         if text is None:
-            raise CorefnnError(
-                f"{place}: expected 'text', 'sentences', 'tokens' or 'turns', not {brief([*record])}"
-            )
+            raise CorefnnError(f"{place}: expected 'text', 'sentences', 'tokens' or 'turns', not {brief([*record])}")
         return Document(id, text)
     items = _list(record[key], f"{key!r}", place)
     if key == "turns":
         document = _from_turns(items, id, place)
         if text not in (None, document.text):
-            raise CorefnnError(
-                f"{place}: 'text' is not the 'turns' joined by line breaks; give only one of them"
-            )
+            raise CorefnnError(f"{place}: 'text' is not the 'turns' joined by line breaks; give only one of them")
         return document
     is_flat = key == "tokens" and not (items and _is_list(items[0]))
     sentences = [items] if is_flat else [_list(item, "each sentence", place, "words") for item in items]
@@ -126,16 +122,11 @@ def _annotated(document: Document, record: Record, place: str) -> Document:
         entities = [_entity(document, item, place) for item in _list(record["entities"], "'entities'", place)]
         document = annotate(document, entities)
     elif record.get("clusters") is not None:
-        clusters = [
-            _list(item, "each cluster", place) for item in _list(record["clusters"], "'clusters'", place)
-        ]
+        clusters = [_list(item, "each cluster", place) for item in _list(record["clusters"], "'clusters'", place)]
         groups = [tuple(_span(document, pair, "clusters", place) for pair in cluster) for cluster in clusters]
         document = annotate(document, map(Entity, groups))
     if record.get("mentions") is not None:
-        given = [
-            _span(document, pair, "mentions", place)
-            for pair in _list(record["mentions"], "'mentions'", place)
-        ]
+        given = [_span(document, pair, "mentions", place) for pair in _list(record["mentions"], "'mentions'", place)]
         document = replace(document, mentions=tuple(sorted({*(document.mentions or ()), *given})))
     return document
 
@@ -147,9 +138,7 @@ def _span(document: Document, pair: Any, key: str, place: str) -> Mention:
     if document.tokens is None:
         if not 0 <= first < last <= len(document.text):
             size = len(document.text)
-            raise CorefnnError(
-                f"{place}: {brief(pair)} in {key!r} is not a [start, end) of the {size} characters"
-            )
+            raise CorefnnError(f"{place}: {brief(pair)} in {key!r} is not a [start, end) of the {size} characters")
         return document.mention(first, last)
     if not 0 <= first <= last < len(document.tokens):
         size = len(document.tokens)
@@ -171,9 +160,7 @@ def _entity(document: Document, item: Any, place: str) -> Entity:
 
 def _mention(document: Document, item: Any, place: str) -> Mention:
     if not (isinstance(item, Mapping) and _is_pair([item.get("start"), item.get("end")])):
-        raise CorefnnError(
-            f"{place}: each mention must have an integer 'start' and 'end', unlike {brief(item)}"
-        )
+        raise CorefnnError(f"{place}: each mention must have an integer 'start' and 'end', unlike {brief(item)}")
     start, end, head, confidence = item["start"], item["end"], item.get("head"), item.get("confidence")
     gaps = _list(item.get("gaps") or (), "'gaps'", place)
     empty_nodes = tuple(map(str, _list(item.get("empty_nodes") or (), "'empty_nodes'", place)))
@@ -182,9 +169,7 @@ def _mention(document: Document, item: Any, place: str) -> Mention:
         raise CorefnnError(f"{where} is not a [start, end) of the {len(document.text)} characters")
     if item.get("text") not in (None, document.text[start:end]):
         raise CorefnnError(f"{where} is {brief(document.text[start:end])}, not {brief(item['text'])}")
-    if not all(map(_is_pair, gaps)) or (edges := [start, *(i for gap in gaps for i in gap), end]) != sorted(
-        edges
-    ):
+    if not all(map(_is_pair, gaps)) or (edges := [start, *(i for gap in gaps for i in gap), end]) != sorted(edges):
         raise CorefnnError(f"{where} has 'gaps' that aren't spans inside it, in order")
     if head is not None and not (_is_pair(head) and 0 <= head[0] <= head[1] <= len(document.text)):
         raise CorefnnError(f"{where} has a 'head' that isn't a span of the text")

@@ -31,9 +31,7 @@ class Losses:
 
     def warn(self) -> None:
         for what, id in self._first_document.items():
-            warnings.warn(
-                f"{self._format} output drops {what} (first in {id!r})", CorefnnWarning, stacklevel=3
-            )
+            warnings.warn(f"{self._format} output drops {what} (first in {id!r})", CorefnnWarning, stacklevel=3)
 
 
 @dataclass(frozen=True)
@@ -108,9 +106,7 @@ def tokenized(document: Document) -> Document:
             entering[end] -= 1
     inside_mention = list(accumulate(entering))
     firsts = {0} | {result.token_span(start, start)[0] for start in starts}
-    return replace(
-        result, sentences=tuple(sorted(i for i in firsts if i < len(tokens) and not inside_mention[i]))
-    )
+    return replace(result, sentences=tuple(sorted(i for i in firsts if i < len(tokens) and not inside_mention[i])))
 
 
 def sentence_ranges(document: Document) -> list[range]:

@@ -26,8 +26,5 @@ def with_heads(documents: Iterable[Document]) -> Iterator[Document]:
                 return mention
             return replace(mention, head=parse.offsets[parse.head_of(start, end)])  # noqa: B023
 
-        entities = (
-            replace(entity, mentions=tuple(map(headed, entity.mentions)))
-            for entity in document.entities or ()
-        )
+        entities = (replace(entity, mentions=tuple(map(headed, entity.mentions))) for entity in document.entities or ())
         yield replace(document, entities=tuple(entities))

@@ -13,9 +13,7 @@ from corefnn.linguistics.parse import Parse
 LONGEST = 60
 
 Left = IntEnum("Left", "WHOLE TRIMMED WITH_OPENER ENTITY", start=0)
-Right = IntEnum(
-    "Right", "WHOLE BARE TRIMMED BEFORE_COMMA BEFORE_CONJUNCT WITH_CLOSER EXTENDED ENTITY", start=0
-)
+Right = IntEnum("Right", "WHOLE BARE TRIMMED BEFORE_COMMA BEFORE_CONJUNCT WITH_CLOSER EXTENDED ENTITY", start=0)
 
 
 _PROPOSED: WeakKeyDictionary[Parse, np.ndarray] = WeakKeyDictionary()
@@ -55,9 +53,7 @@ def _is_nominal(parse: Parse, token: int) -> bool:
         return True
     if tag in labels.PUNCTUATION or tag in ("WDT", "WP"):
         return False
-    return parse.relations[token] in labels.ARGUMENTS or (
-        tag == "CD" and parse.relations[token] != "compound"
-    )
+    return parse.relations[token] in labels.ARGUMENTS or (tag == "CD" and parse.relations[token] != "compound")
 
 
 def _starts(parse: Parse, head: int) -> Iterator[tuple[int, int]]:
@@ -73,11 +69,7 @@ def _starts(parse: Parse, head: int) -> Iterator[tuple[int, int]]:
     for child, following in zip(before, [*before[1:], head], strict=False):
         inner = starts[following] if following < head else head
         stray = parse.relations[child] not in ("det", "poss", "amod", "compound", "nummod")
-        if (
-            inner > start
-            and parse.tags[inner] not in labels.PUNCTUATION
-            and (stray or parse.entity_starts[inner])
-        ):
+        if inner > start and parse.tags[inner] not in labels.PUNCTUATION and (stray or parse.entity_starts[inner]):
             yield inner, Left.TRIMMED
 
 

@@ -71,9 +71,7 @@ def _sayer(parse: Parse, quoted: list[bool], verb: int) -> int:
             return child
     # In "said Jane", parsers often take the subject for an object.
     for token in range(verb + 1, min(verb + 4, len(parse))):
-        if (parse.tags[token] in labels.NOUNS or parse.tags[token] == "PRP") and parse.relations[
-            token
-        ] != "compound":
+        if (parse.tags[token] in labels.NOUNS or parse.tags[token] == "PRP") and parse.relations[token] != "compound":
             return token
     return -1
 

@@ -96,9 +96,7 @@ NOUN_GENDERS = dict.fromkeys(
 )
 MONTHS = {
     form: name
-    for name in _words(
-        "january february march april may june july august september october november december"
-    )
+    for name in _words("january february march april may june july august september october november december")
     for form in (name, name[:3])
 }
 SPEECH_VERBS = _words(
@@ -140,9 +138,7 @@ def _table(name: str) -> dict[str, str]:
 @cache
 def _sense(entry: str) -> Noun:
     noun_class, semantic_class, *gender = entry.upper().split()
-    return Noun(
-        int(noun_class), SemanticClass[semantic_class], Gender[gender[0]] if gender else Gender.UNKNOWN
-    )
+    return Noun(int(noun_class), SemanticClass[semantic_class], Gender[gender[0]] if gender else Gender.UNKNOWN)
 
 
 def noun(lemma: str) -> Noun:
@@ -168,16 +164,12 @@ def first_name_gender(name: str) -> Gender:
 
 def first_names() -> tuple[list[str], list[str]]:
     """The men's and the women's."""
-    male, female = (
-        [name for name, own in _table("names").items() if own == gender] for gender in ("male", "female")
-    )
+    male, female = ([name for name, own in _table("names").items() if own == gender] for gender in ("male", "female"))
     return male, female
 
 
 def title_gender(title: str) -> Gender:
-    return (
-        Gender.MALE if title in MALE_TITLES else Gender.FEMALE if title in FEMALE_TITLES else Gender.UNKNOWN
-    )
+    return Gender.MALE if title in MALE_TITLES else Gender.FEMALE if title in FEMALE_TITLES else Gender.UNKNOWN
 
 
 def normal_form(word: str) -> str:

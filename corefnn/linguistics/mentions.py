@@ -7,17 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corefnn.attributes import (
-    Animacy,
-    Determiner,
-    Gender,
-    Kind,
-    Mentions,
-    Number,
-    Role,
-    SemanticClass,
-    word_hash,
-)
+from corefnn.attributes import Animacy, Determiner, Gender, Kind, Mentions, Number, Role, SemanticClass, word_hash
 from corefnn.document import Span
 from corefnn.linguistics import english, labels
 from corefnn.linguistics.discourse import follow
@@ -153,29 +143,15 @@ class _Describer:
         parse = self.parse
         form, tag = parse.forms[head], parse.tags[head]
         is_acronym = len(form) > 1 and parse.words[head].isupper() and tag not in labels.PRONOUNS
-        if (
-            form in english.PRONOUNS
-            and not is_acronym
-            and not coordinated
-            and (end - start == 1 or tag == "PRP")
-        ):
+        if form in english.PRONOUNS and not is_acronym and not coordinated and (end - start == 1 or tag == "PRP"):
             return Kind.PRONOUN
         if tag in labels.PROPER_NOUNS or (form,) in self.knowledge.declared:
             return Kind.NAME
         # The tagger takes a rare name at the start of a sentence for an ordinary word.
         unknown = parse.words[head].istitle() and english.noun(parse.lemmas[head]) is english.UNKNOWN_NOUN
-        if (
-            end - start == 1
-            and unknown
-            and tag in labels.CONTENT_TAGS
-            and parse.relations[head] in labels.ARGUMENTS
-        ):
+        if end - start == 1 and unknown and tag in labels.CONTENT_TAGS and parse.relations[head] in labels.ARGUMENTS:
             return Kind.NAME
-        return (
-            Kind.OTHER
-            if tag.startswith("VB") and parse.relations[head] not in labels.ARGUMENTS
-            else Kind.NOMINAL
-        )
+        return Kind.OTHER if tag.startswith("VB") and parse.relations[head] not in labels.ARGUMENTS else Kind.NOMINAL
 
     def _meaning(self, kind: Kind, head: int, name: Name) -> _Meaning:
         parse = self.parse
@@ -202,11 +178,7 @@ class _Describer:
             semantic_class = labels.ENTITY_CLASSES.get(parse.entity_labels[head], noun.semantic_class)
             if noun.noun_class == english.ANIMAL_CLASS:
                 return _Meaning(Gender.UNKNOWN, number, Animacy.ANIMATE, semantic_class)
-            gender = (
-                noun.gender
-                if semantic_class in (SemanticClass.PERSON, SemanticClass.UNKNOWN)
-                else Gender.NEUTER
-            )
+            gender = noun.gender if semantic_class in (SemanticClass.PERSON, SemanticClass.UNKNOWN) else Gender.NEUTER
         if semantic_class == SemanticClass.PERSON:
             return _Meaning(gender, number, Animacy.ANIMATE, semantic_class)
         return _Meaning(
@@ -216,9 +188,7 @@ class _Describer:
     def _participant(self, head: int, pronoun: english.Pronoun | None, name: Name) -> int:
         discourse = self.discourse
         if not pronoun:
-            return discourse.speaker_names.get(name.words[0]) or discourse.speaker_names.get(
-                name.words[-1], 0
-            )
+            return discourse.speaker_names.get(name.words[0]) or discourse.speaker_names.get(name.words[-1], 0)
         if pronoun.person == 3 or pronoun.number == Number.PLURAL or discourse.quoted[head]:
             return 0
         return discourse.speakers[head] if pronoun.person == 1 else discourse.addressees[head]
@@ -256,9 +226,7 @@ class _Describer:
     def _anticipates_clause(self, head: int) -> bool:
         """As in "it is likely that" and "it is hard to"."""
         relations = {
-            self.parse.relations[sibling]
-            for sibling in self.parse.children[self.parse.parents[head]]
-            if sibling > head
+            self.parse.relations[sibling] for sibling in self.parse.children[self.parse.parents[head]] if sibling > head
         }
         return bool(relations & {"ccomp", "xcomp"}) and bool(relations & {"acomp", "attr", "auxpass"})
 

@@ -59,9 +59,7 @@ class NameKnowledge:
         for token, tag in enumerate(parse.tags):
             if tag in labels.PROPER_NOUNS and parse.relations[token] != "compound":
                 title, words = name_at(parse, 0, token)
-                found = (
-                    SemanticClass.PERSON if title else labels.ENTITY_CLASSES.get(parse.entity_labels[token])
-                )
+                found = SemanticClass.PERSON if title else labels.ENTITY_CLASSES.get(parse.entity_labels[token])
                 if found:
                     classes[words[-1]][found] += 1
                 if found == SemanticClass.PERSON and (title or len(words) > 1):
@@ -69,9 +67,7 @@ class NameKnowledge:
                     genders[words[-1]] |= {gender} - {Gender.UNKNOWN}
         self.classes = {word: votes.most_common(1)[0][0] for word, votes in classes.items()}
         self.genders = {
-            word: next(iter(found)) if len(found) == 1 else Gender.UNKNOWN
-            for word, found in genders.items()
-            if found
+            word: next(iter(found)) if len(found) == 1 else Gender.UNKNOWN for word, found in genders.items() if found
         }
 
     def declaration(self, name: Name) -> Traits | None:
@@ -107,9 +103,7 @@ class NameKnowledge:
             gendered = declared.gender in (Gender.MALE, Gender.FEMALE)
             semantic_class = declared.semantic_class or (SemanticClass.PERSON if gendered else semantic_class)
             personal = gender if gender != Gender.NEUTER else Gender.UNKNOWN
-            gender = declared.gender or (
-                personal if semantic_class == SemanticClass.PERSON else Gender.NEUTER
-            )
+            gender = declared.gender or (personal if semantic_class == SemanticClass.PERSON else Gender.NEUTER)
         return Traits(gender, semantic_class)
 
 
@@ -138,6 +132,4 @@ def _member(choices: Any, value: object, name: str) -> Any:
     try:
         return choices[str(value or "").strip().upper() or "UNKNOWN"]
     except KeyError:
-        raise CorefnnError(
-            f"name {name!r}: {value!r} is not one of {', '.join(choices.__members__).lower()}"
-        ) from None
+        raise CorefnnError(f"name {name!r}: {value!r} is not one of {', '.join(choices.__members__).lower()}") from None

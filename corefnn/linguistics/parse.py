@@ -37,9 +37,7 @@ class Parse:
 
     def save(self, path: Path) -> None:
         lists = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "vectors"}
-        save_file(
-            {"vectors": self.vectors, "lists": np.frombuffer(json.dumps(lists).encode(), np.uint8)}, path
-        )
+        save_file({"vectors": self.vectors, "lists": np.frombuffer(json.dumps(lists).encode(), np.uint8)}, path)
 
     @classmethod
     def load(cls, path: Path) -> "Parse":
@@ -112,11 +110,7 @@ class Parse:
         if end - start == 1:
             return start
         parents, tags = self.parents, self.tags
-        roots = [
-            token
-            for token in range(start, end)
-            if not start <= parents[token] < end or parents[token] == token
-        ]
+        roots = [token for token in range(start, end) if not start <= parents[token] < end or parents[token] == token]
         nominal = [token for token in roots if tags[token] in labels.NOUNS or tags[token] == "PRP"]
         for token in nominal:
             if token + 1 not in nominal:

@@ -42,17 +42,14 @@ class Parser:
         """Where ``docs`` has a parsed Doc of a document's text, its parse is taken over."""
         pairs = list(zip(documents, docs or [None] * len(documents), strict=True))
         parsed = self._parse([document for document, doc in pairs if doc is None], vectors)
-        return [
-            next(parsed) if doc is None else self._adopt(document, doc, vectors) for document, doc in pairs
-        ]
+        return [next(parsed) if doc is None else self._adopt(document, doc, vectors) for document, doc in pairs]
 
     def _parse(self, documents: list[Document], vectors: bool) -> Iterator[Parse]:
         if len(self.nlp.vocab) > _MOST_WORD_TYPES:
             del self.nlp  # spaCy never forgets a word, so an endless stream needs a fresh start now and then
         segmented = [
             segment(
-                document,
-                tokenize(document, self.nlp.tokenizer) if document.tokens is None else list(document.tokens),
+                document, tokenize(document, self.nlp.tokenizer) if document.tokens is None else list(document.tokens)
             )
             for document in documents
         ]
@@ -71,29 +68,21 @@ class Parser:
         segments = segment(document, [(token.idx, token.idx + len(token)) for token in kept])
         position = {token.i: index for index, token in enumerate(kept)}
         parents = [
-            next((position[up.i] for up in token.ancestors if up.i in position), position[token.i])
-            for token in kept
+            next((position[up.i] for up in token.ancestors if up.i in position), position[token.i]) for token in kept
         ]
         columns = doc.to_array(_COLUMNS)
         sentence_numbers = (columns[:, _COLUMNS.index("SENT_START")] == 1).cumsum()[list(position)]
         columns = columns[list(position)]
         columns[:, _COLUMNS.index("HEAD")] = np.array(parents, np.int64) - np.arange(len(kept))
         columns[:, _COLUMNS.index("SENT_START")] = np.diff(sentence_numbers, prepend=-1) > 0
-        tensors = (
-            [self.nlp.get_pipe("tok2vec")(piece).tensor for piece in self._pieces([segments])]
-            if vectors
-            else []
-        )
+        tensors = [self.nlp.get_pipe("tok2vec")(piece).tensor for piece in self._pieces([segments])] if vectors else []
         return _assemble(segments, columns, tensors, doc.vocab)
 
     def _pieces(self, segmented: list[Segments]) -> Iterator[Doc]:
         for segments in segmented:
             for start, end in segments.pieces():
                 doc = Doc(self.nlp.vocab, segments.words[start:end], segments.spaces[start:end])
-                starts = [
-                    0 if known is None else 1 if known else -1
-                    for known in segments.sentence_starts[start:end]
-                ]
+                starts = [0 if known is None else 1 if known else -1 for known in segments.sentence_starts[start:end]]
                 starts[0] = 1
                 yield doc.from_array(["SENT_START"], np.array(starts).astype(np.uint64))
 
@@ -103,13 +92,9 @@ def is_parsed(doc: Doc) -> bool:
     check_language(doc.lang_)
     if not len(doc) or not (doc.has_annotation("DEP") and doc.has_annotation("TAG")):
         return False
-    known = sum(
-        token.tag_ in labels.TAGS and token.dep_ in labels.RELATIONS for token in doc if not token.is_space
-    )
+    known = sum(token.tag_ in labels.TAGS and token.dep_ in labels.RELATIONS for token in doc if not token.is_space)
     if 2 * known < sum(not token.is_space for token in doc):
-        raise CorefnnError(
-            f"the Doc's tags or dependency labels are not those of {PIPELINE}: pass its text instead"
-        )
+        raise CorefnnError(f"the Doc's tags or dependency labels are not those of {PIPELINE}: pass its text instead")
     return doc.has_annotation("ENT_IOB")
 
 
@@ -132,9 +117,7 @@ def _assemble(segments: Segments, columns: np.ndarray, tensors: list[np.ndarray]
         sentences=list(
             accumulate(
                 int(found if known is None else known)
-                for found, known in zip(
-                    (sentence_starts == 1).tolist(), segments.sentence_starts, strict=True
-                )
+                for found, known in zip((sentence_starts == 1).tolist(), segments.sentence_starts, strict=True)
             )
         ),
         paragraphs=segments.paragraphs,

@@ -54,11 +54,12 @@ def _fetch(folder: Path) -> None:
 def load_pipeline(name: str = PIPELINE) -> Language:
     """A private copy of a pipeline, without the parts that corefnn doesn't read."""
     try:
+        # spaCy would import any installed package of that name, and the name may come from a checkpoint.
+        if spacy.util.is_package(name) and name not in spacy.util.get_installed_models():
+            raise OSError
         nlp = spacy.load(locate(name), exclude=_UNUSED)
     except OSError as error:
-        raise CorefnnError(
-            f"can't load the spaCy pipeline {name!r}: install it, or give its folder"
-        ) from error
+        raise CorefnnError(f"can't load the spaCy pipeline {name!r}: install it, or give its folder") from error
     check_language(nlp.lang)
     # numpy's BLAS multiplies faster than the BLIS that thinc defaults to.
     ops = NumpyOps(use_blis=False)

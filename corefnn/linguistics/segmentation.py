@@ -38,9 +38,7 @@ class Segments:
         while len(self.words) - start > PIECE_TOKENS:
             cuts = range(start + PIECE_TOKENS, start + PIECE_TOKENS // 4, -1)
             known = (cut for cut in cuts if self.sentence_starts[cut])
-            likely = (
-                cut for cut in cuts if self.words[cut - 1] in english.SENTENCE_ENDS and self.spaces[cut - 1]
-            )
+            likely = (cut for cut in cuts if self.words[cut - 1] in english.SENTENCE_ENDS and self.spaces[cut - 1])
             end = next(known, None) or next(likely, cuts[0])
             yield start, end
             start = end
@@ -56,9 +54,7 @@ def tokenize(document: Document, tokenizer: Tokenizer) -> list[Span]:
         starts, lengths, _ = columns[columns[:, 2] == 0].T
         starts += stretch.start()
         offsets.extend(zip(starts.tolist(), (starts + lengths).tolist(), strict=True))
-    edges = sorted(
-        {edge for span in (*document.turns, *(document.mentions or ())) for edge in (span.start, span.end)}
-    )  # type: ignore[attr-defined]
+    edges = sorted({edge for span in (*document.turns, *(document.mentions or ())) for edge in (span.start, span.end)})  # type: ignore[attr-defined]
     if not edges:
         return offsets
     return [
@@ -73,9 +69,7 @@ def segment(document: Document, offsets: list[Span]) -> Segments:
     words = [english.TREEBANK_ESCAPES.get(word := text[start:end], word) or "_" for start, end in offsets]
     if document.tokens is None:
         wrapped = {match.end() - 1 for match in _WRAPPED_HYPHEN.finditer(text)}
-        spaces = [
-            end < start and start not in wrapped for (_, end), start in zip(offsets, starts[1:], strict=False)
-        ]
+        spaces = [end < start and start not in wrapped for (_, end), start in zip(offsets, starts[1:], strict=False)]
         spaces += [False] * bool(offsets)
     else:
         spaces = english.natural_spacing(words)

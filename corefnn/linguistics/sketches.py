@@ -82,14 +82,10 @@ def sketches(seed: int = 0) -> Iterator[dict[str, Any]]:
     names = english.first_names()
     while True:
         marked = _fill(chance.choice(_SKETCHES), chance, names)
-        marked = re.sub(
-            r"(^|[.?][ \n])((?:\[\d )*)(\w)", lambda match: match[1] + match[2] + match[3].upper(), marked
-        )
+        marked = re.sub(r"(^|[.?][ \n])((?:\[\d )*)(\w)", lambda match: match[1] + match[2] + match[3].upper(), marked)
         text, clusters = _unmark(re.sub(r"\b([Aa]) (?=[aeiou])", r"\1n ", marked))
         speakers = chance.sample(names[0] + names[1], 2)
-        turns = [
-            {"speaker": speakers[n % 2].title(), "text": line} for n, line in enumerate(text.split("\n"))
-        ]
+        turns = [{"speaker": speakers[n % 2].title(), "text": line} for n, line in enumerate(text.split("\n"))]
         yield {"clusters": clusters} | ({"turns": turns} if len(turns) > 1 else {"text": text})
 
 
@@ -113,20 +109,10 @@ def _fill(sketch: str, chance: random.Random, names: tuple[list[str], list[str]]
         if kind == "who":
             name = chance.choice(names[genders[digit]]).title()
             word = chance.choice(
-                [
-                    name,
-                    name,
-                    f"{name} {invented()}",
-                    f"the {pick('role')}",
-                    invented() if digit != "2" else name,
-                ]
+                [name, name, f"{name} {invented()}", f"the {pick('role')}", invented() if digit != "2" else name]
             )
         else:
-            word = (
-                invented()
-                if kind == "name"
-                else pick(("man", "woman")[genders[digit]] if kind == "kin" else kind)
-            )
+            word = invented() if kind == "name" else pick(("man", "woman")[genders[digit]] if kind == "kin" else kind)
         return filled.setdefault(match[0] if digit else str(match.start()), word)
 
     return re.sub(r"\{([a-z]+)(\d?)\}", slot, sketch)

@@ -26,31 +26,21 @@ class Wording(NamedTuple):
 def wording(parse: Parse, m: Mentions[int]) -> Wording:
     end = m.end - (m.end - m.start > 1 and parse.forms[m.end - 1] in english.POSSESSIVE_ENDINGS)
     if not m.coordinated:
-        end = next(
-            (token for token in range(m.head + 1, end) if parse.tags[token] in labels.ASIDE_STARTS), end
-        )
+        end = next((token for token in range(m.head + 1, end) if parse.tags[token] in labels.ASIDE_STARTS), end)
     clitic = ""
     if m.kind == Kind.PRONOUN and m.end < len(parse):
-        before_participle = (
-            "VBN" in parse.tags[m.end + 1 : m.end + 3] and "VB" not in parse.tags[m.end + 1 : m.end + 3]
-        )
+        before_participle = "VBN" in parse.tags[m.end + 1 : m.end + 3] and "VB" not in parse.tags[m.end + 1 : m.end + 3]
         full_forms = english.FULL_FORMS_BEFORE_PARTICIPLE if before_participle else english.FULL_FORMS
         clitic = full_forms.get(parse.forms[m.end], "")
     first, form = parse.words[m.start], parse.forms[m.head]
-    opens = (
-        m.start == 0
-        or parse.sentences[m.start - 1] != parse.sentences[m.start]
-        or parse.tags[m.start - 1] == "``"
-    )
+    opens = m.start == 0 or parse.sentences[m.start - 1] != parse.sentences[m.start] or parse.tags[m.start - 1] == "``"
     proper = parse.tags[m.start] in labels.PROPER_NOUNS or (m.kind == Kind.NAME and m.start == m.head)
     inherent = proper or first[1:] != first[1:].lower() or bool(parse.entity_labels[m.start] == "NORP")
     is_pronoun = m.kind == Kind.PRONOUN
     return Wording(
         kind=m.kind,
         third_person_pronoun=is_pronoun and m.person == 3 and form in english.PERSONAL_PRONOUNS,
-        replaceable=m.kind != Kind.OTHER
-        and not m.reflexive
-        and (is_pronoun or m.apposed_to == m.predicate_of == -1),
+        replaceable=m.kind != Kind.OTHER and not m.reflexive and (is_pronoun or m.apposed_to == m.predicate_of == -1),
         possessive=bool(m.possessive),
         plural=m.number == Number.PLURAL,
         name_end=parse.offsets[end - 1][1],

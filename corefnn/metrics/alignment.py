@@ -14,9 +14,7 @@ MASKS = {"_", "-", "[WORD]"}
 """What stands for a word in a file that withholds its text."""
 
 
-def pair_documents(
-    keys: Iterable[Document], responses: Iterable[Document]
-) -> list[tuple[Document, Document]]:
+def pair_documents(keys: Iterable[Document], responses: Iterable[Document]) -> list[tuple[Document, Document]]:
     """Each key with its response: by id, or by order where the two sides name their documents differently.
 
     No responses at all stand for a system that found nothing.

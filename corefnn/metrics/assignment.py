@@ -30,8 +30,6 @@ def _solve(rows: NDArray, columns: NDArray, weights: NDArray) -> NDArray:
     # The solver matches every row, so each has a column of its own that stands for no match. It reads
     # zero as no edge, so all weights are raised by one.
     spare = np.arange(height)
-    graph = csr_matrix(
-        (np.r_[weights + 1.0, np.ones(height)], (np.r_[rows, spare], np.r_[columns, width + spare]))
-    )
+    graph = csr_matrix((np.r_[weights + 1.0, np.ones(height)], (np.r_[rows, spare], np.r_[columns, width + spare])))
     column_of_row = min_weight_full_bipartite_matching(graph, maximize=True)[1]
     return np.flatnonzero(column_of_row[rows] == columns)

@@ -10,9 +10,7 @@ from corefnn.document import Document
 
 def judged_links(key: Document, response: Document) -> list[tuple[float, bool]]:
     """Each link's confidence, and whether the key has the mention and the one before it in one entity."""
-    owner = {
-        mention: number for number, entity in enumerate(key.entities or ()) for mention in entity.mentions
-    }
+    owner = {mention: number for number, entity in enumerate(key.entities or ()) for mention in entity.mentions}
     return [
         (mention.confidence, owner.get(previous, -1) == owner.get(mention, -2))
         for entity in response.entities or ()

@@ -73,6 +73,4 @@ def _blanc(halves: list[list[float]], settings: Settings) -> dict[str, float]:
         for found, wanted, right, given in halves
         if wanted or (given and settings.convention == "corefud")
     ]
-    return {
-        name: sum(half[name] for half in kept) / max(len(kept), 1) for name in ("recall", "precision", "f1")
-    }
+    return {name: sum(half[name] for half in kept) / max(len(kept), 1) for name in ("recall", "precision", "f1")}

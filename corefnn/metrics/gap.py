@@ -30,9 +30,7 @@ def answers(example: GapExample, response: Document) -> tuple[bool, ...]:
 
 def score_gap(pairs: Iterable[tuple[GapExample, Document]]) -> dict[str, Any]:
     """In percent, overall and by the pronoun's gender; ``bias`` is feminine F1 over masculine."""
-    tallies: dict[str, Counter[tuple[bool, bool]]] = {
-        name: Counter() for name in ("overall", "masculine", "feminine")
-    }
+    tallies: dict[str, Counter[tuple[bool, bool]]] = {name: Counter() for name in ("overall", "masculine", "feminine")}
     for example, response in pairs:
         for group in ("overall", example.gender):
             tallies[group].update(zip(example.corefers, answers(example, response), strict=True))

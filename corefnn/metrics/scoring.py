@@ -59,9 +59,7 @@ def count_partitions(key_labels: ArrayLike, response_labels: ArrayLike) -> Count
     """
     key, response = np.asarray(key_labels), np.asarray(response_labels)
     if key.ndim != 1 or key.shape != response.shape:
-        raise CorefnnError(
-            f"labels must be two flat arrays of one length, not {key.shape} and {response.shape}"
-        )
+        raise CorefnnError(f"labels must be two flat arrays of one length, not {key.shape} and {response.shape}")
     in_key, in_response = key >= 0, response >= 0
     _, rows, row_sizes = np.unique(key[in_key], return_inverse=True, return_counts=True)
     _, columns, column_sizes = np.unique(response[in_response], return_inverse=True, return_counts=True)
@@ -79,9 +77,7 @@ def scored_part(document: Document, settings: Settings) -> Document:
         if settings.convention == "conll":  # a span stays in the first entity that has it
             taken.update(mentions)
         if len(mentions) >= fewest:
-            entities.append(
-                entity if len(mentions) == len(entity.mentions) else replace(entity, mentions=mentions)
-            )
+            entities.append(entity if len(mentions) == len(entity.mentions) else replace(entity, mentions=mentions))
     return replace(document, entities=tuple(entities))
 
 

@@ -4,11 +4,7 @@ from dataclasses import dataclass
 
 from corefnn.errors import CorefnnError
 
-CHOICES = {
-    "match": ("exact", "head", "partial"),
-    "singletons": ("keep", "drop"),
-    "convention": ("conll", "corefud"),
-}
+CHOICES = {"match": ("exact", "head", "partial"), "singletons": ("keep", "drop"), "convention": ("conll", "corefud")}
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,7 @@ class ClusterRanking(Supervised):
 
     def loss(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
         labels = torch.where(labels == UNKNOWN, -3 - batch.index, labels)
-        return ranking_loss(
-            self.scores(batch, labels), self.instances(batch, labels, target, objective), objective
-        )
+        return ranking_loss(self.scores(batch, labels), self.instances(batch, labels, target, objective), objective)
 
     def forward(self, batch: Batch) -> Links:
         """Left to right; each step resolves the mention at one position in every document."""
@@ -53,15 +51,9 @@ class ClusterRanking(Supervised):
                 rows = self.featurizer.cluster_rows(pairs.select(step), cluster_labels(labels, candidates))
                 assert rows.cluster is not None
                 offered = _stands_for_cluster(rows.cluster) & (candidates >= 0)
-                scored = torch.cat(
-                    [new[step], self.scorer(rows, mentions).masked_fill(~offered, -torch.inf)], 1
-                )
+                scored = torch.cat([new[step], self.scorer(rows, mentions).masked_fill(~offered, -torch.inf)], 1)
                 chosen = options[anaphors, scored.argmax(1)]
-                antecedents[anaphors], labels[anaphors], scores[anaphors] = (
-                    chosen,
-                    labels[chosen],
-                    scored.float(),
-                )
+                antecedents[anaphors], labels[anaphors], scores[anaphors] = (chosen, labels[chosen], scored.float())
         return links.with_evidence(antecedents, scores, batch.candidates)
 
 

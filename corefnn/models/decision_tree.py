@@ -57,10 +57,7 @@ class DecisionTree(Model):
         """The indicator that holds for each template, by chunks of anaphors."""
         of_k, of_j = self.templates.mention_parts(mention_columns(batch))
         for chunk in chunks(batch.candidates):
-            yield (
-                chunk,
-                self.templates.indices(of_k[chunk, None], of_j[batch.candidates[chunk]], batch.codes[chunk]),
-            )
+            yield (chunk, self.templates.indices(of_k[chunk, None], of_j[batch.candidates[chunk]], batch.codes[chunk]))
 
     def classify(self, indicators: Tensor) -> Tensor:  # [P], from [P, templates]
         node = self.template.new_zeros((len(indicators), 1))

@@ -90,9 +90,7 @@ class Generative(Model):
         counted = evidence.candidates >= first[:, None]
         count = _all_pairs if self.pairs == "all" else _closest_pairs
         shares, patterns = count(evidence.candidates, labels, weights)[:, counted], evidence.patterns[counted]
-        joint = (
-            shares.new_zeros((2, math.prod(self.sizes))).index_add_(1, patterns, shares).view(2, *self.sizes)
-        )
+        joint = shares.new_zeros((2, math.prod(self.sizes))).index_add_(1, patterns, shares).view(2, *self.sizes)
         return torch.cat([joint.movedim(axis, 1).flatten(2).sum(2) for axis in range(1, joint.ndim)], 1)
 
 

@@ -17,6 +17,7 @@ from corefnn.models import Model
 from corefnn.registry import MODELS
 
 _SLOTS_AT_ONCE = 65_536
+_PRINTED_CONCENTRATION = math.exp(-4)
 
 
 class Sampling(NamedTuple):
@@ -41,7 +42,7 @@ class HaghighiKlein(Model):
         salience: Literal["none", "all", "pronouns"] = "all",
         relaxed_heads: bool = False,
         agreement: bool = False,
-        concentration: PositiveFloat = math.exp(-4),
+        concentration: PositiveFloat = _PRINTED_CONCENTRATION,
         annealing: Annotated[float, Field(ge=0, le=2)] = 1.5,
         sweeps: PositiveInt = 20,
         chains: PositiveInt = 5,
@@ -63,9 +64,7 @@ class HaghighiKlein(Model):
         self.sweeps, self.chains, self.block, self.seed = sweeps, chains, block, seed
         self.register_buffer("alpha", torch.tensor(0.4, dtype=torch.float64))
         self.register_buffer("vocabulary_size", torch.tensor(1000))
-        self.register_buffer(
-            "pronoun_counts", torch.zeros(PRONOUNS, math.prod(gibbs.PROPERTIES), dtype=torch.float64)
-        )
+        self.register_buffer("pronoun_counts", torch.zeros(PRONOUNS, math.prod(gibbs.PROPERTIES), dtype=torch.float64))
 
     def forward(self, batch: Batch) -> Links:
         """Each block takes the chain that the others agree with most; their agreement is the evidence."""
@@ -108,9 +107,7 @@ class HaghighiKlein(Model):
             vocabulary.clamp(min=1).double(),
             entities.known_properties(m),
             *entities.constraints(m, agreement=self.agreement, speakers=self.speakers),
-            entities.salience_factors(m, self.salience_floor).masked_fill(
-                ~salient[self.salience][:, None], 1
-            ),
+            entities.salience_factors(m, self.salience_floor).masked_fill(~salient[self.salience][:, None], 1),
         )
 
     def prior(self) -> gibbs.Prior:
@@ -139,9 +136,7 @@ class HaghighiKlein(Model):
         """The same for every block on every device, so that no result depends on the rest of the batch."""
         generator = torch.Generator("cpu").manual_seed((self.seed * 1_000_003 + sweep + 1) % 2**32)
         shape = (len(group.active), self.chains)
-        return torch.rand(shape, generator=generator, dtype=torch.float64, device="cpu").to(
-            group.index.device
-        )
+        return torch.rand(shape, generator=generator, dtype=torch.float64, device="cpu").to(group.index.device)
 
     def _sampled(self, batch: Batch) -> Iterator[Sampling]:
         for sampling in self.start(batch):
@@ -160,9 +155,7 @@ class HaghighiKlein(Model):
         # The last match before this block, handed on from the block's first match to the others.
         earlier = partition.to_links(matches)[partition.canonical(first << 32 | matches)]
         count = len(batch)
-        order = (batch.index + count * (batch.mentions.kind != Kind.NAME)).masked_fill(
-            earlier >= first, 2 * count
-        )
+        order = (batch.index + count * (batch.mentions.kind != Kind.NAME)).masked_fill(earlier >= first, 2 * count)
         chosen = torch.full_like(order, 2 * count).scatter_reduce(0, labels, order, "amin")
         return partition.from_links(torch.where(chosen < 2 * count, earlier[chosen % count], labels))
 

@@ -45,9 +45,7 @@ def up_to_closest(target: Targets) -> Targets:
 
 def classification_loss(scores: Tensor, target: Targets, objective: Objective) -> Tensor:
     """Each pair on its own, over ``[M, K]`` scores and targets."""
-    margins = torch.where(target.right, scores, -scores).masked_fill(
-        ~(target.right | target.wrong), torch.inf
-    )
+    margins = torch.where(target.right, scores, -scores).masked_fill(~(target.right | target.wrong), torch.inf)
     return (1 - margins).relu().sum() if objective.loss == "hinge" else -functional.logsigmoid(margins).sum()
 
 

@@ -32,9 +32,7 @@ class SpanScorer(Scorer):
         self.link, self.new = nn.Linear(hidden, 1), nn.Linear(hidden, 1)
         self.hidden = hidden
 
-    def embed(
-        self, batch: Batch
-    ) -> Tensor:  # [5, M, H]: as anaphor and as antecedent, each twice, and as new
+    def embed(self, batch: Batch) -> Tensor:  # [5, M, H]: as anaphor and as antecedent, each twice, and as new
         assert batch.vectors is not None
         m, columns = batch.mentions, mention_columns(batch)
         words = embedding(torch.stack([m.start, m.end - 1, m.head], 1), batch.vectors).flatten(1)
@@ -42,9 +40,7 @@ class SpanScorer(Scorer):
             [columns[name] + start for name, start in zip(_ATTRIBUTES, self.starts, strict=True)], 1
         )
         # The detector is surer of its training documents than of any other, so there its verdict is blurred.
-        detection = (
-            batch.detection + 1.5 * torch.randn_like(batch.detection) if self.training else batch.detection
-        )
+        detection = batch.detection + 1.5 * torch.randn_like(batch.detection) if self.training else batch.detection
         hidden = self.words(torch.cat([words, detection[:, None].clamp(-4, 4)], 1))
         hidden = hidden + nn.functional.embedding_bag(attributes, self.attributes, mode="sum")
         return self.views(hidden).unflatten(1, (5, self.hidden)).transpose(0, 1).contiguous()
@@ -55,10 +51,5 @@ class SpanScorer(Scorer):
         if rows.new:
             return self.new((hidden + embedding(rows.anaphor, as_new)).relu()).squeeze(-1)
         product = embedding(rows.anaphor, k_product) * embedding(rows.antecedent, j_product)
-        hidden = (
-            hidden
-            + self.product(product)
-            + embedding(rows.anaphor, k_sum)
-            + embedding(rows.antecedent, j_sum)
-        )
+        hidden = hidden + self.product(product) + embedding(rows.anaphor, k_sum) + embedding(rows.antecedent, j_sum)
         return self.link(hidden.relu_()).squeeze(-1) + product.sum(-1) / self.hidden**0.5

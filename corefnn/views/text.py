@@ -23,9 +23,7 @@ def write_text(documents: Iterable[Document], stream: TextIO) -> None:
         entities = roster(document, MOST_WORDINGS)
         stream.write("\n" if index else "")
         for runs in (_heading(document), _marked(document, entities), _listing(entities)):
-            stream.writelines(
-                f"\x1b[{style}m{text}\x1b[0m" if is_coloured and style else text for text, style in runs
-            )
+            stream.writelines(f"\x1b[{style}m{text}\x1b[0m" if is_coloured and style else text for text, style in runs)
         stream.flush()
 
 

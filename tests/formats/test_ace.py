@@ -19,8 +19,7 @@ def save(folder, year, shift=0):
         return f"<charseq>\n<!-- string --><start>{start}</start><end>{end}</end></charseq>"
 
     mentions = "".join(
-        f'<entity_mention ID="m"><extent>{charseq(extent)}</extent>'
-        f"<head>{charseq(head)}</head></entity_mention>"
+        f'<entity_mention ID="m"><extent>{charseq(extent)}</extent><head>{charseq(head)}</head></entity_mention>'
         for extent, head in (("It", "It"), ("The Kay &amp; Orr mill", "mill"))
     )
     opening = '<entity TYPE="FAC">' if year == 2005 else "<entity><entity_type>FACILITY</entity_type>"

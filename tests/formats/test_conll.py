@@ -31,9 +31,7 @@ def test_new_entities_change_the_last_column_only(load):
 def test_an_empty_last_column_is_filled_not_the_one_before(load):
     (document,) = load(file("d\t0\t0\tNew York\t_\t", "d\t0\t1\twon\t_\t(0)"), "conll")
     assert document.words == ["New York", "won"]
-    assert written([resolved(document, [(0, 0)])], "conll") == file(
-        "d\t0\t0\tNew York\t_\t(0)", "d\t0\t1\twon\t_\t-"
-    )
+    assert written([resolved(document, [(0, 0)])], "conll") == file("d\t0\t0\tNew York\t_\t(0)", "d\t0\t1\twon\t_\t-")
 
 
 def test_a_document_with_no_mention_is_still_annotated(load):

@@ -14,18 +14,12 @@ def row(id, form, misc="_", head="_"):
 def test_text_follows_spacing_and_multiword_tokens(load):
     (document,) = load(CONLLU, "conllu")
     assert document.text == "Ingrid's van broke, the red one.\nBlames the clutch"
-    assert (document.words[:3], len(document.tokens), document.sentences) == (
-        ["Ingrid", "'s", "van"],
-        12,
-        (0, 9),
-    )
+    assert (document.words[:3], len(document.tokens), document.sentences) == (["Ingrid", "'s", "van"], 12, (0, 9))
     assert (document.genre, [turn.speaker for turn in document.turns]) == ("vlog", ["Ann Lee", "Bo"])
 
 
 def test_words_that_do_not_spell_their_token_are_written_apart(load):
-    (document,) = load(
-        row("1-2", "del", "SpaceAfter=No") + row(1, "de") + row(2, "el") + row(3, "!"), "conllu"
-    )
+    (document,) = load(row("1-2", "del", "SpaceAfter=No") + row(1, "de") + row(2, "el") + row(3, "!"), "conllu")
     assert (document.text, document.entities, document.mentions) == ("de el!", None, None)
 
 
@@ -33,11 +27,7 @@ def test_discontinuous_mentions_empty_nodes_and_heads(load):
     (document,) = load(CONLLU, "conllu")
     (_, zero), (van,), (clutch,) = (entity.mentions for entity in document.entities)
     assert [entity.type for entity in document.entities] == ["person", "object", "object"]
-    assert [document.text[slice(*span)] for span in (*van.gaps, van.head, clutch.head)] == [
-        " broke, ",
-        "van",
-        "clutch",
-    ]
+    assert [document.text[slice(*span)] for span in (*van.gaps, van.head, clutch.head)] == [" broke, ", "van", "clutch"]
     assert (zero.text, zero.empty_nodes) == ("", ("2:0.1",))
     assert clutch == document.mention(clutch.start, clutch.end)
 

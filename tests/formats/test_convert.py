@@ -71,9 +71,7 @@ def test_a_closed_pipe_is_quiet(tmp_path):
 
 def test_help_loads_nothing_heavy():
     script = "import sys, corefnn.cli; corefnn.cli.main(['--help']); print(*sys.modules)"
-    words = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, check=True
-    ).stdout.split()
+    words = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "convert" in words and not {"torch", "numpy", "spacy", "pooch"} & set(words)
 
 

@@ -10,11 +10,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::corefnn.errors.CorefnnWarning")
 
 @pytest.mark.parametrize(
     ("name", "mentions", "entities"),
-    [
-        ("gum/test.conllu.gz", 7927, 4319),
-        ("ontogum/test.conllu.gz", 3581, 858),
-        ("litbank/test.conll.gz", 2832, 807),
-    ],
+    [("gum/test.conllu.gz", 7927, 4319), ("ontogum/test.conllu.gz", 3581, 858), ("litbank/test.conll.gz", 2832, 807)],
 )
 def test_corpora_load_and_round_trip(corpora, load, name, mentions, entities):
     documents = list(read(corpora / name))

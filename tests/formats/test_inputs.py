@@ -14,12 +14,7 @@ def test_files_as_people_save_them(load, extension):
     sample = SAMPLES[extension]
     clean = load(sample, extension)
     assert pickle.loads(pickle.dumps(clean)) == clean
-    for variant in (
-        sample.replace("\n", "\r\n"),
-        sample.replace("\n", "\r"),
-        f"\ufeff\n{sample} \n",
-        sample.strip(),
-    ):
+    for variant in (sample.replace("\n", "\r\n"), sample.replace("\n", "\r"), f"\ufeff\n{sample} \n", sample.strip()):
         assert load(variant, extension) == clean
     assert load(sample.encode("utf-16"), extension, encoding="utf-16") == clean
     assert load(gzip.compress(sample.encode()), f"{extension}.gz".upper()) == clean
@@ -39,9 +34,7 @@ def test_text_keeps_its_line_ends(load):
 @pytest.mark.parametrize(
     ("content", "extension", "message"),
     [
-        pytest.param(
-            b"line\n" * 5000 + b"Zo\xeb", "txt", ":5001: is not valid utf-8; .* --encoding", id="cp1252"
-        ),
+        pytest.param(b"line\n" * 5000 + b"Zo\xeb", "txt", ":5001: is not valid utf-8; .* --encoding", id="cp1252"),
         ("Al".encode("utf-16-le"), "txt", ":1: holds a null byte; .* --encoding"),
         (gzip.compress(b"Al", mtime=0)[:-3], "txt.gz", ": is not a whole gzip file"),
         (b"Al", "docx", ": the extension doesn't tell the format; pass --from"),
@@ -75,13 +68,7 @@ def test_documents_come_before_the_rest_is_read(tmp_path):
 def test_a_folder_of_mixed_files(tmp_path):
     (tmp_path / "b").mkdir()
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
-    for name, content in {
-        "c.TXT": "C",
-        "b/note.txt": "B",
-        "a.conllu": CONLLU,
-        "d.png": "",
-        "._c.txt": "",
-    }.items():
+    for name, content in {"c.TXT": "C", "b/note.txt": "B", "a.conllu": CONLLU, "d.png": "", "._c.txt": ""}.items():
         (tmp_path / name).write_text(content)
     with pytest.warns(CorefnnWarning, match=r"skipped .*: \._c\.txt, b/loop, d\.png"):
         assert [document.id for document in read(tmp_path)] == ["GUM_vlog_van", "b/note", "c"]

@@ -13,11 +13,7 @@ from tests.formats.samples import CONLLU, JSONL, resolved, texts, written
 def test_the_first_release_s_output_reads():
     gate, call, empty = read(Path(__file__).parents[1] / "fixtures" / "output-v1.jsonl")
     assert (texts(gate), gate.tokens, gate.mentions[1].confidence) == ([["Noor", "She"]], None, 0.97)
-    assert (texts(call), call.words, call.entities[0].type) == (
-        [["I", "You"]],
-        ["I", "rang", "You", "did"],
-        "person",
-    )
+    assert (texts(call), call.words, call.entities[0].type) == ([["I", "You"]], ["I", "rang", "You", "did"], "person")
     assert empty.entities == ()
 
 
@@ -31,12 +27,7 @@ def test_each_kind_of_record(load):
 
 def test_tokens_alone_leave_the_sentences_open():
     document = from_record({"doc_key": "k", "tokens": ["a", "b"], "genre": "chat"}, "d")
-    assert (document.id, document.words, document.sentences, document.genre) == (
-        "k",
-        ["a", "b"],
-        None,
-        "chat",
-    )
+    assert (document.id, document.words, document.sentences, document.genre) == ("k", ["a", "b"], None, "chat")
 
 
 @pytest.mark.parametrize("speakers", [["A", "B"], [["A", "A"], ["B"]], ["A", "A", "B"]])
@@ -92,10 +83,7 @@ def test_a_line_holds_no_control_character():
         ('{"tokens": ["a"], "mentions": [[0, 1]]}', "of the 1 tokens"),
         ('{"text": "a", "clusters": [[0, 1]]}', "must be two integers"),
         ('{"text": "a", "entities": [{"label": "X"}]}', "rename it"),
-        (
-            '{"text": "ab", "entities": [{"mentions": [{"start": 0, "end": 1, "text": "b"}]}]}',
-            "is 'a', not 'b'",
-        ),
+        ('{"text": "ab", "entities": [{"mentions": [{"start": 0, "end": 1, "text": "b"}]}]}', "is 'a', not 'b'"),
     ],
 )
 def test_faults_are_located(load, line, message):

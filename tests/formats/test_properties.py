@@ -92,7 +92,5 @@ def test_what_is_written_reads_back(load, udapi_read, format, document):
     if format == "conllu":
         theirs = udapi_read(output)
         index = {node: number for number, node in enumerate(theirs.nodes)}
-        groups = [
-            [(index[m.words[0]], index[m.words[-1]] + 1) for m in e.mentions] for e in theirs.coref_entities
-        ]
+        groups = [[(index[m.words[0]], index[m.words[-1]] + 1) for m in e.mentions] for e in theirs.coref_entities]
         assert sorted(map(sorted, groups)) == token_groups(document)

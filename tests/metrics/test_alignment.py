@@ -11,9 +11,7 @@ TEXT = "The old keeper of Skarv waved and he left"
 
 
 def test_spacing_and_tokenization_do_not_matter():
-    key = annotated(
-        "🙂 Zoë 's well - known aunt did n't ; she slept", ["Zoë 's well - known aunt", "she"], tokens=True
-    )
+    key = annotated("🙂 Zoë 's well - known aunt did n't ; she slept", ["Zoë 's well - known aunt", "she"], tokens=True)
     raw = "\ufeff 🙂 Zoë's well-known\r\n\u00a0aunt didn't;\tshe slept\n"
     response = annotated(raw, ["Zoë's well-known\r\n\u00a0aunt ", "she"])
     assert metrics.align(key, response).entities == key.entities
@@ -34,11 +32,7 @@ def test_escaped_words_align_by_token_with_a_warning():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [
-        ("Ada said he left it", "character 9: 'Ada said he left it'"),
-        ("Ada said", "the end"),
-        ("a b c d", "0"),
-    ],
+    [("Ada said he left it", "character 9: 'Ada said he left it'"), ("Ada said", "the end"), ("a b c d", "0")],
 )
 def test_another_text_is_refused(text, message):
     with pytest.raises(CorefnnError, match=f"differs from its key.*{message}"):

@@ -57,9 +57,5 @@ def test_missing_heads_are_parsed(score, match):
 @pytest.mark.parametrize(("format", "match"), [("jsonl", "head"), ("conll", "exact")])
 def test_a_converted_corpus_scores_full_marks(corpora, tmp_path, capsys, format, match):
     key, response = str(corpora / "ontogum/test.conllu.gz"), str(tmp_path / f"response.{format}")
-    assert (
-        main(["convert", key, "-o", response])
-        == main(["score", key, response, "--match", match, "--json"])
-        == 0
-    )
+    assert main(["convert", key, "-o", response]) == main(["score", key, response, "--match", match, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["conll"] == pytest.approx(100)

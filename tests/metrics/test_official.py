@@ -29,9 +29,7 @@ def test_conll_scorer(scorer_cases, capsys):
     assert wrong == []
 
 
-@pytest.mark.parametrize(
-    ("singletons", "field"), [("keep", "with_singletons"), ("drop", "without_singletons")]
-)
+@pytest.mark.parametrize(("singletons", "field"), [("keep", "with_singletons"), ("drop", "without_singletons")])
 def test_corefud_scorer(scorer_cases, capsys, singletons, field):
     folder, wrong = scorer_cases / "corefud", []
     for response, case in cases(folder):

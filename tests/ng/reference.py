@@ -19,9 +19,7 @@ def bell_tree(probabilities, n, start_penalty):
         for score, clusters in beam:
             for c, cluster in enumerate(clusters):
                 if link := max(row[k] for k in cluster):
-                    extended.append(
-                        (score + math.log(link), [*clusters[:c], [*cluster, i], *clusters[c + 1 :]])
-                    )
+                    extended.append((score + math.log(link), [*clusters[:c], [*cluster, i], *clusters[c + 1 :]]))
             extended.append((score + new, [*clusters, [i]]))
         beam = heapq.nlargest(2 * n, extended, key=lambda entry: entry[0])
     return beam[:n]
@@ -92,17 +90,13 @@ class Chain:
         if mention.head < 0:
             return sum(self.things(entity, mention.pronoun))
         smoothing = self.concentration
-        return (entity.heads[mention.head] + smoothing) / (
-            entity.heads.total() + mention.vocabulary * smoothing
-        )
+        return (entity.heads[mention.head] + smoothing) / (entity.heads.total() + mention.vocabulary * smoothing)
 
     def ranks(self, i):
         activity = defaultdict(float)
         for j in range(i):
             activity[self.slots[j]] += 0.5 ** (i - 1 - j)
-        return {
-            slot: min(rank, 6) for rank, slot in enumerate(sorted(activity, key=activity.get, reverse=True))
-        }
+        return {slot: min(rank, 6) for rank, slot in enumerate(sorted(activity, key=activity.get, reverse=True))}
 
     def conditional(self, i):
         """Take mention i out; the weight of each entity's slot, and that of a new entity."""

@@ -15,7 +15,13 @@ VARIANTS = {
     "relaxed heads": {"relaxed_heads": True},
     "agreement": {"agreement": True},
     "pronoun salience": {"salience": "pronouns"},
-    "packaged": {"relaxed_heads": True, "agreement": True, "salience": "pronouns", "speakers": True, "vocabulary": "document"},
+    "packaged": {
+        "relaxed_heads": True,
+        "agreement": True,
+        "salience": "pronouns",
+        "speakers": True,
+        "vocabulary": "document",
+    },
 }
 
 
@@ -79,7 +85,9 @@ def test_the_basic_model_samples_the_exact_posterior(parser):
 
 
 def test_a_document_samples_alike_in_any_batch(examples):
-    alone, among = (sampler(own, sweeps=4, concentration=1e-4, **VARIANTS["packaged"]) for own in (examples[:1], examples[2::-1]))
+    alone, among = (
+        sampler(own, sweeps=4, concentration=1e-4, **VARIANTS["packaged"]) for own in (examples[:1], examples[2::-1])
+    )
     labels = alone[0].partition(alone[1])
     assert labels.equal(among[0].partition(among[1])[-len(labels) :] - (len(among[1]) - len(labels)))
 

@@ -27,7 +27,9 @@ def folder(stories, tmp_path):
 
 
 @pytest.mark.parametrize("labelled", [False, True])
-@pytest.mark.parametrize(("name", "table", "logged"), [("em", "counts", "change"), ("haghighi-klein", "pronoun_counts", "entities")])
+@pytest.mark.parametrize(
+    ("name", "table", "logged"), [("em", "counts", "change"), ("haghighi-klein", "pronoun_counts", "entities")]
+)
 def test_a_folder_of_text_trains_a_checkpoint(name, table, logged, labelled, folder, stories, run, tmp_path):
     seed = ["--method.labelled", json.dumps({"path": str(stories), "limit": 1})] * labelled
     status, _, errors = run("train", f"adapt-{name}", "--train", folder, "--output", tmp_path / "model", *seed)
@@ -41,15 +43,21 @@ def test_a_folder_of_text_trains_a_checkpoint(name, table, logged, labelled, fol
 
 
 def test_em_says_when_it_has_nothing_to_start_from(folder, run, tmp_path):
-    status, _, errors = run("train", "adapt-em", "--init", "null", "--model", "em", "--train", folder, "--output", tmp_path / "m")
+    status, _, errors = run(
+        "train", "adapt-em", "--init", "null", "--model", "em", "--train", folder, "--output", tmp_path / "m"
+    )
     assert status == 1
     assert "--method.labelled" in errors
 
 
 def test_the_tree_classifies_as_scikit_learn_does(stories, examples, tmp_path):
-    system = trained("ng-2008/8-supervised", tmp_path / "tree", train=str(stories), dev=[], mentions="given", method__leaf_size=3)
+    system = trained(
+        "ng-2008/8-supervised", tmp_path / "tree", train=str(stories), dev=[], mentions="given", method__leaf_size=3
+    )
     indicators, answers = instances(system, [replace(example, found=example.given) for example in examples])
     one_hot = torch.zeros(len(indicators), system.model.templates.size).scatter(1, torch.tensor(indicators).long(), 1)
-    tree = DecisionTreeClassifier(criterion="entropy", max_depth=20, max_leaf_nodes=500, min_samples_leaf=3, random_state=0)
+    tree = DecisionTreeClassifier(
+        criterion="entropy", max_depth=20, max_leaf_nodes=500, min_samples_leaf=3, random_state=0
+    )
     expected = tree.fit(one_hot, answers).predict(one_hot)
     assert (system.model.classify(torch.tensor(indicators)) > 0).tolist() == expected.tolist()

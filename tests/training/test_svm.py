@@ -55,6 +55,4 @@ def test_objective_is_within_a_percent_of_liblinears(model, features, C, stories
     signs = np.resize([1, -1], len(signed))
     svm = LinearSVC(C=C, loss="hinge", fit_intercept=False, tol=1e-6, max_iter=100_000, random_state=0)
     best = objective(svm.fit(signed * signs[:, None], signs).coef_[0])
-    assert (
-        0.999 * best <= objective(system.model.scorer.weight.detach().double().numpy()[:, 0]) <= 1.01 * best
-    )
+    assert 0.999 * best <= objective(system.model.scorer.weight.detach().double().numpy()[:, 0]) <= 1.01 * best

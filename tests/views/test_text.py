@@ -58,11 +58,7 @@ def test_control_characters_do_not_get_through():
 def test_turns_start_with_their_speaker():
     document = annotated("I lent it.\nThank you.\nThey part.", ["I", "you"])
     document = replace(document, turns=(Turn(0, 10, "Mirela"), Turn(11, 21, "Dario")))
-    assert shown(document).splitlines()[1:4] == [
-        "Mirela: [I]#1 lent it.",
-        "Dario: Thank [you]#1.",
-        "They part.",
-    ]
+    assert shown(document).splitlines()[1:4] == ["Mirela: [I]#1 lent it.", "Dario: Thank [you]#1.", "They part."]
 
 
 def test_crossing_and_discontinuous_mentions_show_their_cuts():

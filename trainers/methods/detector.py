@@ -11,8 +11,6 @@ from corefnn.trainers.methods import Method
 class DetectorOnly(Method):
     def fit(self, system: System, job: Job) -> System:
         if system.model.state_dict():
-            raise CorefnnError(
-                f"the method 'detector' would leave the model {system.design.model['name']!r} untrained"
-            )
+            raise CorefnnError(f"the method 'detector' would leave the model {system.design.model['name']!r} untrained")
         job.with_mentions(system, job.train)
         return system

@@ -55,16 +55,12 @@ class Ensembling(Method):
 
     def fit(self, system: System, job: Job) -> System:
         if not isinstance(system.model, Ensemble) or not job.dev:
-            raise CorefnnError(
-                "the method 'ensemble' needs the model 'ensemble', and dev documents to fit it on"
-            )
+            raise CorefnnError("the method 'ensemble' needs the model 'ensemble', and dev documents to fit it on")
         if not job.config.init:
             job.forms(system, raw_text=self.raw_text)
         trained = {label: self._member(label, recipe, system, job) for label, recipe in self.members.items()}
         ensemble = _join(system, trained)
-        settings = Settings(
-            singletons=job.config.singletons, drop_twinless_singletons=self.drop_twinless_singletons
-        )
+        settings = Settings(singletons=job.config.singletons, drop_twinless_singletons=self.drop_twinless_singletons)
         HeldOut(ensemble, job.dev, settings).fit(self.metric, self.grid)
         return ensemble
 
@@ -75,10 +71,7 @@ class Ensembling(Method):
             return checkpoint.load(recipe.checkpoint)
         own = job.for_part(label, model=recipe.model, encoder=recipe.encoder, method=recipe.method)
         # A finished member is kept, so that an interrupted run goes on with the next one.
-        saved = (
-            own.folder
-            / digest(own.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
-        )
+        saved = own.folder / digest(own.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
         if not saved.exists():
             torch.manual_seed(own.config.seed)
             member = System(own.config.design).to(job.device)

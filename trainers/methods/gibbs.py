@@ -33,16 +33,12 @@ class Gibbs(Unsupervised):
 
     def fit(self, system: System, job: Job) -> System:
         if not isinstance(model := system.model, HaghighiKlein):
-            raise CorefnnError(
-                f"the model {system.design.model['name']!r} is not trained by the method 'gibbs'"
-            )
+            raise CorefnnError(f"the model {system.design.model['name']!r} is not trained by the method 'gibbs'")
         unlabelled, labelled = self.examples(system, job)
         answers = [with_labels(system, [example])[1] for example in labelled]
         self.estimate(model, batches(system, unlabelled), answers)
         # Resolving samples afresh, so the dev documents are scored once, at the end.
-        job.fit(
-            GibbsTraining(system), Shards(unlabelled, labelled, []), epochs=model.sweeps, limit_val_batches=0
-        )
+        job.fit(GibbsTraining(system), Shards(unlabelled, labelled, []), epochs=model.sweeps, limit_val_batches=0)
         return system
 
     def estimate(self, model: HaghighiKlein, unlabelled: Iterable[Batch], answers: Sequence[Tensor]) -> None:
@@ -96,9 +92,7 @@ class GibbsTraining(Rounds):
 
     def round(self, examples: list[Example]) -> dict[str, Tensor]:
         if not self.samplings:
-            self.samplings = [
-                own for batch in batches(self.system, examples) for own in self.model.start(batch)
-            ]
+            self.samplings = [own for batch in batches(self.system, examples) for own in self.model.start(batch)]
             for place, state in enumerate(self.resumed):
                 chains = Chains._make(tensor.to(self.device) for tensor in state)
                 self.samplings[place] = self.samplings[place]._replace(chains=chains)
@@ -109,16 +103,11 @@ class GibbsTraining(Rounds):
                 2, chains.slots, group.real[:, None].expand_as(chains.slots).long()
             )
             entities += used.count_nonzero() / self.model.chains
-        return {
-            "entities": self.summed(entities),
-            "power": entities.new_tensor(self.model.power(self.current_epoch)),
-        }
+        return {"entities": self.summed(entities), "power": entities.new_tensor(self.model.power(self.current_epoch))}
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         own = [[tensor.cpu() for tensor in sampling.chains] for sampling in self.samplings]
-        checkpoint["chains"] = [
-            self.trainer.strategy.broadcast(own, rank) for rank in range(self.trainer.world_size)
-        ]
+        checkpoint["chains"] = [self.trainer.strategy.broadcast(own, rank) for rank in range(self.trainer.world_size)]
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.resumed = checkpoint["chains"][self.global_rank]

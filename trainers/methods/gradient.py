@@ -47,9 +47,7 @@ class Gradient(Method):
 
     def fit(self, system: System, job: Job) -> System:
         if not isinstance(system.model, Supervised):
-            raise CorefnnError(
-                f"the model {system.design.model['name']!r} is not trained by the method 'gradient'"
-            )
+            raise CorefnnError(f"the model {system.design.model['name']!r} is not trained by the method 'gradient'")
         forms = job.forms(system, raw_text=self.raw_text)
         if lexical := system.model.featurizer.lexical:
             with torch.no_grad():

@@ -25,9 +25,7 @@ class Tree(Method):
 
     def fit(self, system: System, job: Job) -> System:
         if not isinstance(system.model, DecisionTree):
-            raise CorefnnError(
-                f"the model {system.design.model['name']!r} is not trained by the method 'tree'"
-            )
+            raise CorefnnError(f"the model {system.design.model['name']!r} is not trained by the method 'tree'")
         self.grow(system.model, *instances(system, job.with_mentions(system, job.train)), job.config.seed)
         return system
 
@@ -64,17 +62,13 @@ class Tree(Method):
             buffer.zero_()[: tree.node_count] = torch.from_numpy(values)
 
 
-def instances(
-    system: System, examples: Sequence[Example]
-) -> tuple[np.ndarray, np.ndarray]:  # [P, templates], [P]
+def instances(system: System, examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:  # [P, templates], [P]
     assert isinstance(system.model, DecisionTree)
     rows, answers = [], []
     for some in in_batches(examples, 1000):
         batch, labels = with_labels(system, some)
         first = batch.index - batch.position
-        closest = partition.to_links(torch.where(labels >= 0, first << 32 | labels, -1 - batch.index))[
-            :, None
-        ]
+        closest = partition.to_links(torch.where(labels >= 0, first << 32 | labels, -1 - batch.index))[:, None]
         for chunk, indicators in system.model.indicators(batch):
             chosen = batch.candidates[chunk] >= closest[chunk]
             rows.append(indicators[chosen])

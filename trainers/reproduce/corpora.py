@@ -25,8 +25,7 @@ class Corpus:
 
 def _gum(name: str, title: str, genres: list[str] | None) -> Corpus:
     splits = (
-        Source(path=f"$data/gum/{split}.conllu.gz", genres=genres, entity_types=ACE_LIKE_TYPES)
-        for split in _SPLITS
+        Source(path=f"$data/gum/{split}.conllu.gz", genres=genres, entity_types=ACE_LIKE_TYPES) for split in _SPLITS
     )
     return Corpus(name, title, *splits)
 
@@ -59,9 +58,7 @@ def ace(folder: Path) -> Corpus:
         return Source(path=str(pool), format="ace", ids=chosen)
 
     tested = Source(path=str(folder / "test"), format="ace") if is_split else part(ids[dev : dev + test])
-    return Corpus(
-        f"ace-{folder.name}", f"ACE, {folder.name}", part(ids[dev + test :]), part(ids[:dev]), tested
-    )
+    return Corpus(f"ace-{folder.name}", f"ACE, {folder.name}", part(ids[dev + test :]), part(ids[:dev]), tested)
 
 
 def choose(names: Sequence[str], ace_folders: Sequence[Path]) -> list[Corpus]:

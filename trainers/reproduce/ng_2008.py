@@ -75,9 +75,7 @@ def _em(system: System, method: Any, experiment: _Experiment, seed: int) -> list
         while done < method.iterations and not converged:
             converged = bool(method.iterate(model, start, [evidence])["change"] < method.tolerance)
             done += 1
-        runs.append(
-            experiment.score(model.partition(experiment.batch)) | {"iterations": done, "converged": converged}
-        )
+        runs.append(experiment.score(model.partition(experiment.batch)) | {"iterations": done, "converged": converged})
     return runs
 
 
@@ -107,9 +105,7 @@ _RUNS: dict[str, Callable[[System, Any, _Experiment, int], list[dict]]] = {
 }
 
 
-def reproduce(
-    corpora: Sequence[Corpus], *, data: str, output: Path, device: str, seed: int
-) -> dict[str, Any]:
+def reproduce(corpora: Sequence[Corpus], *, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
     overrides = {"data": data, "device": device, "seed": seed, "output": str(output)}
     rows = {
         name.removeprefix("ng-2008/"): load_config(name, overrides)
@@ -125,16 +121,12 @@ def _tables(corpus: Corpus, rows: dict[str, Config]) -> dict[str, Any]:
     job = Job(config)
     shared = System(config.design).to(job.device).eval()
     train, test = job.with_mentions(shared, job.load([corpus.train])), job.load([corpus.test])
-    eligible = [n for n, e in enumerate(train) if len(e.answers) >= _FEWEST_SEED_MENTIONS] or range(
-        len(train)
-    )
+    eligible = [n for n, e in enumerate(train) if len(e.answers) >= _FEWEST_SEED_MENTIONS] or range(len(train))
     seeds = random.Random(config.seed).sample(eligible, min(SEED_DOCUMENTS, len(eligible)))
     results: dict[str, Any] = {name: {"title": row.description} for name, row in rows.items()}
     for mentions in _MENTIONS:
         given = (
-            [[replace(e, found=e.given) for e in own] for own in (train, test)]
-            if mentions == "true"
-            else (train, test)
+            [[replace(e, found=e.given) for e in own] for own in (train, test)] if mentions == "true" else (train, test)
         )
         with torch.no_grad():
             experiment = _Experiment(shared, given[0], given[1], seeds)
@@ -178,8 +170,4 @@ def render(report: dict[str, Any]) -> str:
 
 def _cells(summary: dict[str, Any], metric: str) -> list[str]:
     recall, precision, f1 = (f"{summary[metric][part]:.1f}" for part in _PARTS)
-    return [
-        recall,
-        precision,
-        f1 + (f" ± {summary[metric]['f1_sd']:.1f}" if len(summary["runs"]) > 1 else ""),
-    ]
+    return [recall, precision, f1 + (f" ± {summary[metric]['f1_sd']:.1f}" if len(summary["runs"]) > 1 else "")]

@@ -28,9 +28,7 @@ POSTER = [56.2, 61.2, 58.8, 58.2, 62.4, 61.2, 61.2, 61.5, 62.8, 63.7, 64.4, 64.8
 _RESAMPLES = 2000
 
 
-def reproduce(
-    corpora: Sequence[Corpus], *, data: str, output: Path, device: str, seed: int
-) -> dict[str, Any]:
+def reproduce(corpora: Sequence[Corpus], *, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
     """Finished members are kept in ``output``, so a stopped run goes on from the last epoch that it saved."""
     # The table is by genre already, so GUM's news-like subset adds nothing beside the whole.
     wanted = [c for c in corpora if c.name != "gum-news" or all(other.name != "gum" for other in corpora)]
@@ -40,20 +38,17 @@ def reproduce(
 def _one_corpus(corpus: Corpus, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
     sources = {"train": [corpus.train.model_dump()], "dev": [corpus.dev.model_dump()]}
     config = load_config(
-        "rahman-ng-2011",
-        sources | {"data": data, "device": device, "seed": seed, "output": output / corpus.name},
+        "rahman-ng-2011", sources | {"data": data, "device": device, "seed": seed, "output": output / corpus.name}
     )
     system = train(config)
     examples = load_examples([corpus.test], data, config.pipeline)
     test = HeldOut(system, examples, metrics.Settings(drop_twinless_singletons=True))
     members = {
-        str(member.label): links
-        for member, links in zip(test.ensemble.members, test.polled.antecedents, strict=True)
+        str(member.label): links for member, links in zip(test.ensemble.members, test.polled.antecedents, strict=True)
     }
     decisions = members | {name: test.combined(method) for name, method in METHODS.items()}
     counts = {
-        name: np.stack([own.array for own in test.counts_by_document(links)])
-        for name, links in decisions.items()
+        name: np.stack([own.array for own in test.counts_by_document(links)]) for name, links in decisions.items()
     }
 
     genres = np.array([example.document.genre or "" for example in examples])
@@ -85,25 +80,18 @@ def _bcub(counts: np.ndarray) -> float:
 
 def paired_bootstrap(system: np.ndarray, baseline: np.ndarray, seed: int) -> float:
     """The share of resampled test sets on which the system doesn't beat the baseline, from ``[documents, counts]``."""
-    draws = np.random.default_rng(seed).multinomial(
-        len(system), np.full(len(system), 1 / len(system)), _RESAMPLES
-    )
-    losses = sum(
-        _bcub(ours) <= _bcub(theirs) for ours, theirs in zip(draws @ system, draws @ baseline, strict=True)
-    )
+    draws = np.random.default_rng(seed).multinomial(len(system), np.full(len(system), 1 / len(system)), _RESAMPLES)
+    losses = sum(_bcub(ours) <= _bcub(theirs) for ours, theirs in zip(draws @ system, draws @ baseline, strict=True))
     return (losses + 1) / (_RESAMPLES + 1)
 
 
 def _diversity(test: HeldOut, best: int) -> dict[str, float]:
     """What voting has to work with. The oracle follows a member that is right wherever there is one."""
     choices, right = test.polled.antecedents, test.right()
-    oracle = torch.where(
-        right[best] | ~right.any(0), choices[best], choices.gather(0, right.byte().argmax(0)[None])[0]
-    )
+    oracle = torch.where(right[best] | ~right.any(0), choices[best], choices.gather(0, right.byte().argmax(0)[None])[0])
     wrong = ~right[best]
     return {
-        "disagreement": 100
-        * float(np.mean([float((a != b).float().mean()) for a, b in combinations(choices, 2)])),
+        "disagreement": 100 * float(np.mean([float((a != b).float().mean()) for a, b in combinations(choices, 2)])),
         "best_member_errors": 100 * float(wrong.float().mean()),
         "errors_shared_by_majority": 100 * float((right[:, wrong].float().mean(0) < 0.5).float().mean()),
         "oracle_bcub": test.f1(oracle, "bcub"),
@@ -116,8 +104,7 @@ def render(report: dict[str, Any]) -> str:
         names = list(result["bcub"]["Overall"])
         lines += [f"### {result['title']}", "", _row("B³ F1", names), "|" + "---|" * (len(names) + 1)]
         lines += [
-            _row(source, [f"{value:.1f}" for value in scores.values()])
-            for source, scores in result["bcub"].items()
+            _row(source, [f"{value:.1f}" for value in scores.values()]) for source, scores in result["bcub"].items()
         ]
         lines += [
             _row(

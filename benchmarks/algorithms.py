@@ -1,0 +1,61 @@
+"""The batched Bell tree and Gibbs sweep against the tests' plain Python, on one thread over ACE-like GUM train."""
+
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from common import options
+
+from corefnn import checkpoint
+from corefnn.decoding import bell_tree
+from corefnn.trainers.examples import load_examples
+from corefnn.trainers.reproduce.corpora import OPEN
+from corefnn.trainers.validation import prepare
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.ng import reference
+
+
+def compare(name, batched, plain) -> None:
+    def seconds(work) -> float:
+        start = time.process_time()
+        work()
+        return time.process_time() - start
+
+    fast, slow = min(seconds(batched) for _ in range(3)), seconds(plain)
+    print(f"{name}: {fast:.2f} s against {slow:.1f} s, {slow / fast:.0f} times faster", flush=True)
+
+
+def main() -> None:
+    args = options(__doc__).parse_args()
+    em, sampler = checkpoint.load("em"), checkpoint.load("haghighi-klein").model
+    em.design.window = None
+    examples = load_examples([OPEN["gum"].train], str(args.data), em.design.pipeline)
+    batch = prepare(em, [replace(example, found=example.given) for example in examples]).batch
+
+    pairs = em.model.log_odds(em.model.evidence(batch)), batch.candidates, batch.lengths
+    matrices = reference.probabilities_of(*pairs)
+    compare(
+        "Bell tree, N = 50",
+        lambda: bell_tree.n_best(*pairs, 50, 0.8),
+        lambda: [reference.bell_tree(matrix, 50, 0.8) for matrix in matrices],
+    )
+
+    # The second sweep: the first starts from far more entities than any later one has.
+    samplings = [sampler.sweep(sampling, 0)[0] for sampling in sampler.start(batch)]
+    chains = [
+        (chain, uniforms)
+        for sampling in samplings
+        for document in reference.chains_of(sampler, sampling)
+        for chain, uniforms in zip(document, sampler.uniforms(1, sampling.group).T.tolist(), strict=True)
+    ]
+    compare(
+        "Gibbs sweep, five chains",
+        lambda: [sampler.sweep(sampling, 1) for sampling in samplings],
+        lambda: [chain.sweep(uniforms, sampler.power(1)) for chain, uniforms in chains],
+    )
+
+
+if __name__ == "__main__":
+    main()

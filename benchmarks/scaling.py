@@ -1,0 +1,112 @@
+"""How `corefnn resolve` scales: from a cold start, with a document's length, with a stream's, and with workers."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections import Counter
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from common import NOVEL, megabytes, options
+
+RESOLVE = [sys.executable, "-m", "corefnn", "resolve", "--device", "cpu"]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def cost(command: list) -> Cost:
+    start = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes(usage))
+
+
+def resolve(folder: Path, texts, *flags: str) -> Cost:
+    with (folder / "in.jsonl").open("w") as stream:
+        stream.writelines(json.dumps({"text": text}) + "\n" for text in texts)
+    return cost([*RESOLVE, folder / "in.jsonl", "-o", folder / "out.jsonl", *flags])
+
+
+def cold(args, folder: Path) -> None:
+    find = "from corefnn.linguistics.pipeline import locate; print(locate())"
+    pipeline = subprocess.check_output([sys.executable, "-c", find], text=True).strip()
+    baseline = [sys.executable, "-c", f"import torch, spacy; spacy.load({pipeline!r})"]
+    runs = [(resolve(folder, ["Ingrid said that she was late."]).seconds, cost(baseline).seconds) for _ in range(5)]
+    ours, theirs = map(min, zip(*runs, strict=True))
+    print(f"cold start: {ours:.1f} s, {ours / theirs:.2f} times importing torch and spaCy and loading the pipeline")
+
+
+def length(args, folder: Path) -> None:
+    words = args.novel.split(" ")
+    loading, short, long = (
+        resolve(folder, [" ".join(islice(cycle(words), count))]) for count in (5, args.words // 10, args.words)
+    )
+    ratio = (long.cpu_seconds - loading.cpu_seconds) / (short.cpu_seconds - loading.cpu_seconds)
+    count = len(json.loads((folder / "in.jsonl").read_text())["text"].split())
+    print(f"length: {count:,} words take {ratio:.1f} times as long as a tenth of them, and {long.megabytes:,.0f} MB")
+
+
+def characters(args, folder: Path) -> None:
+    resolve(folder, [args.novel])
+    entities = json.loads((folder / "out.jsonl").read_text())["entities"]
+    counts = [Counter(" ".join(mention["text"].split()) for mention in entity["mentions"]) for entity in entities]
+    for name in ("Elizabeth", "Jane", "Darcy", "Mr. Bennet", "Mrs. Bennet"):
+        main = max(counts, key=lambda own: own[name])
+        others = {
+            other: main[other]
+            for other in ("Elizabeth", "Jane", "Darcy", "Mr. Bennet", "Mrs. Bennet")
+            if other != name and main[other]
+        }
+        print(
+            f"{name}: {main[name]} of {sum(own[name] for own in counts)} mentions in one entity, with {others or 'none of the others'}"
+        )
+
+
+def stream(args, folder: Path) -> None:
+    # Every record has a new word, which a parser that remembers words would pay for.
+    few, many = (
+        resolve(folder, (f"Lot{n} broke. It fell." for n in range(count)))
+        for count in (args.records // 2, args.records)
+    )
+    print(
+        f"stream: {few.megabytes:,.0f} MB for {args.records // 2:,} records, {many.megabytes:,.0f} MB for {args.records:,}"
+    )
+
+
+def workers(args, folder: Path) -> None:
+    texts = [args.novel[start : start + 3000] for start in range(0, len(args.novel), 3000)] * 2
+    outputs, seconds = [], []
+    for count in "12":
+        seconds.append(resolve(folder, texts, "--workers", count).seconds)
+        outputs.append((folder / "out.jsonl").read_bytes())
+    same = "the same" if outputs[0] == outputs[1] else "DIFFERENT"
+    print(
+        f"workers: two give {seconds[0] / seconds[1]:.2f} times the throughput of one, loading included, and {same} output"
+    )
+
+
+def main() -> None:
+    checks = {check.__name__: check for check in (cold, length, characters, stream, workers)}
+    parser = options(__doc__)
+    parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))
+    parser.add_argument("--words", type=int, default=300_000)
+    parser.add_argument("--records", type=int, default=1_000_000)
+    args = parser.parse_args()
+    args.novel = (args.data / NOVEL).read_text(encoding="utf-8-sig")
+    with TemporaryDirectory() as folder:
+        for name in args.only:
+            checks[name](args, Path(folder))
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from safetensors.torch import load_file, save_file
+
+import corefnn
+from corefnn import checkpoint
+from corefnn.trainers import load_config
+from corefnn.trainers.config import packaged_configs
+from tests.support import groups
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def test_format_version_1_opens():
+    resolver = corefnn.load(FIXTURES / "checkpoint-v1")
+    assert groups(resolver("Ingrid repaired the gate. She painted it.")) == [["Ingrid", "She"], ["the gate", "it"]]
+    assert load_config(FIXTURES / "config-v1.yaml").design == checkpoint.load(FIXTURES / "checkpoint-v1").design
+
+
+def edit_config(**changes):
+    def damage(folder):
+        path = folder / "config.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+    return damage
+
+
+def edit_weights(change):
+    def damage(folder):
+        path = folder / "weights.safetensors"
+        path.write_bytes(change(path.read_bytes()))
+
+    return damage
+
+
+def drop_a_tensor(folder):
+    tensors = {name: tensor.clone() for name, tensor in load_file(folder / "weights.safetensors").items()}
+    del tensors["model.scorer.weight"]
+    save_file(tensors, folder / "weights.safetensors")
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (drop_a_tensor, "missing tensor 'model.scorer.weight'"),
+        (edit_config(feature_schema="0"), "another feature schema"),
+        (edit_config(format_version=99), "format version 99 is newer"),
+        (edit_config(design={"model": {"scorer": "os.system"}}), "unknown scorer 'os.system'"),
+        (edit_config(about=[]), "about"),
+        (edit_weights(lambda data: data[:-100]), "weights.safetensors: damaged"),
+        (edit_weights(lambda data: data[:-1] + bytes([data[-1] ^ 1])), "checksum"),
+        (lambda folder: (folder / "config.json").write_text("{"), "config.json: damaged"),
+        (lambda folder: (folder / "weights.safetensors").unlink(), "No such file"),
+    ],
+)
+def test_damage_is_named_in_one_line(damage, message, run, tmp_path):
+    folder = shutil.copytree(FIXTURES / "checkpoint-v1", tmp_path / "model")
+    damage(folder)
+    (tmp_path / "in.txt").write_text("Ann left.")
+    status, output, errors = run("resolve", tmp_path / "in.txt", "--model", folder, "-o", tmp_path / "out.jsonl")
+    assert (status, output, errors.count("\n")) == (1, "", 1)
+    assert message in errors and str(folder) in errors
+    assert not (tmp_path / "out.jsonl").exists()
+
+
+def test_a_checkpoint_cannot_have_a_pipeline_imported(tmp_path):
+    folder = shutil.copytree(FIXTURES / "checkpoint-v1", tmp_path / "model")
+    edit_config(design=checkpoint.read_config(folder)["design"] | {"pipeline": "pytest"})(folder)
+    with pytest.raises(corefnn.CorefnnError, match="can't load the spaCy pipeline 'pytest'"):
+        corefnn.load(folder)("Ann left.")
+
+
+@pytest.mark.parametrize("name", checkpoint.packaged())
+def test_a_packaged_checkpoint_comes_from_its_config(name):
+    saved, config = checkpoint.read_config(checkpoint.locate(name)), load_config(name)
+    design = config.design.model_dump(mode="json")
+    if name == "ensemble":  # training fills them in
+        design["model"]["members"] = saved["design"]["model"]["members"]
+    assert saved["design"] == design
+    assert saved["about"]["training"]["method"] == config.method
+    for source in config.train:
+        assert "gum/" not in source.path or {"essay", "fiction", "letter", "podcast", "whow"} <= set(source.skip_genres)
+
+
+@pytest.mark.parametrize("name", packaged_configs())
+def test_every_packaged_config_is_valid(name):
+    assert load_config(name).method["name"]

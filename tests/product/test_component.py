@@ -1,0 +1,76 @@
+import pickle
+import subprocess
+import sys
+
+import pytest
+import spacy
+from spacy.language import Language
+from spacy.tokens import DocBin
+
+from corefnn import CorefnnError
+from corefnn.linguistics.pipeline import locate
+
+TEXTS = ["Ingrid repaired the gate.  She painted it.", "", "Farid phoned his dentist. She was away."]
+EXPECTED = [[["Ingrid", "She"], ["the gate", "it"]], [], [["Farid", "his"], ["his dentist", "She"]]]
+
+
+def clusters(doc):
+    return [[span.text for span in doc.spans[f"coref_clusters_{n + 1}"]] for n in range(len(doc.spans))]
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    nlp = spacy.load(locate())
+    nlp.add_pipe("corefnn")
+    return nlp
+
+
+def test_spans_and_the_look_up_from_a_token(nlp):
+    doc = nlp(TEXTS[2])
+    assert clusters(doc) == EXPECTED[2]
+    assert [token._.coref_entity.attrs["name"] for token in doc[2:4]] == ["Farid", "his dentist"]
+    assert doc[1]._.coref_entity is None
+
+
+def test_docs_survive_docbin_and_pickle(nlp):
+    docs = list(nlp.pipe(TEXTS))
+    restored = list(DocBin().from_bytes(DocBin(docs=docs, store_user_data=True).to_bytes()).get_docs(nlp.vocab))
+    assert list(map(clusters, restored)) == list(map(clusters, pickle.loads(pickle.dumps(docs)))) == EXPECTED
+    assert restored[0][0]._.coref_entity.attrs["name"] == "Ingrid"
+
+
+def test_a_saved_pipeline_loads_by_entry_point_and_runs_in_two_processes(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    program = (
+        f"import spacy; nlp = spacy.load({str(tmp_path)!r}); nlp('It warms up. It does.');"
+        f"print([[[s.text for s in g] for g in d.spans.values()] for d in nlp.pipe({TEXTS * 40}, n_process=2, batch_size=60)])"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True, timeout=120)
+    assert done.stdout.strip() == str(EXPECTED * 40)
+
+
+def test_a_renamed_and_extended_pipeline_runs_once_and_is_not_altered():
+    calls = []
+    Language.component("counting", func=lambda doc: calls.append(doc.text) or doc)
+    nlp = spacy.load(locate())
+    nlp.meta["name"] = "house_model"
+    nlp.rename_pipe("parser", "syntax")
+    nlp.add_pipe("counting")
+    ops = nlp.get_pipe("tok2vec").model.ops
+    nlp.add_pipe("corefnn")
+    assert list(map(clusters, nlp.pipe(TEXTS))) == EXPECTED
+    assert calls == TEXTS
+    assert nlp.get_pipe("tok2vec").model.ops is ops and "lemmatizer" in nlp.pipe_names
+
+
+def test_a_pipeline_with_no_parser():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("corefnn")
+    assert clusters(nlp(TEXTS[0])) == EXPECTED[0]
+
+
+def test_another_language(loaded):
+    with pytest.raises(CorefnnError, match="language 'de'"):
+        spacy.blank("de").add_pipe("corefnn")
+    with pytest.raises(CorefnnError, match="language 'de'"):
+        loaded()(spacy.blank("de")("Sie kam."))

@@ -1,0 +1,183 @@
+"""What goes wrong for users of other tools. The texts are invented and their results model-labelled."""
+
+import logging
+import random
+import textwrap
+
+import pytest
+import torch
+
+import corefnn
+from corefnn import checkpoint
+from corefnn.document import MAX_CHARACTERS
+from tests.support import groups, spans
+
+# The transformer is tested apart, as it needs a download.
+MODELS = [name for name in checkpoint.packaged() if name not in ("transformer", "fiction")]
+STORY = (
+    "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
+    "They had finished it early. Okoro said that her council would pay them well. The bridge is now open."
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ingrid repaired the gate. She painted it afterwards.", [["Ingrid", "She"], ["the gate", "it"]]),
+        (
+            "The plumber came at noon. He fixed a tap. The roofer came later. He replaced a tile.",
+            [["The plumber", "He"], ["The roofer", "He"]],
+        ),
+        ("We toured the Aldana factory. Then we toured the Brandt factory.", [["We", "we"]]),
+        ("A fox and a heron shared the pond. They never fought.", [["A fox and a heron", "They"]]),
+        ("Ruta picked up Emeka at the pier. They drove north.", []),
+        ("Thandiwe keeps the books. She starts early.", [["Thandiwe", "She"]]),
+        ("It is likely that the valve leaked.", []),
+        ("🙂 Zoë wrote “Salt”.\r\nShe sold it.", [["Zoë", "She"], ["“Salt”", "it"]]),
+    ],
+)
+def test_links(text, expected, loaded):
+    result = loaded()(text)
+    assert groups(result) == expected == [[text[start:end] for start, end in entity] for entity in spans(result)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ingrid repaired the gate. She painted it.", "Ingrid repaired the gate. Ingrid painted the gate."),
+        ("The cook thanked her aunt.", "The cook thanked the cook's aunt."),
+        ("The twins sold their boat.", "The twins sold the twins' boat."),
+        ("She missed the tram. Her ticket had expired.", "She missed the tram. Her ticket had expired."),
+        ("Farid phoned his dentist. She was away.", "Farid phoned Farid's dentist. Farid's dentist was away."),
+        ("Greta sold the van. She's bought a bicycle.", "Greta sold the van. Greta's bought a bicycle."),
+        ("The twins sold the van.\r\n\tThey're  happy. ", "The twins sold the van.\r\n\tThe twins are  happy. "),
+        ("Greta hurt herself. I helped her.", "Greta hurt herself. I helped Greta."),
+    ],
+)
+def test_rewriting(text, expected, loaded):
+    assert loaded()(text).rewrite() == expected
+
+
+def test_rewriting_options(loaded):
+    result = loaded()("Maria Okoro opened the bridge. Okoro said that she was proud.")
+    assert result.rewrite().endswith("Okoro said that Maria Okoro was proud.")
+    assert result.rewrite(all_mentions=True).endswith("bridge. Maria Okoro said that Maria Okoro was proud.")
+    assert result.rewrite(min_confidence=1.01) == result.text
+
+
+def test_a_verb_in_an_entity_stays_and_names_nothing(loaded):
+    text = "Prices rose. It surprised us."
+    result = loaded("mention-ranking")({"text": text, "mentions": [[7, 11], [13, 15]]}, mentions="given")
+    assert result.rewrite(all_mentions=True) == text
+
+
+@pytest.mark.parametrize("speakers", [("Mirela", "Dario"), ("SPEAKER_01", "SPEAKER_02"), ("甲", "乙"), ("a b", "a c")])
+def test_i_and_you_swap(speakers, loaded):
+    lines = ("I lent you my drill", "I gave it back to you.")
+    result = loaded()({"turns": [{"speaker": who, "text": line} for who, line in zip(speakers, lines, strict=True)]})
+    assert groups(result) == [["I", "my", "you"], ["you", "I"], ["my drill", "it"]]
+    assert result.document.sentences == (0, 5)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_declared_gender_binds(model):
+    text = "Thandiwe keeps the books. Thandiwe says that he starts early, and she stays late."
+    (entity,) = (own for own in groups(corefnn.load(model, names={"Thandiwe": "female"})(text)) if "Thandiwe" in own)
+    assert "he" not in entity
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_next_to_no_text(model, loaded):
+    results = list(loaded(model).pipe(["", " ", "\n\n", "Oslo", "...", "\0", "It rained"]))
+    assert [result.entities for result in results] == [()] * 7
+    assert loaded(model)("").entities == ()
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_same_entities_alone_in_a_batch_and_in_another_order(model, loaded, examples):
+    texts = [STORY, *(example.document.text for example in examples[:4]), ""]
+    alone = [spans(loaded(model)(text)) for text in texts]
+    assert alone[0]
+    assert list(map(spans, loaded(model).pipe(texts))) == alone
+    assert list(map(spans, corefnn.load(model, device="cpu").pipe(texts[::-1]))) == alone[::-1]
+    for entities in alone:
+        mentions = [span for entity in entities for span in entity]
+        assert len(mentions) == len(set(mentions))
+
+
+@pytest.mark.parametrize(
+    "untidy",
+    [STORY.replace(" ", gap) for gap in ("  ", "\t", "\xa0")]
+    + [textwrap.fill(STORY, 70), textwrap.fill(STORY, 30).replace("\n", "\r\n")],
+)
+def test_untidy_text(untidy, loaded):
+    assert [[" ".join(text.split()) for text in own] for own in groups(loaded()(untidy))] == groups(loaded()(STORY))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_surname_long_after_the_name(model, loaded):
+    filler = "Peter Walsh mended the fence. He said that his tools were old. Walsh went home. " * 360
+    entities = groups(loaded(model)(f"Helena Varga arrived in town. {filler}Varga finally left."))
+    assert [own for own in entities if "Varga" in own] == [["Helena Varga", "Varga"]]
+    assert max(own.count("Peter Walsh") for own in entities) == 360
+
+
+def test_many_words_with_no_full_stop_between_two_short_texts(loaded):
+    endless = " ".join(random.Random(0).choices(STORY.replace(".", "").split(), k=12_000))
+    first, long, last = loaded().pipe([STORY, endless, STORY])
+    assert spans(first) == spans(last)
+    assert max(end for entity in spans(long) for _, end in entity) > len(endless) - 200
+
+
+def test_text_past_the_limit_is_refused(loaded):
+    with pytest.raises(corefnn.CorefnnError, match=f"{MAX_CHARACTERS:,}"):
+        loaded()("a" * (MAX_CHARACTERS + 1))
+
+
+def test_pipe_is_lazy(loaded):
+    texts = iter([STORY] * 10_000)
+    next(loaded().pipe(texts))
+    assert len(list(texts)) > 9000
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_own_mentions_and_tokens(model, loaded):
+    record = {
+        "tokens": ["New York", "isn't", "small", ";", "it", "grows"],
+        "mentions": [[0, 0], [2, 3], [4, 4]],
+        "year": 2,
+    }
+    result = loaded(model)(record, mentions="given")
+    assert result.document.words == record["tokens"]
+    assert sorted((m.token_start, m.token_end) for entity in result.entities for m in entity.mentions) == [
+        (0, 1),
+        (2, 4),
+        (4, 5),
+    ]
+    assert result.to_record()["year"] == 2
+
+
+def test_confidences(loaded):
+    for first, *rest in (entity.mentions for entity in loaded()(STORY).entities):
+        assert first.confidence is None
+        assert all(0 < mention.confidence <= 1 for mention in rest)
+
+
+def test_as_a_library_it_is_silent_and_leaves_global_state_alone(capfd):
+    state = torch.get_rng_state(), random.getstate(), list(logging.root.handlers), torch.get_num_threads()
+    for model in ("default", "haghighi-klein"):
+        corefnn.load(model)(STORY)
+    assert torch.get_rng_state().equal(state[0])
+    assert (random.getstate(), logging.root.handlers, torch.get_num_threads()) == state[1:]
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("model", ["transformer", "fiction"])
+def test_the_checkpoints_with_an_encoder(model, loaded):
+    pytest.importorskip("transformers")
+    texts = ["", "Ingrid repaired the gate. She painted it.", STORY * 12]
+    nothing, short, long = loaded(model).pipe(texts)
+    assert nothing.entities == ()
+    assert groups(short)[0] == ["Ingrid", "She"]
+    assert groups(long)[0].count("Maria Okoro") == 12
+    assert spans(loaded(model)(texts[1])) == spans(short)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from common import NOVEL, megabytes, options
 
 RESOLVE = [sys.executable, "-m", "corefnn", "resolve", "--device", "cpu"]
+CHARACTERS = ("Elizabeth", "Jane", "Darcy", "Mr. Bennet", "Mrs. Bennet")
 
 
 class Cost(NamedTuple):
@@ -59,16 +60,10 @@ def characters(args, folder: Path) -> None:
     resolve(folder, [args.novel])
     entities = json.loads((folder / "out.jsonl").read_text())["entities"]
     counts = [Counter(" ".join(mention["text"].split()) for mention in entity["mentions"]) for entity in entities]
-    for name in ("Elizabeth", "Jane", "Darcy", "Mr. Bennet", "Mrs. Bennet"):
-        main = max(counts, key=lambda own: own[name])
-        others = {
-            other: main[other]
-            for other in ("Elizabeth", "Jane", "Darcy", "Mr. Bennet", "Mrs. Bennet")
-            if other != name and main[other]
-        }
-        print(
-            f"{name}: {main[name]} of {sum(own[name] for own in counts)} mentions in one entity, with {others or 'none of the others'}"
-        )
+    for name in CHARACTERS:
+        main, total = max(counts, key=lambda own: own[name]), sum(own[name] for own in counts)
+        others = {other: main[other] for other in CHARACTERS if other != name and main[other]}
+        print(f"{name}: {main[name]} of {total} mentions in one entity, with {others or 'none of the others'}")
 
 
 def stream(args, folder: Path) -> None:
@@ -77,9 +72,7 @@ def stream(args, folder: Path) -> None:
         resolve(folder, (f"Lot{n} broke. It fell." for n in range(count)))
         for count in (args.records // 2, args.records)
     )
-    print(
-        f"stream: {few.megabytes:,.0f} MB for {args.records // 2:,} records, {many.megabytes:,.0f} MB for {args.records:,}"
-    )
+    print(f"stream: {many.megabytes:,.0f} MB for {args.records:,} records, {few.megabytes:,.0f} MB for half as many")
 
 
 def workers(args, folder: Path) -> None:
@@ -89,9 +82,7 @@ def workers(args, folder: Path) -> None:
         seconds.append(resolve(folder, texts, "--workers", count).seconds)
         outputs.append((folder / "out.jsonl").read_bytes())
     same = "the same" if outputs[0] == outputs[1] else "DIFFERENT"
-    print(
-        f"workers: two give {seconds[0] / seconds[1]:.2f} times the throughput of one, loading included, and {same} output"
-    )
+    print(f"workers: two are {seconds[0] / seconds[1]:.2f} times as fast as one, loading included, with {same} output")
 
 
 def main() -> None:

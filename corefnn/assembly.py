@@ -56,7 +56,7 @@ def assemble(
     for group in groups:
         mentions = []
         for index in group:
-            m = Mentions._make(table[index].tolist())
+            m: Mentions[int] = Mentions(*table[index].tolist())
             confidence = round(prediction.confidences[index], 3) if index != group[0] else None
             if given is None:
                 start, end = offsets[m.start][0], offsets[m.end - 1][1]

@@ -18,7 +18,7 @@ class _Movable:
     def to(self, device: torch.device | str) -> Self:
         def move(value: Any) -> Any:
             if isinstance(value, Tokens | Spans | Mentions):
-                return value._make(map(move, value))
+                return type(value)(*map(move, value))
             return value.to(device) if isinstance(value, Tensor | _Movable) else value
 
         return replace(self, **{field.name: move(getattr(self, field.name)) for field in fields(self)})  # type: ignore[type-var,arg-type]

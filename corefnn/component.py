@@ -47,7 +47,7 @@ class CorefComponent:
             for number, entity in enumerate(result.entities, start=1):
                 spans = [doc.char_span(m.start, m.end, alignment_mode="expand") for m in entity.mentions]
                 attrs = {"name": entity.name, "confidence": [m.confidence for m in entity.mentions]}
-                doc.spans[f"{PREFIX}{number}"] = SpanGroup(doc, f"{PREFIX}{number}", attrs, spans)  # type: ignore[arg-type]
+                doc.spans[f"{PREFIX}{number}"] = SpanGroup(doc, name=f"{PREFIX}{number}", attrs=attrs, spans=spans)
             _INDEX.pop(doc, None)
             yield doc
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -65,10 +65,10 @@ def explain(system: System, document: Document, parse: Parse, prepared: Prepared
         start, end = prepared.found[0].spans[number]
         return document.mention(parse.offsets[start][0], parse.offsets[end - 1][1])
 
-    voters = [(system.design.model["name"], 1.0, model)]
+    voters: list[tuple[str, float, Any]] = [(system.design.model["name"], 1.0, model)]
     if isinstance(model, Ensemble):
         voters = [
-            (member.label, weight, member) for member, weight in zip(model.members, model.weights.tolist(), strict=True)
+            (str(own.label), weight, own) for own, weight in zip(model.members, model.weights.tolist(), strict=True)
         ]
     votes, namer = [], FeatureNamer(batch, parse)
     for label, weight, voter in voters:

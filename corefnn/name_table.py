@@ -13,7 +13,8 @@ _COLUMNS = ["name", "gender", "class"]
 
 def read_names(path: Path, encoding: str = "utf-8") -> dict[str, dict[str, str]]:
     """Commas, semicolons and tabs all part cells, and the header is optional."""
-    columns, table = _COLUMNS, {}
+    columns = _COLUMNS
+    table: dict[str, dict[str, str]] = {}
     for number, line in Input(path, path.name, encoding).lines(10_000):
         cells = [cell.strip() for cell in next(csv.reader([re.sub("[;\t]", ",", line)], skipinitialspace=True), [])]
         if not any(cells):

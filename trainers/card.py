@@ -42,7 +42,8 @@ def model_card(config: Config, facts: dict[str, Any]) -> str:
             "## Development scores",
             "",
             f"F1 on {'; '.join(dev['data'])}, with {config.mentions} mentions, exact spans and singletons "
-            f"{'kept' if config.singletons == 'keep' else 'dropped'}. Settings and confidences were fitted on these documents.",
+            f"{'kept' if config.singletons == 'keep' else 'dropped'}. "
+            "Settings and confidences were fitted on these documents.",
             "",
             f"| {' | '.join(dev['f1'])} |",
             "|" + "---|" * len(dev["f1"]),

@@ -90,7 +90,10 @@ def load_config(name: str | Path, overrides: Sequence[str] | dict[str, Any] = ()
     """``overrides`` are ``["--a.b", "value", ...]`` or ``{"a.b": value}``."""
     settings = _read(str(name), Path(), ())
     settings.setdefault("output", f"runs/{Path(name).stem}")
-    for key, value in (overrides if isinstance(overrides, dict) else parse_overrides(overrides)).items():
+    changes = overrides if isinstance(overrides, dict) else parse_overrides(overrides)
+    if "train" in changes and "$data" not in str(changes["train"]) and "$data" in str(settings.get("dev")):
+        del settings["dev"]  # a packaged config's corpus says nothing about the user's own, and may be absent
+    for key, value in changes.items():
         for part in reversed(key.split(".")):
             value = {part: value}
         settings = _merge(settings, value)

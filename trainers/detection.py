@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 import torch
@@ -130,7 +131,7 @@ def _fit(spec: dict, rows: Tensor, is_mention: Tensor, seed: int) -> CandidateCl
         return classifier
     epochs = max(_EPOCHS, -(-_LEAST_STEPS // per_epoch))
     # A large epsilon lets rare features learn slowly, where Adam would otherwise memorize them.
-    table = {"params": [classifier.table], "lr": 3 * _LEARNING_RATE, "eps": 3e-3, "weight_decay": 0.3}
+    table: dict[str, Any] = {"params": [classifier.table], "lr": 3 * _LEARNING_RATE, "eps": 3e-3, "weight_decay": 0.3}
     optimizer = torch.optim.AdamW([table, {"params": classifier.output.parameters()}], _LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * per_epoch)
     for _ in range(epochs):

@@ -3,6 +3,7 @@
 import copy
 import re
 import shutil
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,7 +18,7 @@ from pytorch_lightning.strategies import DDPStrategy
 from corefnn.detectors import Detector
 from corefnn.detectors.candidates import CandidateClassifier
 from corefnn.devices import choose_device
-from corefnn.errors import CorefnnError, import_extra
+from corefnn.errors import CorefnnError, CorefnnWarning, import_extra
 from corefnn.system import System
 from corefnn.trainers.config import Config, Source
 from corefnn.trainers.detection import jackknife
@@ -43,6 +44,10 @@ class Job:
     def train(self) -> list[Example]:
         if not (examples := self.load(self.config.train)):
             raise CorefnnError("nothing to train on: set --train to an annotated file")
+        sizes = [len(e.mentions) for own in examples if not own.partial for e in own.document.entities or ()]
+        if self.config.singletons == "drop" and sizes.count(1) > len(sizes) / 4:
+            advice = "to find and score them, add --singletons keep --detector.threshold 0.4"
+            warnings.warn(f"the training data has entities of one mention: {advice}", CorefnnWarning, stacklevel=1)
         return examples
 
     @cached_property

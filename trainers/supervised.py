@@ -52,6 +52,12 @@ class SupervisedTraining(pl.LightningModule):
         assert isinstance(self.system.model, Supervised)
         return self.system.model
 
+    def on_train_start(self) -> None:
+        torch.set_flush_denormal(True)  # the tiny gradients of sure decisions would cost a CPU a quarter of its time
+
+    def on_train_end(self) -> None:
+        torch.set_flush_denormal(False)
+
     def on_train_epoch_start(self) -> None:
         # So that a resumed run draws the dropout that an unbroken one would have.
         torch.manual_seed(self.data.seed + 1000 * self.current_epoch + self.global_rank)
@@ -62,7 +68,12 @@ class SupervisedTraining(pl.LightningModule):
             losses = [
                 self._linking_loss([example], self._fixed(example)) for example in examples if example not in short
             ]
-            loss = sum(losses, self._linking_loss(short, prepare(self.system, short)) if short else 0.0)
+            loss = sum(
+                losses,
+                self._linking_loss(short, prepare(self.system, short))
+                if short
+                else torch.zeros((), device=self.device),
+            )
         else:
             loss = self._joint_loss(examples)
         # Each step carries its tokens' share of the penalty, so that an epoch sums to the objective over C.
@@ -123,8 +134,12 @@ class SupervisedTraining(pl.LightningModule):
         named = list(self.named_parameters())
         pretrained = [weight for name, weight in named if name.startswith("system.encoder.tuned.")]
         fresh = [weight for name, weight in named if not name.startswith("system.encoder.tuned.")]
+        groups: list[dict[str, Any]] = [
+            {"params": fresh},
+            {"params": pretrained, "lr": self.descent.encoder_learning_rate},
+        ]
         optimizer = torch.optim.AdamW(
-            [{"params": fresh}, {"params": pretrained, "lr": self.descent.encoder_learning_rate}],
+            groups,
             self.descent.learning_rate,
             weight_decay=self.descent.weight_decay,
             fused=self.device.type == "cpu",

@@ -33,7 +33,8 @@ def run(args: Namespace) -> None:
     for key, response in pairs:
         if key.entities is None:
             raise CorefnnError(f"{key.place} has no annotated entities, so it can't be a key")
-        errors += find_errors(key, response, *parser([replace(key, entities=None)], vectors=False), settings=settings)
+        (parse,) = parser([replace(key, entities=None)], vectors=False)
+        errors += find_errors(key, response, parse, settings)
     with open_output(args.output) as stream:
         if (args.to or output_format(args.output)) == "html":
             error_report.write_page(errors, pairs, args.examples, stream)

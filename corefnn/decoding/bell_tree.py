@@ -51,14 +51,14 @@ def n_best(
     log_scores = log_odds.new_full((n, len(lengths)), -torch.inf, dtype=torch.float64)
     log_scores[0] = 0
     for group in blocks.groups(lengths, _MENTIONS_AT_ONCE * (16 if log_odds.is_cuda else 1), labels.device):
-        first = group.index[:, :1]
-        factors = _log_factors(log_odds[group.index], candidates[group.index] - first[..., None], start_penalty)
+        first = group.mentions[:, :1]
+        factors = _log_factors(log_odds[group.mentions], candidates[group.mentions] - first[..., None], start_penalty)
         # Relative to each mention's best factor, scores stay near 0, where 32 bits are precise enough.
         highest = factors.amax(2)
         position = torch.arange(factors.shape[2], device=labels.device)
         regrets = factors - highest[..., None] - _TIE_BREAK * (position[: len(group.active), None] - position)
         found, scores = _search(regrets.float(), group.active, n)
-        labels[:, group.index[group.real]] = (found.transpose(0, 1) + first)[:, group.real]
+        labels[:, group.mentions[group.real]] = (found.transpose(0, 1) + first)[:, group.real]
         log_scores[:, group.documents] = scores.T + (highest * group.real).sum(1)
     return NBest(labels, log_scores)
 

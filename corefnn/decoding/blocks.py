@@ -12,7 +12,7 @@ class Group(NamedTuple):
     """Documents padded to one length, longest first, so that those which reach a position are the first rows."""
 
     documents: list[int]
-    index: Tensor  # [D, n]: the packed mentions; padding repeats a document's last
+    mentions: Tensor  # [D, n]: the packed mentions; padding repeats a document's last
     real: Tensor  # [D, n]
     active: list[int]
     """How many documents reach each position. Known on the host, so that no loop has to ask the device."""

@@ -87,7 +87,7 @@ class Sweep:
         self.result = chains.slots.clone(memory_format=torch.contiguous_format)  # `slots` is a view of it
         self.membership = membership(real.device)
         self.real = real.repeat_interleave(self.chain_count, 0)
-        seen = seen._make(column.repeat_interleave(self.chain_count, 0) for column in seen)
+        seen = Observed._make(column.repeat_interleave(self.chain_count, 0) for column in seen)
         self.slots = self.result.flatten(0, 1)  # [R, n]
         self.heads = seen.head.masked_fill(~self.real, -1).int()
         self.ranks = torch.full_like(self.slots, _NONE)

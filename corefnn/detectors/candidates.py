@@ -1,5 +1,6 @@
 """A small classifier of the phrases that the parse proposes. It needs no encoder."""
 
+from functools import reduce
 from typing import Annotated
 
 import torch
@@ -90,8 +91,7 @@ class CandidateClassifier(Detector):
             place, _, name = atom.partition(".")
             return getattr(tokens, name)[places[place][0]] * places[place][1] if name else own[place]
 
-        columns = [
-            sum(mix(value(atom), word_hash(atom + template)) for atom in template.split()) & len(self.table) - 1
-            for template in _TEMPLATES
-        ]
-        return torch.stack([column.int() for column in columns], 1)  # type: ignore[attr-defined]
+        hashes = (
+            [mix(value(atom), word_hash(atom + template)) for atom in template.split()] for template in _TEMPLATES
+        )
+        return torch.stack([(reduce(torch.add, atoms) & len(self.table) - 1).int() for atoms in hashes], 1)

@@ -51,8 +51,7 @@ class Context(nn.Module):
             )
             table = functional.pad(self.dropout(norm(vectors)), (0, 0, 0, 1))
             mixed = [
-                layer(table.index_select(0, rows.flatten()).view(-1, layer.in_features))
-                for rows in seen.split(_TOKENS_AT_ONCE)
+                layer(table.index_select(0, rows.flatten()).view(len(rows), -1)) for rows in seen.split(_TOKENS_AT_ONCE)
             ]
             vectors = vectors + functional.gelu(torch.cat(mixed))
         return self.dropout(self.norms[-1](vectors))

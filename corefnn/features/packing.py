@@ -67,8 +67,8 @@ def _codes(mentions: Mentions[Tensor], candidates: Tensor, containment: Tensor) 
     for chunk in chunks(candidates):
         j = candidates[chunk].clamp(min=0)
         pairs = Pairs(
-            j=mentions._make(column.take(j) for column in mentions),
-            k=mentions._make(column[chunk, None] for column in mentions),
+            j=Mentions(*(column.take(j) for column in mentions)),
+            k=Mentions(*(column[chunk, None] for column in mentions)),
             distance=index[chunk, None] - j,
             containment=containment,
             real=candidates[chunk] >= 0,

@@ -13,6 +13,7 @@ from corefnn.features.sets import FeatureSet
 from corefnn.features.templates import Templates, mention_columns
 
 NONE, MOST_FALSE, MOST_TRUE, ALL = range(4)
+_SMALL_TABLE = 512
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Rows:
         if table.shape[1] == 1:  # far faster than a bag of one column
             weights = table[:, 0].index_select(0, self.features.flatten()).view_as(self.features)
             sums = (weights if self.values is None else weights * self.values).sum(-1, keepdim=True)
+        elif len(table) <= _SMALL_TABLE and torch.is_grad_enabled():  # a bag's gradient is slow
+            dense = table.new_zeros((*self.antecedent.shape, len(table)))
+            entries = dense.new_ones(()).expand_as(self.features) if self.values is None else self.values.to(dense)
+            sums = dense.scatter_add_(2, self.features.long(), entries) @ table
         else:
             values = None if self.values is None else self.values.flatten(0, 1).to(table.dtype)
             sums = functional.embedding_bag(self.features.flatten(0, 1), table, mode="sum", per_sample_weights=values)

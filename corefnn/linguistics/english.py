@@ -44,8 +44,8 @@ _PARADIGMS = [
     ("who whom whose", 3, Gender.UNKNOWN, Number.UNKNOWN, Animacy.ANIMATE),
 ]
 PRONOUNS = {
-    form: Pronoun(code, *properties)
-    for code, (forms, *properties) in enumerate(_PARADIGMS, start=1)  # type: ignore[arg-type]
+    form: Pronoun(code, person, gender, number, animacy)
+    for code, (forms, person, gender, number, animacy) in enumerate(_PARADIGMS, start=1)
     for form in forms.split()
 }
 PERSONAL_PRONOUNS = frozenset(

@@ -81,10 +81,8 @@ class NameKnowledge:
         own = labels.ENTITY_CLASSES.get(entity_label, SemanticClass.UNKNOWN)
         pooled = self.classes.get(name.words[-1], SemanticClass.UNKNOWN)
         first_name = english.first_name_gender(name.words[0])
-        if name.title:
-            semantic_class = SemanticClass.PERSON
-        else:
-            semantic_class = (own or pooled) if len(name.words) > 1 else (pooled or own)
+        labelled = (own or pooled) if len(name.words) > 1 else (pooled or own)
+        semantic_class = SemanticClass.PERSON if name.title else labelled
         if first_name and not semantic_class:
             semantic_class = SemanticClass.PERSON
 

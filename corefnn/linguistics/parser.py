@@ -19,7 +19,7 @@ from corefnn.linguistics.segmentation import Segments, segment, tokenize
 
 _BATCH_TOKENS = 4000
 _MOST_WORD_TYPES = 100_000
-_COLUMNS = ["TAG", "DEP", "HEAD", "ENT_TYPE", "ENT_IOB", "SENT_START"]
+_COLUMNS: list[int | str] = ["TAG", "DEP", "HEAD", "ENT_TYPE", "ENT_IOB", "SENT_START"]
 _BEGINS_ENTITY = 3
 
 
@@ -56,7 +56,8 @@ class Parser:
         batches = by_budget(self._pieces(segmented), len, _BATCH_TOKENS)
         docs = (doc for batch in batches for doc in self.nlp.pipe(batch, batch_size=len(batch)))
         for segments in segmented:
-            columns, tensors = [np.empty((0, len(_COLUMNS)), np.uint64)], []
+            columns: list[np.ndarray] = [np.empty((0, len(_COLUMNS)), np.uint64)]
+            tensors = []
             for _, doc in zip(segments.pieces(), docs, strict=False):
                 columns.append(doc.to_array(_COLUMNS))
                 tensors += [doc.tensor] if vectors and doc.tensor.size else []
@@ -84,7 +85,7 @@ class Parser:
                 doc = Doc(self.nlp.vocab, segments.words[start:end], segments.spaces[start:end])
                 starts = [0 if known is None else 1 if known else -1 for known in segments.sentence_starts[start:end]]
                 starts[0] = 1
-                yield doc.from_array(["SENT_START"], np.array(starts).astype(np.uint64))
+                yield doc.from_array(["SENT_START"], np.array(starts).astype(np.uint64))  # type: ignore[arg-type]
 
 
 def is_parsed(doc: Doc) -> bool:

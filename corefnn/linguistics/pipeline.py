@@ -69,7 +69,7 @@ def load_pipeline(name: str = PIPELINE) -> Language:
     return nlp
 
 
-def check_language(language: str) -> None:
+def check_language(language: str | None) -> None:
     if language != english.LANGUAGE:
         raise CorefnnError(
             f"the spaCy pipeline is for language {language!r}, but the model was trained for "

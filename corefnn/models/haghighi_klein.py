@@ -71,8 +71,8 @@ class HaghighiKlein(Model):
         labels, support = torch.empty_like(batch.position), batch.detection.new_empty(len(batch))
         for group, _, chains in self._sampled(batch):
             typical, share = _most_typical(partition.canonical(chains.slots), group.real)
-            labels[group.index[group.real]] = (typical + group.index[:, :1])[group.real]
-            support[group.index[group.real]] = share[group.real].float()
+            labels[group.mentions[group.real]] = (typical + group.mentions[:, :1])[group.real]
+            support[group.mentions[group.real]] = share[group.real].float()
         shares = (support * self.chains + 0.5) / (self.chains + 1)
         return Links(partition.to_links(self._tied(batch, labels)), shares.logit())
 
@@ -80,8 +80,8 @@ class HaghighiKlein(Model):
         """Where each chain stands."""
         labels = batch.position.new_empty((self.chains, len(batch)))
         for group, _, chains in samplings:
-            own = partition.canonical(chains.slots).transpose(0, 1) + group.index[:, :1]
-            labels[:, group.index[group.real]] = own[:, group.real]
+            own = partition.canonical(chains.slots).transpose(0, 1) + group.mentions[:, :1]
+            labels[:, group.mentions[group.real]] = own[:, group.real]
         return torch.stack([self._tied(batch, own) for own in labels])
 
     def observe(self, batch: Batch) -> gibbs.Observed:
@@ -119,7 +119,7 @@ class HaghighiKlein(Model):
         observed, prior = self.observe(batch), self.prior()
         budget = _SLOTS_AT_ONCE * (16 if batch.device.type == "cuda" else 1) // self.chains
         for group in blocks.groups(blocks.cut(batch.lengths, self.block), budget, batch.device):
-            seen = observed._make(column[group.index] for column in observed)
+            seen = gibbs.Observed._make(column[group.mentions] for column in observed)
             yield Sampling(group, seen, gibbs.start(seen, group.real, prior, self.uniforms(-1, group)))
 
     def sweep(self, sampling: Sampling, number: int) -> tuple[Sampling, Tensor]:
@@ -136,7 +136,7 @@ class HaghighiKlein(Model):
         """The same for every block on every device, so that no result depends on the rest of the batch."""
         generator = torch.Generator("cpu").manual_seed((self.seed * 1_000_003 + sweep + 1) % 2**32)
         shape = (len(group.active), self.chains)
-        return torch.rand(shape, generator=generator, dtype=torch.float64, device="cpu").to(group.index.device)
+        return torch.rand(shape, generator=generator, dtype=torch.float64, device="cpu").to(group.mentions.device)
 
     def _sampled(self, batch: Batch) -> Iterator[Sampling]:
         for sampling in self.start(batch):

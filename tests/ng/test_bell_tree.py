@@ -63,7 +63,7 @@ def test_short_documents_are_not_padded_to_a_long_one():
     lengths = [3] * 500 + [900]
     groups = list(blocks.groups(lengths, 1000, "cpu"))
     assert sorted(number for group in groups for number in group.documents) == list(range(501))
-    assert sum(group.index.numel() for group in groups) == sum(lengths)
+    assert sum(group.mentions.numel() for group in groups) == sum(lengths)
     assert blocks.cut([10, 0, 3], 4) == [3, 3, 4, 3]
 
 

@@ -43,7 +43,8 @@ def test_a_saved_pipeline_loads_by_entry_point_and_runs_in_two_processes(nlp, tm
     nlp.to_disk(tmp_path)
     program = (
         f"import spacy; nlp = spacy.load({str(tmp_path)!r}); nlp('It warms up. It does.');"
-        f"print([[[s.text for s in g] for g in d.spans.values()] for d in nlp.pipe({TEXTS * 40}, n_process=2, batch_size=60)])"
+        f"docs = nlp.pipe({TEXTS * 40}, n_process=2, batch_size=60);"
+        "print([[[span.text for span in group] for group in doc.spans.values()] for doc in docs])"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True, timeout=120)
     assert done.stdout.strip() == str(EXPECTED * 40)

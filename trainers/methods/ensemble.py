@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.models.ensemble import Ensemble
+from corefnn.models.ensemble import Ensemble, Member
 from corefnn.registry import EncoderSpec, ModelSpec, Spec
 from corefnn.system import System
 from corefnn.trainers.combining import HeldOut
@@ -92,6 +92,7 @@ def _join(system: System, members: dict[str, System]) -> System:
     joined.encoder, joined.detector = system.encoder, system.detector
     assert isinstance(joined.model, Ensemble)
     for seat, member in zip(joined.model.members, members.values(), strict=True):
+        assert isinstance(seat, Member)
         seat.encoder, seat.model = member.encoder, member.model
     cache_encodings(joined)
     return joined.to(system.device)

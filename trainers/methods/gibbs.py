@@ -43,7 +43,8 @@ class Gibbs(Unsupervised):
 
     def estimate(self, model: HaghighiKlein, unlabelled: Iterable[Batch], answers: Sequence[Tensor]) -> None:
         """Set α and the size of the vocabulary. ``answers`` are the labelled documents' labels."""
-        heads, lengths = set(), []
+        heads: set[int] = set()
+        lengths: list[int] = []
         for batch in unlabelled:
             m = batch.mentions
             words = m.string if model.relaxed_heads else m.head_word

@@ -7,6 +7,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
+from corefnn.models.ensemble import Ensemble, Member
 from corefnn.models.losses import Objective
 from corefnn.models.supervised import Supervised
 from corefnn.system import System
@@ -46,8 +47,13 @@ class Gradient(Method):
         self.raw_text, self.keep, self.precision = raw_text, keep, precision
 
     def fit(self, system: System, job: Job) -> System:
+        if isinstance(system.model, Ensemble) and job.config.init:
+            return self._fine_tune_members(system, job)
         if not isinstance(system.model, Supervised):
-            raise CorefnnError(f"the model {system.design.model['name']!r} is not trained by the method 'gradient'")
+            raise CorefnnError(
+                f"the model {system.design.model['name']!r} is not trained by the method 'gradient': "
+                "start from its own config, or from adapt-em or adapt-haghighi-klein"
+            )
         forms = job.forms(system, raw_text=self.raw_text)
         if lexical := system.model.featurizer.lexical:
             with torch.no_grad():
@@ -68,4 +74,19 @@ class Gradient(Method):
         )
         if self.keep == "best" and module.best_weights:
             system.load_state_dict(module.best_weights)
+        return system
+
+    def _fine_tune_members(self, system: System, job: Job) -> System:
+        """Each supervised member in turn, with the shared detector. Their weights in the vote stay."""
+        assert isinstance(system.model, Ensemble)
+        for member, design in zip(system.model.members, system.design.model["members"], strict=True):
+            if isinstance(member, Member) and isinstance(member.model, Supervised):
+                part = job.for_part(member.label, model=design["model"], encoder=design["encoder"])
+                alone = System(part.config.design).to(job.device)
+                alone.encoder, alone.detector, alone.model = (
+                    member.encoder or system.encoder,
+                    system.detector,
+                    member.model,
+                )
+                self.fit(alone, part)
         return system

@@ -43,7 +43,8 @@ class _Experiment:
     @cached_property
     def _tested(self) -> tuple[Batch, Tensor]:
         """The test batch, and the key's labels for its mentions and then for those missed."""
-        prepared, key, missed = prepare(self.system, self.test), [], []
+        prepared, key = prepare(self.system, self.test), []
+        missed: list[int] = []
         for number, (example, found) in enumerate(zip(self.test, prepared.found, strict=True)):
             answers = {span: number << 32 | entity for span, entity in example.answers.items()}
             key += [answers.pop(span, -1) for span in found.spans]

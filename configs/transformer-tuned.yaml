@@ -4,3 +4,4 @@ description: A neural detector and mention ranker on roberta-base, tuned in full
 notes: It needs the `transformers` extra.
 encoder: {tuning: full, layers: [8, 10, 12], window: 512, overlap: 128}
 method: {epochs: 20, learning_rate: 0.0005, encoder_learning_rate: 0.00002}
+copies: 1

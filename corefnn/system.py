@@ -20,8 +20,8 @@ from corefnn.linguistics import PIPELINE
 from corefnn.linguistics.mentions import Description, describe
 from corefnn.linguistics.names import Declared
 from corefnn.linguistics.parse import Parse
-from corefnn.models import Model
-from corefnn.registry import DETECTORS, ENCODERS, MODELS, DetectorSpec, EncoderSpec, ModelSpec
+from corefnn.models.averaging import Detectors, build_linker
+from corefnn.registry import DETECTORS, DetectorSpec, EncoderSpec, ModelSpec
 
 
 class Design(BaseModel):
@@ -36,6 +36,8 @@ class Design(BaseModel):
     window: Annotated[int, Field(ge=1)] | None = 40
     """How many of the nearest mentions each anaphor sees; None is the papers' setting, all of them."""
     consistent_names: bool = True
+    copies: Annotated[int, Field(ge=1, le=16)] = 1
+    """How many neural systems are trained apart, and then averaged."""
 
 
 class Prediction(NamedTuple):
@@ -60,10 +62,9 @@ class System(nn.Module):
     def __init__(self, design: Design) -> None:
         super().__init__()
         self.design = design
-        self.encoder: Encoder | None = ENCODERS.build(design.encoder) if design.encoder else None
-        width = self.encoder.width if self.encoder else 0
-        self.detector: Detector = DETECTORS.build(design.detector, width)
-        self.model: Model = MODELS.build(design.model, width)
+        self.encoder, self.model, width = build_linker(design.encoder, design.model, design.copies)
+        detectors = [DETECTORS.build(design.detector, width) for _ in range(design.copies)]
+        self.detector: Detector = Detectors(detectors) if design.copies > 1 else detectors[0]
         self.calibration = Calibration()
 
     @property

@@ -34,6 +34,8 @@ def model_card(config: Config, facts: dict[str, Any]) -> str:
     lines += (
         [f"- **Started from:** the checkpoint `{config.init}`, whose card credits its data."] if config.init else []
     )
+    if teacher := config.method.get("teacher"):
+        lines += [f"- **Teacher:** the checkpoint `{teacher}`, by which the training data is also model-labelled."]
     lines += [f"- **Training data:** {credit}." for credit in facts["data"]]
     lines += ["", config.notes.strip()] if config.notes else []
     if dev := facts.get("dev"):
@@ -53,5 +55,4 @@ def model_card(config: Config, facts: dict[str, Any]) -> str:
 
 
 def _credit(source: Source) -> str:
-    name = source.credit or source.path.removeprefix("$data/").rpartition("/")[2]
-    return f"{name}, model-labelled by `{source.teacher}`" if source.teacher else name
+    return source.credit or source.path.rpartition("/")[2]

@@ -36,8 +36,6 @@ class Source(BaseModel):
     """Learn only the links among its annotated mentions: for a corpus of another scheme."""
     phrases: str | None = None
     """The same documents with every referring phrase annotated, for a neural detector to learn from too."""
-    teacher: str | None = None
-    """A checkpoint whose output replaces any annotation."""
     share: Annotated[float, Field(gt=0, le=1)] = 1.0
     """The part of the documents that each epoch draws."""
     credit: str = ""

@@ -11,8 +11,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from corefnn import checkpoint, formats
-from corefnn.assembly import assemble, own_mentions, tokenized
+from corefnn import formats
+from corefnn.assembly import own_mentions, tokenized
 from corefnn.batching import by_budget
 from corefnn.detectors.selection import Found
 from corefnn.document import Document, Span
@@ -40,6 +40,8 @@ class Example:
     share: float = 1.0
     partial: bool = False
     """Whether the annotation leaves out mentions, as GAP's does, or draws them by other rules."""
+    raw: bool = False
+    """Whether it came with neither sentences nor speakers."""
     phrases: Mapping[Span, str | None] = field(default_factory=dict)
     """Every referring phrase's tokens and its entity's type, where a second annotation gives them."""
 
@@ -106,9 +108,7 @@ def _sketches(source: Source) -> Iterator[Document]:
     return (formats.from_record(record, f"sketch-{number}") for number, record in numbered)
 
 
-def load_examples(
-    sources: Sequence[Source], data: str, pipeline: str, device: torch.device | str = "cpu"
-) -> list[Example]:
+def load_examples(sources: Sequence[Source], data: str, pipeline: str) -> list[Example]:
     examples = []
     for source in sources:
         documents = read_source(source, data)
@@ -120,12 +120,12 @@ def load_examples(
                 None,
                 source.share,
                 source.partial or isinstance(document.source, GapExample),
+                raw=document.sentences is None and not document.turns,
             )
             for document, parse in parsed
             if len(parse)
         ]
-        own = _with_phrases(own, source, data) if source.phrases else own
-        examples += _taught(own, checkpoint.load(source.teacher).to(device)) if source.teacher else own
+        examples += _with_phrases(own, source, data) if source.phrases else own
     return examples
 
 
@@ -143,10 +143,9 @@ def _with_phrases(examples: list[Example], source: Source, data: str) -> list[Ex
 
 def as_raw_text(examples: Sequence[Example], pipeline: str) -> list[Example]:
     """The same words with no speakers and with the parser's sentences, as most users' text comes."""
-    bare = [replace(example.document, sentences=None, turns=()) for example in examples]
-    return [
-        replace(example, parse=parse) for example, parse in zip(examples, cached_parses(bare, pipeline), strict=True)
-    ]
+    bare = [replace(example.document, sentences=None, turns=()) for example in examples if not example.raw]
+    parses = iter(cached_parses(bare, pipeline))
+    return [example if example.raw else replace(example, parse=next(parses)) for example in examples]
 
 
 def cached_parses(documents: Sequence[Document], pipeline: str) -> list[Parse]:
@@ -183,21 +182,3 @@ def cache_encodings(system: System) -> None:
         if isinstance(module, Encoder):
             module.cache = cache_folder() / "encodings"
             module.cache.mkdir(parents=True, exist_ok=True)
-
-
-@torch.no_grad()
-def _taught(examples: list[Example], teacher: System) -> list[Example]:
-    cache_encodings(teacher)
-    taught = []
-    for batch in in_batches(examples):
-        for example, prediction in zip(batch, teacher([example.parse for example in batch]), strict=True):
-            entities = assemble(example.document, example.parse, prediction, singletons=False).entities
-            mentions = tuple(sorted(mention for entity in entities for mention in entity.mentions))
-            taught.append(
-                replace(
-                    example,
-                    partial=False,
-                    document=replace(example.document, entities=entities, mentions=mentions, source=None),
-                )
-            )
-    return taught

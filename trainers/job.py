@@ -14,6 +14,7 @@ import pytorch_lightning as pl
 from pytorch_lightning.callbacks import ModelCheckpoint, RichProgressBar
 from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
 from pytorch_lightning.strategies import DDPStrategy
+from pytorch_lightning.utilities import rank_zero_only
 
 from corefnn.detectors import Detector
 from corefnn.detectors.candidates import CandidateClassifier
@@ -34,9 +35,9 @@ class Job:
         self._forms: dict[bool, tuple[list[Example], Detector]] = {}
 
     def load(self, sources: Sequence[Source], *, annotated: bool = True) -> list[Example]:
-        examples = load_examples(sources, self.config.data, self.config.pipeline, self.device)
+        examples = load_examples(sources, self.config.data, self.config.pipeline)
         for example in examples if annotated else ():
-            if example.document.entities is None:
+            if example.document.entities is None and not example.partial:
                 raise CorefnnError(f"{example.document.place} has no annotated entities to learn from")
         return examples
 
@@ -72,7 +73,7 @@ class Job:
 
     def forms(self, system: System, *, raw_text: bool) -> list[list[Example]]:
         """The training examples as they were given, and if asked also as raw text, `with_mentions`."""
-        if raw_text not in self._forms:
+        if raw_text not in self._forms or not isinstance(system.detector, CandidateClassifier) or self.config.init:
             bare = as_raw_text(self.train, self.config.pipeline) if raw_text else []
             self._forms[raw_text] = self.with_mentions(system, [*self.train, *bare]), system.detector
         examples, system.detector = self._forms[raw_text]
@@ -80,6 +81,7 @@ class Job:
 
     def for_part(self, name: str, **changes: Any) -> "Job":
         """The job of training one part of this system, on the same examples. The dev documents stay held out."""
+        _ = self.train  # loaded now, so that all parts share it
         part = copy.copy(self)
         part.config, part.folder, part.dev = (
             self.config.model_copy(update=changes),
@@ -87,6 +89,11 @@ class Job:
             [],
         )
         return part
+
+    @property
+    def is_first_process(self) -> bool:
+        """Under DDP, the one that writes."""
+        return getattr(rank_zero_only, "rank", 0) == 0
 
     @property
     def identity(self) -> str:

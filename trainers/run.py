@@ -1,7 +1,6 @@
 """One training run, from a config to a checkpoint."""
 
 import torch
-from pytorch_lightning.utilities import rank_zero_only
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
@@ -11,6 +10,7 @@ from corefnn.trainers.card import about, model_card
 from corefnn.trainers.config import METHODS, Config
 from corefnn.trainers.examples import cache_encodings
 from corefnn.trainers.job import Job
+from corefnn.trainers.parts import train_copies
 from corefnn.trainers.validation import calibrate, score
 
 
@@ -20,8 +20,11 @@ def train(config: Config, *, progress: bool = False) -> System:
     job = Job(config, progress=progress)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(config.seed)
-        system = METHODS.build(config.method).fit(_start(config).to(job.device), job).to(job.device).eval()
-    if getattr(rank_zero_only, "rank", 0) == 0:
+        system = _start(config).to(job.device)
+        averaged = config.copies > 1 and not config.init
+        system = train_copies(system, job) if averaged else METHODS.build(config.method).fit(system, job)
+        system.to(job.device).eval()
+    if job.is_first_process:
         cache_encodings(system)
         error = calibrate(system, job.dev) if job.dev else None
         facts = about(

@@ -13,11 +13,12 @@ from torch import Tensor
 from corefnn.detectors.selection import Found, select
 from corefnn.metrics import Settings
 from corefnn.metrics.modules import CorefScores
-from corefnn.models.losses import Objective, targets
+from corefnn.models.losses import Objective, Targets, ranking_loss, targets
 from corefnn.models.supervised import Supervised
 from corefnn.system import Prepared, System
 from corefnn.trainers.data import Examples
 from corefnn.trainers.detection import PhraseTypes, detection_loss
+from corefnn.trainers.distillation import Distillation
 from corefnn.trainers.examples import Example, pack_labels
 from corefnn.trainers.validation import prepare, responses
 
@@ -44,6 +45,7 @@ class SupervisedTraining(pl.LightningModule):
         self.system, self.objective, self.descent, self.data = system, objective, descent, data
         self.scores = CorefScores(settings)
         self.types = PhraseTypes(system.encoder.width, data.train) if system.encoder else None
+        self.distillation: Distillation | None = None
         self.best_score = -1.0
         self.best_weights: dict[str, Tensor] = {}
 
@@ -92,24 +94,34 @@ class SupervisedTraining(pl.LightningModule):
         """The detector learns too, and the model learns from the mentions that it finds at this moment."""
         system, parses = self.system, [example.parse for example in examples]
         text, vectors = system.encode(parses)
-        with torch.set_grad_enabled(not all(example.partial for example in examples)):
+        with torch.set_grad_enabled(bool(self.distillation) or not all(example.partial for example in examples)):
             scored = system.detector(text, vectors)
         found = []
         for example, own in zip(examples, select(scored, system.detector.threshold, parses), strict=True):
             unfound = example.answers if self.current_epoch == 0 and not example.partial else ()
             logits = dict.fromkeys(unfound, _UNFOUND_LOGIT) | dict(zip(*own, strict=True))
             found.append(example.found or Found.of(logits))
-        linking = self._linking_loss(examples, system.featurize(parses, text, vectors, found))
-        typing = self.types.loss(vectors, examples) if self.types and vectors is not None else 0
-        return detection_loss(scored, examples) + linking + typing
+        prepared = system.featurize(parses, text, vectors, found)
+        loss = detection_loss(scored, examples)
+        if self.types and vectors is not None:
+            loss = loss + self.types.loss(vectors, examples)
+        if not self.distillation:
+            return loss + self._linking_loss(examples, prepared)
+        if not len(batch := prepared.batch):
+            return loss + self.distillation.loss(batch, scored, None)
+        scores, (labels, target) = self.model.scores(batch), self._answers(examples, prepared)
+        loss = loss + ranking_loss(scores, self.model.instances(batch, labels, target, self.objective), self.objective)
+        return loss + self.distillation.loss(batch, scored, scores)
 
     def _linking_loss(self, examples: Sequence[Example], prepared: Prepared) -> Tensor:
         if not len(batch := prepared.batch):
             return batch.detection.sum()
-        labels = pack_labels(examples, prepared.found, self.device)
+        return self.model.loss(batch, *self._answers(examples, prepared), self.objective)
+
+    def _answers(self, examples: Sequence[Example], prepared: Prepared) -> tuple[Tensor, Targets]:
+        batch, labels = prepared.batch, pack_labels(examples, prepared.found, self.device)
         complete = torch.tensor([not example.partial for example in examples], device=self.device)
-        target = targets(labels, batch.candidates, complete[batch.text.document[batch.mentions.head]])
-        return self.model.loss(batch, labels, target, self.objective)
+        return labels, targets(labels, batch.candidates, complete[batch.text.document[batch.mentions.head]])
 
     def validation_step(self, examples: list[Example], _: int) -> None:
         for example, response in zip(examples, responses(self.system, examples), strict=True):

@@ -1,7 +1,10 @@
 """Encoders give each token a vector, for neural detectors and scorers to share."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
+import torch
 from torch import Tensor, nn
 
 from corefnn.batch import Text
@@ -17,3 +20,8 @@ class Encoder(nn.Module):
 
     def forward(self, text: Text) -> Tensor:  # [T, width]
         raise NotImplementedError
+
+    @classmethod
+    def side_by_side(cls, copies: Sequence[Self], text: Text) -> Tensor:  # [T, copies * width]
+        """The vectors of copies that differ only in their trained weights, and so may share work."""
+        return torch.cat([copy(text) for copy in copies], 1)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
@@ -106,6 +107,14 @@ class Backbone:
         of_word = {word: ids or [self.tokenizer.unk_token_id] for word, ids in zip(distinct, encoded, strict=True)}
         owners = np.repeat(np.arange(len(words)), [len(of_word[word]) for word in spaced])
         return [piece for word in spaced for piece in of_word[word]], owners
+
+
+_FROZEN: WeakValueDictionary[str, Backbone] = WeakValueDictionary()
+
+
+def frozen_backbone(*settings: Any) -> Backbone:
+    """One that nothing will change, so all its users share it."""
+    return _FROZEN.get(repr(settings)) or _FROZEN.setdefault(repr(settings), Backbone(*settings))
 
 
 @contextmanager

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Literal, Self
 
 import torch
 from pydantic import Field
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from corefnn.batch import Text
 from corefnn.encoders import Encoder
-from corefnn.encoders.backbone import Backbone
+from corefnn.encoders.backbone import Backbone, frozen_backbone
 from corefnn.encoders.context import Context
 from corefnn.errors import import_extra
 from corefnn.files import atomic_path
@@ -39,7 +39,7 @@ class HuggingFace(Encoder):
     ) -> None:
         """``int8`` applies to a frozen encoder on a CPU; a GPU runs in bfloat16."""
         super().__init__()
-        self.backbone = Backbone(pretrained, layers, window, overlap)
+        self.backbone = (frozen_backbone if tuning == "frozen" else Backbone)(pretrained, layers, window, overlap)
         if tuning == "lora":
             peft = import_extra("peft", "transformers")
             peft.inject_adapter_in_model(
@@ -58,6 +58,14 @@ class HuggingFace(Encoder):
 
     def forward(self, text: Text) -> Tensor:
         self.backbone.model.train(self.training and bool(self.tuned))
+        return self._read([self], text)
+
+    @classmethod
+    def side_by_side(cls, copies: Sequence[Self], text: Text) -> Tensor:
+        return super().side_by_side(copies, text) if copies[0].tuned else copies[0]._read(copies, text)
+
+    def _read(self, readers: Sequence[Self], text: Text) -> Tensor:
+        """Run this backbone once, a block at a time, for the trained layers of all the readers."""
         blocks = (
             block
             for words, spaces in zip(text.words, text.spaces, strict=True)
@@ -65,9 +73,12 @@ class HuggingFace(Encoder):
             for block in self._vectors(words, spaces)
         )
         # Whole channels are dropped, which is cheap, and the few huge ones are tamed.
-        weight = self.input.weight * self.dropout(self.input.weight.new_ones(self.input.in_features))
-        projected = [nn.functional.linear(block.clamp(-3, 3).float(), weight, self.input.bias) for block in blocks]
-        return self.context(torch.cat(projected), text)
+        kept = self.dropout(self.input.weight.new_ones(self.input.in_features))
+        weight = torch.cat([reader.input.weight for reader in readers]) * kept
+        bias = torch.cat([reader.input.bias for reader in readers])
+        projected = torch.cat([nn.functional.linear(block.clamp(-3, 3).float(), weight, bias) for block in blocks])
+        shares = zip(readers, projected.chunk(len(readers), 1), strict=True)
+        return torch.cat([reader.context(own, text) for reader, own in shares], 1)
 
     def _vectors(self, words: list[str], spaces: list[bool]) -> Iterable[Tensor]:
         device = self.input.weight.device

@@ -64,8 +64,8 @@ def _both(p: Pairs, kind: Kind) -> Tensor:
 
 def _binned(values: Tensor, *bounds: int) -> Tensor:
     """How many of the bounds each value reaches."""
-    bins = torch.tensor([sum(value >= bound for bound in bounds) for value in range(bounds[-1] + 1)])
-    return bins.to(values.device).take(values.clamp(0, bounds[-1]))
+    bins = values.new_tensor([sum(value >= bound for bound in bounds) for value in range(bounds[-1] + 1)])
+    return bins.take(values.clamp(0, bounds[-1]))
 
 
 def _holds(p: Pairs, outer: Tensor, inner: Tensor) -> Tensor:

@@ -176,7 +176,7 @@ class _Describer:
                 gender, semantic_class = gender or noun.gender, noun.semantic_class
         else:
             semantic_class = labels.ENTITY_CLASSES.get(parse.entity_labels[head], noun.semantic_class)
-            if noun.noun_class == english.ANIMAL_CLASS:
+            if noun.noun_class == english.ANIMAL_CLASS and not noun.gender:
                 return _Meaning(Gender.UNKNOWN, number, Animacy.ANIMATE, semantic_class)
             gender = noun.gender if semantic_class in (SemanticClass.PERSON, SemanticClass.UNKNOWN) else Gender.NEUTER
         if semantic_class == SemanticClass.PERSON:

@@ -1,17 +1,18 @@
 """Rahman & Ng 2011: several models, each keeping its own partition, combined in one of four ways."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
 import torch
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
 from corefnn.batch import Batch, Links
 from corefnn.decoding import voting
 from corefnn.features.np_types import NP_TYPES, np_types
 from corefnn.models import Model
-from corefnn.registry import ENCODERS, MODELS, EncoderSpec, ModelSpec
+from corefnn.models.averaging import build_linker
+from corefnn.registry import MODELS, EncoderSpec, ModelSpec
 
 Combination = Literal["best-per-type", "antecedent-voting", "cluster-voting", "weighted-voting"]
 
@@ -22,6 +23,7 @@ class MemberDesign(BaseModel):
     label: str
     model: ModelSpec
     encoder: EncoderSpec | None = None
+    copies: Annotated[int, Field(ge=1, le=16)] = 1
 
 
 class Member(Model):
@@ -30,8 +32,7 @@ class Member(Model):
     def __init__(self, design: MemberDesign) -> None:
         super().__init__()
         self.label = design.label
-        self.encoder = ENCODERS.build(design.encoder) if design.encoder else None
-        self.model: Model = MODELS.build(design.model, self.encoder.width if self.encoder else 0)
+        self.encoder, self.model, _ = build_linker(design.encoder, design.model, design.copies)
 
     def forward(self, batch: Batch) -> Links:
         return self.model(replace(batch, vectors=self.encoder(batch.text)) if self.encoder else batch)

@@ -7,6 +7,7 @@ from safetensors.torch import load_file, save_file
 
 import corefnn
 from corefnn import checkpoint
+from corefnn.system import Design
 from corefnn.trainers import load_config
 from corefnn.trainers.config import packaged_configs
 from tests.support import groups
@@ -76,10 +77,10 @@ def test_a_checkpoint_cannot_have_a_pipeline_imported(tmp_path):
 @pytest.mark.parametrize("name", checkpoint.packaged())
 def test_a_packaged_checkpoint_comes_from_its_config(name):
     saved, config = checkpoint.read_config(checkpoint.locate(name)), load_config(name)
-    design = config.design.model_dump(mode="json")
+    design = Design.model_validate(saved["design"])
     if name == "ensemble":  # training fills them in
-        design["model"]["members"] = saved["design"]["model"]["members"]
-    assert saved["design"] == design
+        config.model["members"] = design.model["members"]
+    assert design == config.design
     assert saved["about"]["training"]["method"] == config.method
     for source in config.train:
         assert "gum/" not in source.path or {"essay", "fiction", "letter", "podcast", "whow"} <= set(source.skip_genres)

@@ -20,7 +20,7 @@ DESIGNS = {
         name: {"model": {"name": name, "features": "extended", "hash_bits": 8}}
         for name in ("mention-pair", "mention-ranking", "cluster-ranking")
     },
-    "neural": {"encoder": "spacy", "detector": "spans", "model": _SPAN},
+    "neural": {"encoder": "spacy", "detector": "spans", "model": _SPAN, "copies": 2},
     "ensemble": {"model": {"name": "ensemble", "members": _MEMBERS}},
 }
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")

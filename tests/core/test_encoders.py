@@ -6,7 +6,7 @@ import torch
 from corefnn import CorefnnError, checkpoint
 from corefnn.encoders.backbone import Backbone, windows
 from corefnn.trainers.examples import cache_encodings
-from tests.support import trained, untrained
+from tests.support import given_batch, trained, untrained
 
 CPU = torch.device("cpu")
 
@@ -71,3 +71,21 @@ def test_an_encoder_that_cannot_be_had_or_a_missing_extra(tmp_path, monkeypatch)
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(CorefnnError, match=r"pip install 'corefnn\[transformers\]'"):
         checkpoint.load("transformer")
+
+
+def test_copies_average_their_scores_and_run_the_encoder_once(tiny_encoder, stories, examples, tmp_path, monkeypatch):
+    encoder = {"pretrained": tiny_encoder, "layers": [2], "width": 16}
+    settings = {"train": str(stories), "copies": 2, "half": False, "method__epochs": 1}
+    trained("transformer", tmp_path / "model", encoder=encoder, **settings)
+    copies = [checkpoint.load(path.parent) for path in sorted((tmp_path / "model.run").rglob("config.json"))]
+
+    def scores(system):
+        batch, _ = given_batch(system, examples[:1])
+        return system.detector(batch.text, batch.vectors).logit, system.model.scores(batch)
+
+    apart, runs, subwords = list(map(scores, copies)), [], Backbone._subwords
+    monkeypatch.setattr(Backbone, "_subwords", lambda *arguments: runs.append(1) or subwords(*arguments))
+    for averaged, first, second in zip(scores(checkpoint.load(tmp_path / "model")), *apart, strict=True):
+        torch.testing.assert_close(averaged, (first + second) / 2, atol=1e-4, rtol=1e-4)
+        assert not first.allclose(second)
+    assert len(runs) == 1

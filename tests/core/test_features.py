@@ -40,7 +40,7 @@ indefinite | no | [Mary Smith], [a doctor], left.
 appositive | yes | [Mary Smith], [a doctor], left.
 copular | yes | [Mary] is [a doctor].
 semantic_class | no | [Mary Smith] visited [France].
-alias | yes | [Ada Byron] wrote. [Ms. Byron] slept.
+alias | yes | [Mary Smith] wrote. [Ms. Smith] slept.
 alias | yes | [International Business Machines Corp.] grew. Then [I.B.M.] shrank.
 alias | yes | It opened on [March 3, 1999]. We left on [3 March 1999].
 alias | no | It opened on [March 3, 1999]. We left on [4 March 1999].

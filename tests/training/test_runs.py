@@ -16,6 +16,7 @@ SMALL_NEURAL = {
     "model__scorer__width": 32,
     "model__scorer__hidden": 16,
     "method__batch_tokens": 100,
+    "method__teacher": None,
 }
 
 
@@ -140,3 +141,11 @@ def test_two_processes_validate_uneven_shards_as_one_does(stories, tmp_path):
     by_one_process = checkpoint.read_config(tmp_path / "m")["about"]["dev"]["f1"]["conll"]
     assert max(logged(tmp_path / "m.run", "dev_conll")) == pytest.approx(by_one_process, abs=0.01)
     assert by_one_process > 50
+
+
+def test_a_student_learns_from_a_teacher_and_plain_text(stories, examples, tmp_path):
+    (tmp_path / "plain.jsonl").write_text("".join(json.dumps({"text": e.document.text}) + "\n" for e in examples))
+    plain = {"path": str(tmp_path / "plain.jsonl"), "partial": True}
+    settings = SMALL_NEURAL | {"method__teacher": "neural", "method__epochs": 15, "method__learning_rate": 0.01}
+    trained("neural", tmp_path / "m", train=plain, dev=str(stories), **settings)
+    assert checkpoint.read_config(tmp_path / "m")["about"]["dev"]["f1"]["conll"] > 60

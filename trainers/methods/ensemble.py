@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-import torch
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 
 from corefnn import checkpoint
+from corefnn.detectors.candidates import CandidateClassifier
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
 from corefnn.models.ensemble import Ensemble, Member
@@ -14,9 +14,10 @@ from corefnn.registry import EncoderSpec, ModelSpec, Spec
 from corefnn.system import System
 from corefnn.trainers.combining import HeldOut
 from corefnn.trainers.config import METHODS
-from corefnn.trainers.examples import cache_encodings, digest
+from corefnn.trainers.examples import cache_encodings
 from corefnn.trainers.job import Job
 from corefnn.trainers.methods import Method
+from corefnn.trainers.parts import train_part
 
 
 class MemberRecipe(BaseModel):
@@ -57,6 +58,10 @@ class Ensembling(Method):
         if not isinstance(system.model, Ensemble) or not job.dev:
             raise CorefnnError("the method 'ensemble' needs the model 'ensemble', and dev documents to fit it on")
         if not job.config.init:
+            if not isinstance(system.detector, CandidateClassifier):
+                raise CorefnnError(
+                    "an ensemble trains only the detector 'candidates': for another, set init to a checkpoint"
+                )
             job.forms(system, raw_text=self.raw_text)
         trained = {label: self._member(label, recipe, system, job) for label, recipe in self.members.items()}
         ensemble = _join(system, trained)
@@ -69,23 +74,14 @@ class Ensembling(Method):
             raise CorefnnError(f"member {label!r}: give either a checkpoint or a model")
         if recipe.checkpoint:
             return checkpoint.load(recipe.checkpoint)
-        own = job.for_part(label, model=recipe.model, encoder=recipe.encoder, method=recipe.method)
-        # A finished member is kept, so that an interrupted run goes on with the next one.
-        saved = own.folder / digest(own.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
-        if not saved.exists():
-            torch.manual_seed(own.config.seed)
-            member = System(own.config.design).to(job.device)
-            cache_encodings(member)
-            if job.config.init:
-                member.detector.load_state_dict(system.detector.state_dict())
-            checkpoint.save(METHODS.build(recipe.method).fit(member, own), saved, half=job.config.half)
-        return checkpoint.load(saved)
+        own = job.for_part(label, model=recipe.model, encoder=recipe.encoder, method=recipe.method, copies=1)
+        return train_part(own, system.detector if job.config.init else None)
 
 
 def _join(system: System, members: dict[str, System]) -> System:
     """The system's detector, with the members' models."""
     designs = [
-        {"label": label, "model": member.design.model, "encoder": member.design.encoder}
+        {"label": label} | member.design.model_dump(include={"model", "encoder", "copies"})
         for label, member in members.items()
     ]
     joined = System(system.design.model_copy(update={"model": system.design.model | {"members": designs}}))

@@ -13,6 +13,7 @@ from corefnn.models.supervised import Supervised
 from corefnn.system import System
 from corefnn.trainers.config import METHODS
 from corefnn.trainers.data import Examples
+from corefnn.trainers.distillation import Distillation
 from corefnn.trainers.examples import in_batches
 from corefnn.trainers.job import Job
 from corefnn.trainers.methods import Method
@@ -37,6 +38,7 @@ class Gradient(Method):
         weight_decay: Annotated[float, Field(ge=0)] = 0.0,
         clip: PositiveFloat | None = None,
         raw_text: bool = False,
+        teacher: str | None = None,
         keep: Literal["best", "last"] = "best",
         precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto",
     ) -> None:
@@ -44,7 +46,7 @@ class Gradient(Method):
         self.objective = Objective(loss, antecedent, missed_link_cost, false_link_cost)
         self.descent = Descent(C, learning_rate, encoder_learning_rate, weight_decay)
         self.epochs, self.batch_tokens, self.clip = epochs, batch_tokens, clip
-        self.raw_text, self.keep, self.precision = raw_text, keep, precision
+        self.raw_text, self.teacher, self.keep, self.precision = raw_text, teacher, keep, precision
 
     def fit(self, system: System, job: Job) -> System:
         if isinstance(system.model, Ensemble) and job.config.init:
@@ -63,6 +65,7 @@ class Gradient(Method):
         module = SupervisedTraining(
             system.train(), self.objective, self.descent, data, Settings(singletons=job.config.singletons)
         )
+        module.distillation = Distillation(system, self.teacher) if self.teacher else None
         automatic = "bf16-mixed" if job.device.type == "cuda" and system.encoder else "32-true"
         job.fit(
             module,
@@ -81,7 +84,7 @@ class Gradient(Method):
         assert isinstance(system.model, Ensemble)
         for member, design in zip(system.model.members, system.design.model["members"], strict=True):
             if isinstance(member, Member) and isinstance(member.model, Supervised):
-                part = job.for_part(member.label, model=design["model"], encoder=design["encoder"])
+                part = job.for_part(member.label, **{key: design[key] for key in ("model", "encoder", "copies")})
                 alone = System(part.config.design).to(job.device)
                 alone.encoder, alone.detector, alone.model = (
                     member.encoder or system.encoder,

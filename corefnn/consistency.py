@@ -5,6 +5,8 @@ Models link locally, so in a novel one wrong pronoun between two names would mer
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from corefnn.attributes import Gender, Mentions, SemanticClass
 from corefnn.linguistics.mentions import Description
 from corefnn.linguistics.names import Name, titles_clash
@@ -34,6 +36,9 @@ def enforce(antecedents: list[int], description: Description) -> list[int]:
     m = Mentions(*description.table.T)
     genders, people = m.gender.tolist(), (m.semantic_class == SemanticClass.PERSON).tolist()
     keys = m.string.tolist()
+    # Parsers often take a rare name for a firm's, so a last word that is no common noun will do as a surname.
+    unlisted = (m.noun_class == 0) & np.isin(m.semantic_class, (SemanticClass.UNKNOWN, SemanticClass.ORGANIZATION))
+    by_surname: dict[str, int] = {}
     antecedents, entities = list(antecedents), list(range(len(antecedents)))
     identities: dict[int, _Identity] = {}
     last_use: dict[object, int] = {}
@@ -47,6 +52,12 @@ def enforce(antecedents: list[int], description: Description) -> list[int]:
                 name, genders[mention], people[mention]
             ):
                 antecedents[mention] = mention
+            if len(name.words) > 1 and (people[mention] or unlisted[mention]):
+                by_surname[name.words[-1]] = mention
+            elif antecedents[mention] == mention and len(name.words) == 1 and name.words[0] in by_surname:
+                full = by_surname[name.words[0]]
+                if identities[entities[full]].admits(name, genders[mention], True):
+                    antecedents[mention] = full
             last_use[key] = last_use[keys[mention]] = mention
             identity = identities.setdefault(entities[antecedents[mention]], _Identity())
             identity.names.add(name)

@@ -1,5 +1,6 @@
 """Has a small system imitate a large one: its token vectors, its mention scores and its choice of antecedents."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +12,10 @@ from corefnn import checkpoint
 from corefnn.batch import Batch
 from corefnn.detectors import Scored
 from corefnn.errors import CorefnnError
+from corefnn.linguistics.parse import Parse
 from corefnn.models.mention_ranking import MentionRanking
 from corefnn.system import System
 from corefnn.trainers.examples import cache_encodings
-
-_VECTOR_WEIGHT = 1.0  # per token, on the mean squared difference
 
 
 class Distillation(nn.Module):
@@ -30,24 +30,32 @@ class Distillation(nn.Module):
             raise CorefnnError(f"{teacher}: teacher and student must both rank the mentions of a 'spans' detector")
         assert student.encoder is not None
         cache_encodings(self._teacher[0])
+        self._lessons: dict[Parse, list[Tensor]] = {}
         self.project = nn.Linear(student.encoder.width, self._teacher[0].encoder.width)
 
-    def loss(self, batch: Batch, scored: Scored, scores: Tensor | None) -> Tensor:
+    @torch.no_grad()
+    def _lesson(self, parse: Parse) -> list[Tensor]:  # [T, W], [T * longest] twice
+        if parse not in self._lessons:
+            text, vectors = self._teacher[0].encode([parse])
+            taught = self._teacher[0].detector(text, vectors)
+            self._lessons[parse] = [own.half().cpu() for own in (vectors, taught.logit, taught.phrase_logit)]
+        return self._lessons[parse]
+
+    def loss(self, parses: Sequence[Parse], batch: Batch, scored: Scored, scores: Tensor | None) -> Tensor:
         """From the student's mentions, its detector's scores, and its ``[M, 1 + K]`` scores if it found any."""
         teacher = self._teacher[0].to(batch.device)
-        with torch.no_grad():
-            vectors = teacher.encoder(batch.text)
-            taught = teacher.detector(batch.text, vectors)
-        loss = _VECTOR_WEIGHT * (self.project(batch.vectors) - vectors).square().mean(1).sum()
+        lessons = zip(*map(self._lesson, parses), strict=True)
+        vectors, logits, phrase_logits = (torch.cat(own).to(batch.device).float() for own in lessons)
+        loss = (self.project(batch.vectors) - vectors).square().mean(1).sum()
         real = scored.logit.isfinite()
-        for own, theirs in ((scored.logit, taught.logit), (scored.phrase_logit, taught.phrase_logit)):
+        for own, theirs in ((scored.logit, logits), (scored.phrase_logit, phrase_logits)):
             assert own is not None
             loss = loss + functional.binary_cross_entropy_with_logits(
                 own[real], theirs[real].sigmoid(), reduction="sum"
             )
         if scores is None:
             return loss
-        m, by_start = batch.mentions, taught.logit.view(len(vectors), -1)
+        m, by_start = batch.mentions, logits.view(len(vectors), -1)
         detection = by_start[m.start, (m.end - m.start - 1).clamp(max=by_start.shape[1] - 1)]
         with torch.no_grad():
             wanted = teacher.model.biased(teacher.model.scores(replace(batch, vectors=vectors, detection=detection)))

@@ -16,6 +16,7 @@ from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
 from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities import rank_zero_only
 
+from corefnn import checkpoint
 from corefnn.detectors import Detector
 from corefnn.detectors.candidates import CandidateClassifier
 from corefnn.devices import choose_device
@@ -98,7 +99,11 @@ class Job:
     @property
     def identity(self) -> str:
         """Changes with every setting that bears on the result."""
-        return digest(self.config.model_dump(mode="json", exclude={"device", "logger", "description", "notes", "data"}))
+        config = self.config
+        start = checkpoint.read_config(checkpoint.locate(config.init)).get("weights_sha256") if config.init else None
+        return digest(
+            config.model_dump(mode="json", exclude={"device", "logger", "description", "notes", "data"}), start
+        )
 
     def fit(
         self, module: pl.LightningModule, data: pl.LightningDataModule, *, epochs: int, **options: Any

@@ -21,8 +21,7 @@ def train(config: Config, *, progress: bool = False) -> System:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(config.seed)
         system = _start(config).to(job.device)
-        averaged = config.copies > 1 and not config.init
-        system = train_copies(system, job) if averaged else METHODS.build(config.method).fit(system, job)
+        system = train_copies(system, job) if config.copies > 1 else METHODS.build(config.method).fit(system, job)
         system.to(job.device).eval()
     if job.is_first_process:
         cache_encodings(system)
@@ -38,8 +37,13 @@ def _start(config: Config) -> System:
     system = System(config.design)
     if config.init:
         try:
+            start = checkpoint.load(config.init)
+            if (start.design.copies > 1) != (config.copies > 1):
+                raise CorefnnError(
+                    f"{config.init}: has {start.design.copies} copies, which can't become {config.copies}"
+                )
             # Not strict: a frozen encoder may now be tuned, which adds weights.
-            system.load_state_dict(checkpoint.load(config.init).state_dict(), strict=False)
+            system.load_state_dict(start.state_dict(), strict=False)
         except RuntimeError as error:
             raise CorefnnError(
                 f"{config.init}: its weights don't fit the changed design: {str(error).splitlines()[1].strip()}"

@@ -108,10 +108,10 @@ class SupervisedTraining(pl.LightningModule):
         if not self.distillation:
             return loss + self._linking_loss(examples, prepared)
         if not len(batch := prepared.batch):
-            return loss + self.distillation.loss(batch, scored, None)
+            return loss + self.distillation.loss(parses, batch, scored, None)
         scores, (labels, target) = self.model.scores(batch), self._answers(examples, prepared)
         loss = loss + ranking_loss(scores, self.model.instances(batch, labels, target, self.objective), self.objective)
-        return loss + self.distillation.loss(batch, scored, scores)
+        return loss + self.distillation.loss(parses, batch, scored, scores)
 
     def _linking_loss(self, examples: Sequence[Example], prepared: Prepared) -> Tensor:
         if not len(batch := prepared.batch):

@@ -56,8 +56,11 @@ class HuggingFace(Encoder):
         self.dropout = nn.Dropout(dropout)
         self.context = Context(width, depth, dropout)
 
+    def train(self, mode: bool = True) -> Self:
+        self.backbone.model.train(mode and bool(self.tuned))
+        return super().train(mode)
+
     def forward(self, text: Text) -> Tensor:
-        self.backbone.model.train(self.training and bool(self.tuned))
         return self._read([self], text)
 
     @classmethod

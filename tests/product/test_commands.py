@@ -34,9 +34,9 @@ def test_every_format_holds_the_same_entities(singletons, note, run, tmp_path):
     for format in ("jsonl", "conll", "conllu.gz"):
         assert run("resolve", note, "--singletons", singletons, "-o", tmp_path / f"out.{format}")[0] == 0
         (document,) = formats.read(str(tmp_path / f"out.{format}"))
-        found.append([[(m.token_start, m.token_end) for m in entity.mentions] for entity in document.entities])
+        found.append([[mention.text for mention in entity.mentions] for entity in document.entities])
     assert found[0] == found[1] == found[2]
-    assert found[0][:2] == [[(0, 1), (5, 6)], [(2, 4), (7, 8)]]
+    assert found[0][:2] == [["Ingrid", "She"], ["the gate", "it"]]
     assert (len(found[0]) > 2) == (singletons == "keep")
 
 

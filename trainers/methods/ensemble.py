@@ -75,7 +75,7 @@ class Ensembling(Method):
         if recipe.checkpoint:
             return checkpoint.load(recipe.checkpoint)
         own = job.for_part(label, model=recipe.model, encoder=recipe.encoder, method=recipe.method, copies=1)
-        return train_part(own, system.detector if job.config.init else None)
+        return train_part(own, system.detector.state_dict(prefix="detector.") if job.config.init else None)
 
 
 def _join(system: System, members: dict[str, System]) -> System:

@@ -1,0 +1,13 @@
+description: Two of the three copies in `transformer`, fine-tuned to follow the people and places of novels.
+notes: >
+  It needs the `transformers` extra, and downloads FacebookAI/roberta-base (MIT licence) at first use.
+  Resolve with `--singletons keep` to get the entities of one mention too.
+scheme: LitBank's people, places, facilities, organizations and vehicles, with singletons
+init: transformer
+copies: 2
+singletons: keep
+train: {path: $data/litbank/train.conll.gz, credit: "LitBank train (Bamman, Lewke and Mansoor; CC BY 4.0)"}
+dev: {path: $data/litbank/dev.conll.gz, credit: LitBank dev}
+detector: {threshold: 0.4}
+method: {name: gradient, loss: likelihood, antecedent: any, C: null, epochs: 5, learning_rate: 0.0015, weight_decay: 0.2, batch_tokens: 500, clip: 1.0, raw_text: true}
+half: true

@@ -1,8 +1,10 @@
 extends: ontogum
-description: Weighted cluster voting among the three linear models and two small networks, with no encoder.
+description: Weighted cluster voting among two linear models and three small networks, with no encoder.
 notes: >
   The poster's nine members are in the config `rahman-ng-2011`. They are left out here because on dev the
-  members below are far stronger, and every member adds to the time of resolving.
+  members below are far stronger, and every member adds to the time of resolving. For the same reason there is no
+  cluster ranker, which costs as much as all the others and adds 0.2 on dev, and the window is narrow.
+window: 16
 model: {name: ensemble, combine: weighted-voting}
 method:
   name: ensemble
@@ -13,10 +15,12 @@ method:
   members:
     mention-pair: {checkpoint: mention-pair}
     mention-ranking: {checkpoint: mention-ranking}
-    cluster-ranking: {checkpoint: cluster-ranking}
     mention-ranking MLP:
       model: {name: mention-ranking, features: indicators, scorer: {name: mlp, hidden: 96}}
       method: &network {loss: likelihood, antecedent: any, missed_link_cost: 2, C: null, weight_decay: 0.1, epochs: 8, learning_rate: 0.005, raw_text: true}
+    mention-ranking hinge MLP:
+      model: {name: mention-ranking, features: indicators, scorer: mlp}
+      method: {<<: *network, loss: hinge}
     mention-pair MLP:
       model: {name: mention-pair, features: indicators, scorer: mlp, decoder: best-first, link_bias: 0.7}
       method: *network

@@ -16,13 +16,13 @@ from corefnn.linguistics.candidates import propose
 from corefnn.linguistics.mentions import Description
 from corefnn.linguistics.parse import Parse
 
-PAIRS_AT_ONCE = 32_768
+PAIRS_AT_ONCE = 16_384
 """Work is done in chunks of anaphors with about this many pairs, which bounds memory and suits a CPU's cache."""
 
 
 def chunks(candidates: Tensor) -> list[slice]:
     count, width = candidates.shape
-    at_once = PAIRS_AT_ONCE * (16 if candidates.is_cuda else 1)
+    at_once = PAIRS_AT_ONCE * (32 if candidates.is_cuda else 1)
     step = max(at_once // width, 1)
     return [slice(start, start + step) for start in range(0, max(count, 1), step)]
 

@@ -15,6 +15,7 @@ from corefnn.errors import CorefnnError
 from corefnn.linguistics import PIPELINE, labels
 from corefnn.linguistics.parse import Parse
 from corefnn.linguistics.pipeline import check_language, load_pipeline
+from corefnn.linguistics.recognizer import Recognizer
 from corefnn.linguistics.segmentation import Segments, segment, tokenize
 
 _BATCH_TOKENS = 4000
@@ -54,7 +55,7 @@ class Parser:
             for document in documents
         ]
         batches = by_budget(self._pieces(segmented), len, _BATCH_TOKENS)
-        docs = (doc for batch in batches for doc in self.nlp.pipe(batch, batch_size=len(batch)))
+        docs = (doc for batch in batches for doc in self._annotate(batch))
         for segments in segmented:
             columns: list[np.ndarray] = [np.empty((0, len(_COLUMNS)), np.uint64)]
             tensors = []
@@ -62,6 +63,14 @@ class Parser:
                 columns.append(doc.to_array(_COLUMNS))
                 tensors += [doc.tensor] if vectors and doc.tensor.size else []
             yield _assemble(segments, np.concatenate(columns), tensors, self.nlp.vocab)
+
+    def _annotate(self, pieces: list[Doc]) -> list[Doc]:
+        replaced = ["ner"] if self.pipeline == PIPELINE else []
+        # The dependency parser works on a quarter of a batch at a time.
+        docs = list(self.nlp.pipe(pieces, batch_size=4 * len(pieces), disable=replaced))
+        for name in replaced:
+            Recognizer(self.nlp.get_pipe(name))(docs)
+        return docs
 
     def _adopt(self, document: Document, doc: Doc, vectors: bool) -> Parse:
         """The Doc is only read. Token vectors come from the private pipeline: a model knows no others."""

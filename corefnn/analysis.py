@@ -48,7 +48,7 @@ def find_errors(key: Document, response: Document, parse: Parse, settings: Setti
     described = describe(parse, [tokens(mention) for _, mention, _ in faults]).table.tolist()
     for (kind, mention, antecedent), row in zip(faults, described, strict=True):
         m: Mentions[int] = Mentions(*row)
-        type = TYPES[{Kind.NAME: 0, Kind.NOMINAL: 1, Kind.PRONOUN: 2 + (m.person == 3), Kind.OTHER: 4}[m.kind]]
+        type = TYPES[{Kind.NAME: 0, Kind.NOMINAL: 1, Kind.PRONOUN: 2 + (m.person == 3), Kind.OTHER: 4}[Kind(m.kind)]]
         apart = m.sentence - parse.sentences[tokens(antecedent or mention)[0]]
         distance = DISTANCES[bisect_left(_DISTANCE_BOUNDS, apart)] if antecedent else None
         errors.append(Error(kind, type, key, mention, antecedent, distance))

@@ -45,7 +45,7 @@ class CorefComponent:
             for key in [key for key in doc.spans if key.startswith(PREFIX)]:
                 del doc.spans[key]
             for number, entity in enumerate(result.entities, start=1):
-                spans = [doc.char_span(m.start, m.end, alignment_mode="expand") for m in entity.mentions]
+                spans: list[Any] = [doc.char_span(m.start, m.end, alignment_mode="expand") for m in entity.mentions]
                 attrs = {"name": entity.name, "confidence": [m.confidence for m in entity.mentions]}
                 doc.spans[f"{PREFIX}{number}"] = SpanGroup(doc, name=f"{PREFIX}{number}", attrs=attrs, spans=spans)
             _INDEX.pop(doc, None)

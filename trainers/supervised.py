@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import pytorch_lightning as pl
 import torch
 from torch import Tensor
 
 from corefnn.detectors.selection import Found, select
 from corefnn.metrics import Settings
-from corefnn.metrics.modules import CorefScores
 from corefnn.models.losses import Objective, Targets, ranking_loss, targets
 from corefnn.models.supervised import Supervised
 from corefnn.system import Prepared, System
@@ -20,7 +18,8 @@ from corefnn.trainers.data import Examples
 from corefnn.trainers.detection import PhraseTypes, detection_loss
 from corefnn.trainers.distillation import Distillation
 from corefnn.trainers.examples import Example, pack_labels
-from corefnn.trainers.validation import prepare, responses
+from corefnn.trainers.module import Training
+from corefnn.trainers.validation import prepare
 
 _WARM_UP = 0.03
 _SHORT_TOKENS = 200  # shorter documents cost less to featurize anew together than to score one by one
@@ -37,13 +36,12 @@ class Descent:
     weight_decay: float
 
 
-class SupervisedTraining(pl.LightningModule):
+class SupervisedTraining(Training):
     def __init__(
         self, system: System, objective: Objective, descent: Descent, data: Examples, settings: Settings
     ) -> None:
-        super().__init__()
-        self.system, self.objective, self.descent, self.data = system, objective, descent, data
-        self.scores = CorefScores(settings)
+        super().__init__(system, settings)
+        self.objective, self.descent, self.data = objective, descent, data
         self.types = PhraseTypes(system.encoder.width, data.train) if system.encoder else None
         self.distillation: Distillation | None = None
         self.best_score = -1.0
@@ -123,17 +121,9 @@ class SupervisedTraining(pl.LightningModule):
         complete = torch.tensor([not example.partial for example in examples], device=self.device)
         return labels, targets(labels, batch.candidates, complete[batch.text.document[batch.mentions.head]])
 
-    def validation_step(self, examples: list[Example], _: int) -> None:
-        for example, response in zip(examples, responses(self.system, examples), strict=True):
-            self.scores.update(example.document, response)
-
-    def on_validation_epoch_end(self) -> None:
-        report = self.scores.compute()
-        self.scores.reset()
-        self.log_dict({f"dev_{name}": scores["f1"] for name, scores in report.items() if name != "conll"})
-        self.log("dev_conll", report["conll"], prog_bar=True)
-        if report["conll"] > self.best_score:
-            self.best_score, self.best_weights = (float(report["conll"]), copy.deepcopy(self.system.state_dict()))
+    def on_scored(self, conll: float) -> None:
+        if conll > self.best_score:
+            self.best_score, self.best_weights = conll, copy.deepcopy(self.system.state_dict())
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["best"] = (self.best_score, self.best_weights)

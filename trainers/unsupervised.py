@@ -12,13 +12,13 @@ from torch import Tensor
 from corefnn.batch import Batch
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.metrics.modules import CorefScores
 from corefnn.system import System
 from corefnn.trainers.config import Sources
 from corefnn.trainers.examples import Example, digest, in_batches, pack_labels
 from corefnn.trainers.job import Job
 from corefnn.trainers.methods import Method
-from corefnn.trainers.validation import prepare, responses
+from corefnn.trainers.module import Training
+from corefnn.trainers.validation import prepare
 
 _TOKENS_AT_ONCE = 50_000
 
@@ -92,12 +92,11 @@ class Shards(pl.LightningDataModule):
         return batch  # the system makes its tensors on its own device
 
 
-class Rounds(pl.LightningModule):
+class Rounds(Training):
     """Training with no optimizer: each epoch is one `round`."""
 
     def __init__(self, system: System, settings: Settings) -> None:
-        super().__init__()
-        self.system, self.scores = system.eval(), CorefScores(settings)
+        super().__init__(system.eval(), settings)
         self.automatic_optimization = False
 
     def round(self, examples: list[Example]) -> dict[str, Tensor]:
@@ -112,16 +111,6 @@ class Rounds(pl.LightningModule):
             self.log_dict(self.round(examples), prog_bar=True, on_step=False, on_epoch=True, batch_size=1)
         # Lightning counts steps, and so saves the state to resume from, only if its stand-in optimizer steps.
         self.optimizers().step()  # type: ignore[union-attr]
-
-    def validation_step(self, examples: list[Example], _: int) -> None:
-        for example, response in zip(examples, responses(self.system, examples), strict=True):
-            self.scores.update(example.document, response)
-
-    def on_validation_epoch_end(self) -> None:
-        report = self.scores.compute()
-        self.scores.reset()
-        self.log_dict({f"dev_{name}": scores["f1"] for name, scores in report.items() if name != "conll"})
-        self.log("dev_conll", report["conll"], prog_bar=True)
 
     def configure_optimizers(self) -> None:
         return None

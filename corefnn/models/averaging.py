@@ -52,10 +52,11 @@ class Detectors(Detector):
         assert vectors is not None
         shares = zip(self.copies, vectors.chunk(len(self.copies), 1), strict=True)
         scored = (detector(text, own) for detector, own in shares)
-        start, end, *sums = next(scored)
-        for _, _, *logits in scored:
-            sums = [total if own is None else total + own for total, own in zip(sums, logits, strict=True)]
-        return Scored(start, end, *(total if total is None else total / len(self.copies) for total in sums))
+        start, end, logit, phrase = next(scored)
+        for own in scored:
+            logit = logit + own.logit
+            phrase = None if phrase is None or own.phrase_logit is None else phrase + own.phrase_logit
+        return Scored(start, end, logit / len(self.copies), None if phrase is None else phrase / len(self.copies))
 
 
 class Scorers(Scorer):

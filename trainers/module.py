@@ -1,0 +1,29 @@
+"""What every Lightning module here does: hold a system, and score it on the dev documents."""
+
+import pytorch_lightning as pl
+
+from corefnn.metrics import Settings
+from corefnn.metrics.modules import CorefScores
+from corefnn.system import System
+from corefnn.trainers.examples import Example
+from corefnn.trainers.validation import responses
+
+
+class Training(pl.LightningModule):
+    def __init__(self, system: System, settings: Settings) -> None:
+        super().__init__()
+        self.system, self.scores = system, CorefScores(settings)
+
+    def validation_step(self, examples: list[Example], _: int) -> None:
+        for example, response in zip(examples, responses(self.system, examples), strict=True):
+            self.scores.update(example.document, response)
+
+    def on_validation_epoch_end(self) -> None:
+        report = self.scores.compute()
+        self.scores.reset()
+        self.log_dict({f"dev_{name}": scores["f1"] for name, scores in report.items() if name != "conll"})
+        self.log("dev_conll", report["conll"], prog_bar=True)
+        self.on_scored(float(report["conll"]))
+
+    def on_scored(self, conll: float) -> None:
+        """Called after each validation."""

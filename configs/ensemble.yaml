@@ -5,6 +5,7 @@ notes: >
   members below are far stronger, and every member adds to the time of resolving. For the same reason there is no
   cluster ranker, which costs as much as all the others and adds 0.2 on dev, and the window is narrow.
 window: 16
+detector: {threshold: 0.05}
 model: {name: ensemble, combine: weighted-voting}
 method:
   name: ensemble
@@ -16,10 +17,10 @@ method:
     mention-pair: {checkpoint: mention-pair}
     mention-ranking: {checkpoint: mention-ranking}
     mention-ranking MLP:
-      model: {name: mention-ranking, features: indicators, scorer: {name: mlp, hidden: 96}}
+      model: {name: mention-ranking, features: indicators, scorer: {name: mlp, hidden: 96}, link_bias: 0.5}
       method: &network {loss: likelihood, antecedent: any, missed_link_cost: 2, C: null, weight_decay: 0.1, epochs: 8, learning_rate: 0.005, raw_text: true}
     mention-ranking hinge MLP:
-      model: {name: mention-ranking, features: indicators, scorer: mlp}
+      model: {name: mention-ranking, features: indicators, scorer: {name: mlp, hidden: 96}}
       method: {<<: *network, loss: hinge}
     mention-pair MLP:
       model: {name: mention-pair, features: indicators, scorer: mlp, decoder: best-first, link_bias: 0.7}

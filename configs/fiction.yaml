@@ -8,6 +8,7 @@ copies: 2
 singletons: keep
 train: {path: $data/litbank/train.conll.gz, credit: "LitBank train (Bamman, Lewke and Mansoor; CC BY 4.0)"}
 dev: {path: $data/litbank/dev.conll.gz, credit: LitBank dev}
+window: 56
 detector: {threshold: 0.4}
-method: {name: gradient, loss: likelihood, antecedent: any, C: null, epochs: 5, learning_rate: 0.0015, weight_decay: 0.2, batch_tokens: 500, clip: 1.0, raw_text: true}
+method: {name: gradient, loss: likelihood, antecedent: any, missed_link_cost: 1.5, C: null, epochs: 10, learning_rate: 0.002, weight_decay: 0.2, batch_tokens: 500, clip: 1.0, raw_text: true}
 half: true

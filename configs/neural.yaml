@@ -1,5 +1,5 @@
 extends: transformer
-description: A small neural detector and mention ranker on the parser's own token vectors, distilled from `transformer`.
+description: The average of two small neural detectors and mention rankers on the parser's own token vectors, distilled from `transformer`.
 notes: >
   It needs no encoder and no download. GUM teaches it which phrases refer and to what type of thing. LitBank and
   GAP follow other rules, so their annotation teaches it links only.
@@ -11,9 +11,9 @@ train:
   - {path: $data/litbank/train.conll.gz, partial: true, share: 0.5, credit: "LitBank train (Bamman, Lewke and Mansoor; CC BY 4.0)"}
   - {path: $data/gap/gap-development.tsv, share: 0.6, credit: GAP development (Google; Apache 2.0)}
   - {path: $sketches, limit: 1000, share: 0.4, credit: "short texts that corefnn generates (model-written and model-labelled)"}
-encoder: {name: spacy, width: 160, depth: 3, word_buckets: 16384, word_width: 48, dropout: 0.1}
-detector: {threshold: 0.03, hidden: 64}
-model: {scorer: {width: 192, hidden: 96, dropout: 0.1}, link_bias: 0.2}
-window: 32
-copies: 1
-method: {teacher: transformer, epochs: 10, learning_rate: 0.003, weight_decay: 0.1}
+encoder: {name: spacy, width: 160, depth: 3, word_buckets: 16384, word_width: 48, dropout: 0.15}
+detector: {threshold: 0.02, hidden: 64}
+model: {scorer: {width: 192, hidden: 96, dropout: 0.1}, link_bias: 0.15}
+window: 16
+copies: 2
+method: {teacher: transformer, epochs: 7, learning_rate: 0.003, weight_decay: 0.1}

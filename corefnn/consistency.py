@@ -1,8 +1,9 @@
-"""Keeps each name in one entity, and different people out of one entity, however long the text.
+"""Keeps each recurring name in one entity, and different characters out of one entity, however long the text.
 
 Models link locally, so in a novel one wrong pronoun between two names would merge two characters for good.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +11,9 @@ import numpy as np
 from corefnn.attributes import Gender, Mentions, SemanticClass
 from corefnn.linguistics.mentions import Description
 from corefnn.linguistics.names import Name, titles_clash
+
+_RECURRING = 8
+"""The uses that make a name a character's. On rarer names the models judged better than these rules, on dev."""
 
 
 @dataclass
@@ -38,6 +42,7 @@ def enforce(antecedents: list[int], description: Description) -> list[int]:
     keys = m.string.tolist()
     # Parsers often take a rare name for a firm's, so a last word that is no common noun will do as a surname.
     unlisted = (m.noun_class == 0) & np.isin(m.semantic_class, (SemanticClass.UNKNOWN, SemanticClass.ORGANIZATION))
+    uses = Counter(name.words for name in description.names if name)
     by_surname: dict[str, int] = {}
     antecedents, entities = list(antecedents), list(range(len(antecedents)))
     identities: dict[int, _Identity] = {}
@@ -46,12 +51,12 @@ def enforce(antecedents: list[int], description: Description) -> list[int]:
         if name is not None:
             key = name if people[mention] else keys[mention]
             chosen = entities[antecedents[mention]]
-            if key in last_use and entities[last_use[key]] != chosen:
-                antecedents[mention] = last_use[key]
-            elif key not in last_use and not identities.get(chosen, _Identity()).admits(
-                name, genders[mention], people[mention]
-            ):
-                antecedents[mention] = mention
+            if uses[name.words] >= _RECURRING:
+                if key in last_use:
+                    if entities[last_use[key]] != chosen:
+                        antecedents[mention] = last_use[key]
+                elif not identities.get(chosen, _Identity()).admits(name, genders[mention], people[mention]):
+                    antecedents[mention] = mention
             if len(name.words) > 1 and (people[mention] or unlisted[mention]):
                 by_surname[name.words[-1]] = mention
             elif antecedents[mention] == mention and len(name.words) == 1 and name.words[0] in by_surname:

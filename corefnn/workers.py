@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from corefnn.batching import document_batches
@@ -19,14 +20,26 @@ if TYPE_CHECKING:
 _loaded: list["Resolver"] = []
 
 
+@contextmanager
+def process_pool(workers: int, *, interruptible: bool = False) -> Iterator[ProcessPoolExecutor]:
+    """At Ctrl-C, interruptible workers die at once, and others finish the task in hand."""
+    context = multiprocessing.get_context("spawn")  # a GPU, or a thread pool, doesn't survive a fork
+    on_interrupt = signal.SIG_DFL if interruptible else signal.SIG_IGN
+    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, on_interrupt))
+    try:
+        yield pool
+    except BrokenProcessPool as error:
+        raise CorefnnError("a worker was killed, perhaps for lack of memory: try fewer --workers") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def resolve_in_processes(
     load: Callable[[], "Resolver"], documents: Iterable[Document], workers: int, **options: Any
 ) -> Iterator["Result"]:
     """The batches are those of a single process, and so is the output."""
-    context = multiprocessing.get_context("spawn")  # a GPU, or a thread pool, doesn't survive a fork
-    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
     pending: deque[Future[list[Result]]] = deque()
-    try:
+    with process_pool(workers) as pool:
         for batch in document_batches(documents, lambda document: document):
             pending.append(pool.submit(_resolve, load, batch, options))
             if len(pending) > 2 * workers:
@@ -35,10 +48,6 @@ def resolve_in_processes(
             load()  # a bad model is an error even without input
         while pending:
             yield from pending.popleft().result()
-    except BrokenProcessPool as error:
-        raise CorefnnError("a worker was killed, perhaps for lack of memory: try fewer --workers") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _resolve(load: Callable[[], "Resolver"], batch: list[Document], options: dict[str, Any]) -> list["Result"]:

@@ -9,7 +9,8 @@ import os
 import pkgutil
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
 from typing import NoReturn
@@ -27,9 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     try:
         args = _parse(argv)
-        with warnings.catch_warnings():
-            warnings.simplefilter("default", CorefnnWarning)
-            warnings.showwarning = lambda message, *_, **__: _report("warning", message)
+        with one_line_warnings():
             args.run(args)
         sys.stdout.flush()
     except SystemExit as exit:
@@ -49,6 +48,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         _report("error", f"{error.filename}: {error.strerror}" if error.filename else error)
         return 1
     return 0
+
+
+@contextmanager
+def one_line_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", CorefnnWarning)
+        warnings.showwarning = lambda message, *_, **__: _report("warning", message)
+        yield
 
 
 def _report(kind: str, message: object) -> None:

@@ -6,10 +6,15 @@ By default on open stand-ins for ACE, which corefnn download gum and corefnn dow
 import json
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+from corefnn.cli import one_line_warnings
 from corefnn.cli.options import open_output
+from corefnn.cli.running import positive
 from corefnn.cli.train import quiet_lightning
 from corefnn.errors import CorefnnError
 
@@ -36,6 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="where results are kept (default: runs/PAPER)")
     parser.add_argument("--device", default="auto", help="cpu, cuda, ... (default: the GPU if there is one)")
+    parser.add_argument("--workers", type=positive, metavar="N", help="corpora at once (default: one per CPU)")
     parser.add_argument("--seed", type=int, default=0, help="of every random choice (default: 0)")
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
 
@@ -46,13 +52,21 @@ def run(args: Namespace) -> None:
         if not folder.is_dir():
             raise CorefnnError(f"{folder}: no such folder")
 
+    # One thread each is as fast, and keeps the sums the same whatever --workers is.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     from corefnn.trainers.reproduce import corpora
+    from corefnn.workers import process_pool
 
-    quiet_lightning()
     paper = import_module(f"corefnn.trainers.reproduce.{args.paper.replace('-', '_')}")
-    chosen = corpora.choose(args.corpus, args.ace)
+    chosen = corpora.choose(args.corpus or (() if args.ace else paper.CORPORA), args.ace)
     output.mkdir(parents=True, exist_ok=True)
-    report = paper.reproduce(chosen, data=args.data, output=output, device=args.device, seed=args.seed)
+    work = partial(_quietly, paper.reproduce, data=args.data, output=output, device=args.device, seed=args.seed)
+    if (workers := min(args.workers or os.cpu_count() or 1, len(chosen))) == 1:
+        results = list(map(work, chosen))
+    else:
+        with process_pool(workers, interruptible=True) as pool:
+            results = list(pool.map(work, chosen))
+    report = {corpus.name: result for corpus, result in zip(chosen, results, strict=True)}
     as_json, as_tables = json.dumps(report) + "\n", paper.render(report)
     for path, text in (
         (output / "results.json", as_json),
@@ -61,3 +75,9 @@ def run(args: Namespace) -> None:
     ):
         with open_output(path) as stream:
             stream.write(text)
+
+
+def _quietly(reproduce: Callable[..., dict], corpus: Any, **options: Any) -> dict:
+    with one_line_warnings():
+        quiet_lightning()
+        return reproduce(corpus, **options)

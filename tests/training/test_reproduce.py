@@ -31,9 +31,12 @@ def release(stories, tmp_path):
 
 
 def test_ng_2008(release, run, tmp_path):
-    status, output, errors = run("reproduce", "ng-2008", "--ace", release, "-o", tmp_path / "out")
+    corpora = ("--ace", release, "--ace", release / "nw", "--workers", 2)
+    status, output, errors = run("reproduce", "ng-2008", *corpora, "-o", tmp_path / "out")
     assert status == 0, errors
-    rows = json.loads((tmp_path / "out" / "results.json").read_text())["corpora"]["ace-release"]["rows"]
+    results = json.loads((tmp_path / "out" / "results.json").read_text())
+    assert list(results) == ["ace-release", "ace-nw"]
+    rows = results["ace-release"]["rows"]
     assert [name[0] for name in rows] == list("12345678abcd")
     assert len(rows["3-em"]["true"]["runs"]) == 9  # as many seeds as there are training documents
     assert rows["8-supervised"]["true"]["muc"]["recall"] > rows["1-heuristic"]["true"]["muc"]["recall"]

@@ -62,5 +62,4 @@ def ace(folder: Path) -> Corpus:
 
 
 def choose(names: Sequence[str], ace_folders: Sequence[Path]) -> list[Corpus]:
-    """What was asked for; if nothing was, all the open corpora."""
-    return [*(OPEN[name] for name in names), *map(ace, ace_folders)] or list(OPEN.values())
+    return [*(OPEN[name] for name in dict.fromkeys(names)), *map(ace, ace_folders)]

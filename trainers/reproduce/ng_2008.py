@@ -5,7 +5,7 @@ so run the training methods' steps directly rather than under Lightning.
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +26,7 @@ from corefnn.trainers.reproduce.corpora import Corpus
 from corefnn.trainers.unsupervised import with_labels
 from corefnn.trainers.validation import prepare
 
+CORPORA = ("gum", "gum-news", "litbank")
 SEED_DOCUMENTS = 10
 _FEWEST_SEED_MENTIONS = 40  # the paper's two had 42 and 58
 _MENTIONS = ("true", "system")
@@ -106,7 +107,7 @@ _RUNS: dict[str, Callable[[System, Any, _Experiment, int], list[dict]]] = {
 }
 
 
-def reproduce(corpora: Sequence[Corpus], *, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
+def reproduce(corpus: Corpus, *, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
     overrides = {"data": data, "device": device, "seed": seed, "output": str(output)}
     rows = {
         name.removeprefix("ng-2008/"): load_config(name, overrides)
@@ -114,7 +115,7 @@ def reproduce(corpora: Sequence[Corpus], *, data: str, output: Path, device: str
         if name.startswith("ng-2008/")
     }
     with torch.random.fork_rng(devices=[]):
-        return {"seed": seed, "corpora": {corpus.name: _tables(corpus, rows) for corpus in corpora}}
+        return _tables(corpus, rows)
 
 
 def _tables(corpus: Corpus, rows: dict[str, Config]) -> dict[str, Any]:
@@ -148,7 +149,7 @@ def _summary(runs: list[dict]) -> dict[str, Any]:
 
 def render(report: dict[str, Any]) -> str:
     lines = []
-    for corpus in report["corpora"].values():
+    for corpus in report.values():
         rows = corpus["rows"]
         for metric, title in _METRICS.items():
             lines += [f"### {corpus['title']}: {title}", ""]

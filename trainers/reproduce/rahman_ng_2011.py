@@ -1,6 +1,5 @@
 """The table of Rahman & Ng's poster: nine members and four ways to combine them, in B³, by source."""
 
-from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from corefnn.trainers.examples import load_examples
 from corefnn.trainers.reproduce.corpora import Corpus
 from corefnn.trainers.run import train
 
+CORPORA = ("gum", "litbank")  # the table is by genre already, so GUM's news-like subset would add nothing
 METHODS: dict[str, Combination] = {
     "M1": "best-per-type",
     "M2": "antecedent-voting",
@@ -28,14 +28,8 @@ POSTER = [56.2, 61.2, 58.8, 58.2, 62.4, 61.2, 61.2, 61.5, 62.8, 63.7, 64.4, 64.8
 _RESAMPLES = 2000
 
 
-def reproduce(corpora: Sequence[Corpus], *, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
+def reproduce(corpus: Corpus, *, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
     """Finished members are kept in ``output``, so a stopped run goes on from the last epoch that it saved."""
-    # The table is by genre already, so GUM's news-like subset adds nothing beside the whole.
-    wanted = [c for c in corpora if c.name != "gum-news" or all(other.name != "gum" for other in corpora)]
-    return {corpus.name: _one_corpus(corpus, data, output, device, seed) for corpus in wanted}
-
-
-def _one_corpus(corpus: Corpus, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
     sources = {"train": [corpus.train.model_dump()], "dev": [corpus.dev.model_dump()]}
     config = load_config(
         "rahman-ng-2011", sources | {"data": data, "device": device, "seed": seed, "output": output / corpus.name}

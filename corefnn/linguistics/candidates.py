@@ -16,6 +16,7 @@ Left = IntEnum("Left", "WHOLE TRIMMED WITH_OPENER ENTITY", start=0)
 Right = IntEnum("Right", "WHOLE BARE TRIMMED BEFORE_COMMA BEFORE_CONJUNCT WITH_CLOSER EXTENDED ENTITY", start=0)
 
 
+_RIGHTS = len(Right)
 _PROPOSED: WeakKeyDictionary[Parse, np.ndarray] = WeakKeyDictionary()
 
 
@@ -32,9 +33,9 @@ def _propose(parse: Parse) -> np.ndarray:
         for start, left in _starts(parse, head):
             for end, right in ends:
                 if end - start <= LONGEST:
-                    found.setdefault((start, end), (head, left * len(Right) + right))
+                    found.setdefault((start, end), (head, left * _RIGHTS + right))
     for start, end in _named_entities(parse):
-        found.setdefault((start, end), (parse.head_of(start, end), Left.ENTITY * len(Right) + Right.ENTITY))
+        found.setdefault((start, end), (parse.head_of(start, end), Left.ENTITY * _RIGHTS + Right.ENTITY))
 
     spans = sorted(found)
     strings = [tuple(parse.hashes[start:end]) for start, end in spans]

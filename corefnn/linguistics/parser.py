@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -17,8 +18,9 @@ from corefnn.linguistics.parse import Parse
 from corefnn.linguistics.pipeline import check_language, load_pipeline
 from corefnn.linguistics.recognizer import Recognizer
 from corefnn.linguistics.segmentation import Segments, segment, tokenize
+from corefnn.linguistics.token_vectors import TokenVectors
 
-_BATCH_TOKENS = 4000
+_BATCH_TOKENS = 8000
 _MOST_WORD_TYPES = 100_000
 _COLUMNS: list[int | str] = ["TAG", "DEP", "HEAD", "ENT_TYPE", "ENT_IOB", "SENT_START"]
 _BEGINS_ENTITY = 3
@@ -65,12 +67,18 @@ class Parser:
             yield _assemble(segments, np.concatenate(columns), tensors, self.nlp.vocab)
 
     def _annotate(self, pieces: list[Doc]) -> list[Doc]:
-        replaced = ["ner"] if self.pipeline == PIPELINE else []
+        if self.pipeline != PIPELINE:
+            return list(self.nlp.pipe(pieces, batch_size=len(pieces)))
+        for doc, tensor in zip(pieces, self._vectors(pieces), strict=True):
+            doc.tensor = tensor
         # The dependency parser works on a quarter of a batch at a time.
-        docs = list(self.nlp.pipe(pieces, batch_size=4 * len(pieces), disable=replaced))
-        for name in replaced:
-            Recognizer(self.nlp.get_pipe(name))(docs)
+        docs = list(self.nlp.pipe(pieces, batch_size=4 * len(pieces), disable=["tok2vec", "ner"]))
+        Recognizer(self.nlp.get_pipe("ner"))(docs)
         return docs
+
+    def _vectors(self, pieces: list[Doc]) -> list[Any]:  # [tokens, width] each
+        model = self.nlp.get_pipe("tok2vec").model  # type: ignore[attr-defined]
+        return TokenVectors(model)(pieces) if self.pipeline == PIPELINE else model.predict(pieces)
 
     def _adopt(self, document: Document, doc: Doc, vectors: bool) -> Parse:
         """The Doc is only read. Token vectors come from the private pipeline: a model knows no others."""
@@ -85,7 +93,7 @@ class Parser:
         columns = columns[list(position)]
         columns[:, _COLUMNS.index("HEAD")] = np.array(parents, np.int64) - np.arange(len(kept))
         columns[:, _COLUMNS.index("SENT_START")] = np.diff(sentence_numbers, prepend=-1) > 0
-        tensors = [self.nlp.get_pipe("tok2vec")(piece).tensor for piece in self._pieces([segments])] if vectors else []
+        tensors = [self._vectors([piece])[0] for piece in self._pieces([segments])] if vectors else []
         return _assemble(segments, columns, tensors, doc.vocab)
 
     def _pieces(self, segmented: list[Segments]) -> Iterator[Doc]:

@@ -1,4 +1,4 @@
-"""The named entities of ``en_core_web_sm``, from its own weights, at a third of the cost of its own decoder.
+"""The named entities of ``en_core_web_sm``, from its own weights, at a fraction of the cost of its own decoder.
 
 spaCy makes one move per token. But outside an entity a move depends on the current token alone, and inside one
 also on only the previous token and the entity's first. So the opening moves of all tokens are scored at once, and
@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from corefnn.linguistics.token_vectors import TokenVectors
+
 _CURRENT, _FIRST, _PREVIOUS = range(3)
 _BLOCK = 8
 
@@ -19,7 +21,8 @@ class Recognizer:
     """Stands in for the pipeline's ``ner``, on parsed docs that have no entities and no tokens of white space."""
 
     def __init__(self, ner: Any) -> None:
-        self.encoder, self.lower, upper = (ner.model.get_ref(name) for name in ("tok2vec", "lower", "upper"))
+        encoder, self.lower, upper = (ner.model.get_ref(name) for name in ("tok2vec", "lower", "upper"))
+        self.vectors, self.project = TokenVectors(encoder), encoder.layers[-1]
         self.weights, self.bias = upper.get_param("W").T, upper.get_param("b")
         self.moves = [ner.moves.get_class_name(number) for number in range(ner.moves.n_moves)]
         self.number = {move: number for number, move in enumerate(self.moves)}
@@ -27,7 +30,7 @@ class Recognizer:
         self.opens = self.begins | [move == "O" or move[:2] == "U-" != move for move in self.moves]
 
     def __call__(self, docs: Sequence[Doc]) -> None:
-        table = self.lower.predict(self.encoder.predict(docs))  # [padding + T, features, hidden, pieces]
+        table = self.lower.predict(self.project.predict(np.concatenate(self.vectors(docs))))  # [1 + T, 3, hidden, 2]
         outside, start = table[0, _FIRST] + table[0, _PREVIOUS], 1
         for doc in docs:
             doc.set_ents(self._entities(doc, table[start : (start := start + len(doc))], outside))

@@ -13,7 +13,8 @@ from corefnn.linguistics.mentions import Description
 from corefnn.linguistics.names import Name, titles_clash
 
 _RECURRING = 8
-"""The uses that make a name a character's. On rarer names the models judged better than these rules, on dev."""
+"""The uses that make a name a character's. A rarer one, if full, is only kept from someone who is plainly another:
+on dev the models judged the rest better than the rules did."""
 
 
 @dataclass
@@ -34,6 +35,10 @@ class _Identity:
             return False
         return self.words <= set(name.words) or {name.words[0], name.words[-1]} <= self.words
 
+    def is_someone_else(self, name: Name) -> bool:
+        clash = any(titles_clash(name.title, other.title) for other in self.names)
+        return self.is_person and (clash or self.words.isdisjoint(name.words))
+
 
 def enforce(antecedents: list[int], description: Description) -> list[int]:
     """Reroute the links of names, left to right; all other links stay."""
@@ -50,13 +55,15 @@ def enforce(antecedents: list[int], description: Description) -> list[int]:
     for mention, name in enumerate(description.names):
         if name is not None:
             key = name if people[mention] else keys[mention]
-            chosen = entities[antecedents[mention]]
+            chosen, is_full = entities[antecedents[mention]], bool(name.title) or len(name.words) > 1
             if uses[name.words] >= _RECURRING:
                 if key in last_use:
                     if entities[last_use[key]] != chosen:
                         antecedents[mention] = last_use[key]
                 elif not identities.get(chosen, _Identity()).admits(name, genders[mention], people[mention]):
                     antecedents[mention] = mention
+            elif people[mention] and is_full and identities.get(chosen, _Identity()).is_someone_else(name):
+                antecedents[mention] = last_use.get(key, mention)
             if len(name.words) > 1 and (people[mention] or unlisted[mention]):
                 by_surname[name.words[-1]] = mention
             elif antecedents[mention] == mention and len(name.words) == 1 and name.words[0] in by_surname:
@@ -68,7 +75,7 @@ def enforce(antecedents: list[int], description: Description) -> list[int]:
             identity.names.add(name)
             identity.words.update(name.words)
             identity.is_person |= people[mention]
-            if name.title or len(name.words) > 1:  # the gender of a lone name is only a guess
+            if is_full:  # the gender of a lone name is only a guess
                 identity.gender = identity.gender or genders[mention]
         entities[mention] = entities[antecedents[mention]]
     return antecedents

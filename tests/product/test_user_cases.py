@@ -3,6 +3,7 @@
 import logging
 import random
 import textwrap
+from pathlib import Path
 
 import pytest
 import torch
@@ -122,6 +123,12 @@ def test_a_surname_long_after_the_name(model, loaded):
     entities = groups(loaded(model)(f"Helena Varga arrived in town. {filler}{ending}"))
     assert [own for own in entities if "Varga" in own] == [["Helena Varga", "Varga"]]
     assert max(own.count("Peter Walsh") for own in entities) == 360
+
+
+def test_people_of_other_names_stay_apart(loaded):
+    entities = groups(loaded()((Path(__file__).parents[2] / "examples/darwin.txt").read_text(encoding="utf-8")))
+    (darwin,) = (own for own in entities if "Charles Darwin" in own)
+    assert not {"Robert FitzRoy", "John Gould", "Emma Wedgwood"} & set(darwin)
 
 
 def test_many_words_with_no_full_stop_between_two_short_texts(loaded):

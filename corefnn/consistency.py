@@ -13,7 +13,7 @@ from corefnn.linguistics.mentions import Description
 from corefnn.linguistics.names import Name, titles_clash
 
 _RECURRING = 8
-"""The uses that make a name a character's. A rarer one, if full, is only kept from someone who is plainly another:
+"""The uses that make a name a character's. A rarer one is only kept from someone who is plainly another:
 on dev the models judged the rest better than the rules did."""
 
 
@@ -62,7 +62,12 @@ def enforce(antecedents: list[int], description: Description) -> list[int]:
                         antecedents[mention] = last_use[key]
                 elif not identities.get(chosen, _Identity()).admits(name, genders[mention], people[mention]):
                     antecedents[mention] = mention
-            elif people[mention] and is_full and identities.get(chosen, _Identity()).is_someone_else(name):
+            elif (
+                people[mention]
+                and (is_full or genders[mention] in (Gender.MALE, Gender.FEMALE))
+                and m.person[antecedents[mention]] == 3  # a link to "I" or "you" rests on the speaker, which is surer
+                and identities.get(chosen, _Identity()).is_someone_else(name)
+            ):
                 antecedents[mention] = last_use.get(key, mention)
             if len(name.words) > 1 and (people[mention] or unlisted[mention]):
                 by_surname[name.words[-1]] = mention

@@ -16,4 +16,4 @@ detector: {threshold: 0.02, hidden: 64}
 model: {scorer: {width: 192, hidden: 96, dropout: 0.1}, link_bias: 0.15}
 window: 16
 copies: 2
-method: {teacher: transformer, epochs: 7, learning_rate: 0.003, weight_decay: 0.1}
+method: {teacher: transformer, window: null, epochs: 7, learning_rate: 0.003, weight_decay: 0.1}

@@ -13,6 +13,7 @@ train:
 encoder: {name: huggingface, pretrained: FacebookAI/roberta-base, layers: [4, 6, 8], width: 256, depth: 2, dropout: 0.35}
 detector: {name: spans, threshold: 0.02, hidden: 96}
 model: {name: mention-ranking, features: relations, scorer: {name: span, width: 384, hidden: 128, dropout: 0.3}}
+window: 140
 copies: 3
 method:
   name: gradient
@@ -20,6 +21,7 @@ method:
   antecedent: any
   missed_link_cost: 1.5
   C: null
+  window: 40
   epochs: 8
   learning_rate: 0.002
   weight_decay: 0.2

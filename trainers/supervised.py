@@ -25,7 +25,7 @@ _WARM_UP = 0.03
 _SHORT_TOKENS = 200  # shorter documents cost less to featurize anew together than to score one by one
 _UNFOUND_LOGIT = -1.0
 # Features that training can't change are computed once, for all epochs and all members of an ensemble.
-_FIXED: WeakKeyDictionary[Example, Prepared] = WeakKeyDictionary()
+_FIXED: WeakKeyDictionary[Example, dict[int | None, Prepared]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -84,9 +84,10 @@ class SupervisedTraining(Training):
         return loss
 
     def _fixed(self, example: Example) -> Prepared:
-        if example not in _FIXED:
-            _FIXED[example] = prepare(self.system, [example])
-        return _FIXED[example]
+        by_window, window = _FIXED.setdefault(example, {}), self.system.design.window
+        if window not in by_window:
+            by_window[window] = prepare(self.system, [example])
+        return by_window[window]
 
     def _joint_loss(self, examples: Sequence[Example]) -> Tensor:
         """The detector learns too, and the model learns from the mentions that it finds at this moment."""

@@ -38,6 +38,14 @@ def test_training_learns_logs_and_keeps_the_best_epoch(stories, run, tmp_path):
     assert list(evaluated["genres"]) == ["note", "tale"]
 
 
+def test_a_window_for_training_alone(stories, tmp_path):
+    settings = {"train": str(stories), "method__epochs": 1}
+    narrow = trained("mention-ranking", tmp_path / "narrow", window=2, **settings)
+    widened = trained("mention-ranking", tmp_path / "widened", window=40, method__window=2, **settings)
+    torch.testing.assert_close(widened.state_dict(), narrow.state_dict())
+    assert checkpoint.load(tmp_path / "widened").design.window == 40
+
+
 def test_an_interrupted_run_resumes_to_the_same_weights(stories, tmp_path, monkeypatch):
     settings = {"train": str(stories), "dev": str(stories), "method__epochs": 3, **SMALL_NEURAL}
     unbroken = trained("neural", tmp_path / "unbroken", **settings)

@@ -37,15 +37,19 @@ class Gradient(Method):
         encoder_learning_rate: PositiveFloat = 2e-5,
         weight_decay: Annotated[float, Field(ge=0)] = 0.0,
         clip: PositiveFloat | None = None,
+        window: PositiveInt | None = None,
         raw_text: bool = False,
         teacher: str | None = None,
         keep: Literal["best", "last"] = "best",
         precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto",
     ) -> None:
-        """The objective is ``½‖w‖² + C · Σ loss`` over the scorer's weights, or without C the loss alone."""
+        """The objective is ``½‖w‖² + C · Σ loss`` over the scorer's weights, or without C the loss alone.
+
+        ``window`` replaces the system's while it trains: a narrow one is cheaper, and the scorer carries over.
+        """
         self.objective = Objective(loss, antecedent, missed_link_cost, false_link_cost)
         self.descent = Descent(C, learning_rate, encoder_learning_rate, weight_decay)
-        self.epochs, self.batch_tokens, self.clip = epochs, batch_tokens, clip
+        self.epochs, self.batch_tokens, self.clip, self.window = epochs, batch_tokens, clip, window
         self.raw_text, self.teacher, self.keep, self.precision = raw_text, teacher, keep, precision
 
     def fit(self, system: System, job: Job) -> System:
@@ -56,6 +60,8 @@ class Gradient(Method):
                 f"the model {system.design.model['name']!r} is not trained by the method 'gradient': "
                 "start from its own config, or from adapt-em or adapt-haghighi-klein"
             )
+        design = system.design
+        system.design = design.model_copy(update={"window": self.window or design.window})
         forms = job.forms(system, raw_text=self.raw_text)
         if lexical := system.model.featurizer.lexical:
             with torch.no_grad():
@@ -77,6 +83,7 @@ class Gradient(Method):
         )
         if self.keep == "best" and module.best_weights:
             system.load_state_dict(module.best_weights)
+        system.design = design
         return system
 
     def _fine_tune_members(self, system: System, job: Job) -> System:

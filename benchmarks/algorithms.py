@@ -28,10 +28,14 @@ def compare(name, batched, plain) -> None:
 
 
 def main() -> None:
-    args = options(__doc__).parse_args()
+    parser = options(__doc__)
+    parser.add_argument(
+        "--every", type=int, default=1, metavar="N", help="use every Nth document: plain Python is slow"
+    )
+    args = parser.parse_args()
     em, sampler = checkpoint.load("em"), checkpoint.load("haghighi-klein").model
     em.design.window = None
-    examples = load_examples([OPEN["gum"].train], str(args.data), em.design.pipeline)
+    examples = load_examples([OPEN["gum"].train], str(args.data), em.design.pipeline)[:: args.every]
     batch = prepare(em, [replace(example, found=example.given) for example in examples]).batch
 
     pairs = em.model.log_odds(em.model.evidence(batch)), batch.candidates, batch.lengths

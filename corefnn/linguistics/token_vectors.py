@@ -27,7 +27,7 @@ class TokenVectors:
         self.first, *self.layers = map(_Maxout, maxouts, norms)
 
     def __call__(self, docs: Sequence[Doc]) -> list[np.ndarray]:  # [tokens, width] each
-        columns = np.concatenate([doc.to_array(["ORTH", "SPACY", *self.attributes]) for doc in docs])
+        columns: np.ndarray = np.concatenate([doc.to_array(["ORTH", "SPACY", *self.attributes]) for doc in docs])
         _, firsts, types = np.unique(columns[:, 0] ^ columns[:, 1], return_index=True, return_inverse=True)
         embedded = self.first(torch.from_numpy(self.embed.predict(columns[firsts, 2:])))
 

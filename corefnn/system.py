@@ -9,7 +9,7 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
-from corefnn import consistency
+from corefnn import consistency, long_texts
 from corefnn.batch import Batch, Text
 from corefnn.calibration import Calibration, evidence
 from corefnn.detectors import Detector
@@ -88,6 +88,11 @@ class System(nn.Module):
     def prepare(
         self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
     ) -> Prepared:
+        if cuts := long_texts.cuts(parses):
+            text = pack_text(parses).to(self.device)
+            vectors, scored = long_texts.read_in_parts(text, cuts, self.encoder, self.detector)
+            found = found or select(scored, self.detector.threshold, parses)
+            return self.featurize(parses, text, vectors, found, declared)
         text, vectors = self.encode(parses)
         if not len(text.document):
             found = [Found([], [])] * len(parses)

@@ -30,9 +30,13 @@ class Found(NamedTuple):
         return cls(list(spans), [_GIVEN_LOGIT] * len(spans))
 
 
-def select(scored: Scored, threshold: float, parses: Sequence[Parse]) -> list[Found]:
+def above(scored: Scored, threshold: float) -> Scored:
     kept = (scored.logit > math.log(threshold / (1 - threshold))).nonzero()[:, 0]
-    starts, ends, logits = (column.detach()[kept].cpu().numpy() for column in scored[:3])
+    return Scored(*(column.detach()[kept] for column in scored[:3]))
+
+
+def select(scored: Scored, threshold: float, parses: Sequence[Parse]) -> list[Found]:
+    starts, ends, logits = (column.cpu().numpy() for column in above(scored, threshold)[:3])
     offsets = list(accumulate(map(len, parses), initial=0))
     bounds = np.searchsorted(starts, offsets).tolist()
     return [

@@ -6,6 +6,7 @@ Their token vectors lie side by side, so each copy of a detector or a scorer rea
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -64,10 +65,10 @@ class Scorers(Scorer):
         super().__init__()
         self.copies = nn.ModuleList(copies)
 
-    def embed(self, batch: Batch) -> Tensor:  # [copies, ...]
+    def embed(self, batch: Batch) -> Any:  # a list, because stacking would double a novel's memory
         assert batch.vectors is not None
         shares = zip(self.copies, batch.vectors.chunk(len(self.copies), 1), strict=True)
-        return torch.stack([scorer.embed(replace(batch, vectors=own)) for scorer, own in shares])  # type: ignore[operator]
+        return [scorer.embed(replace(batch, vectors=own)) for scorer, own in shares]  # type: ignore[operator]
 
     def forward(self, rows: Rows, mentions: Tensor) -> Tensor:
         return torch.stack([scorer(rows, own) for scorer, own in zip(self.copies, mentions, strict=True)]).mean(0)

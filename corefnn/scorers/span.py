@@ -15,6 +15,7 @@ _ATTRIBUTES = (
     *("role", "determiner", "width", "repeats", "nested", "quoted", "reflexive", "possessive"),
     *("coordinated", "expletive"),
 )
+_MENTIONS_AT_ONCE = 4096
 
 
 @register("span")
@@ -35,15 +36,20 @@ class SpanScorer(Scorer):
     def embed(self, batch: Batch) -> Tensor:  # [5, M, H]: as anaphor and as antecedent, each twice, and as new
         assert batch.vectors is not None
         m, columns = batch.mentions, mention_columns(batch)
-        words = embedding(torch.stack([m.start, m.end - 1, m.head], 1), batch.vectors).flatten(1)
+        tokens = torch.stack([m.start, m.end - 1, m.head], 1)
         attributes = torch.stack(
             [columns[name] + start for name, start in zip(_ATTRIBUTES, self.starts, strict=True)], 1
         )
         # The detector is surer of its training documents than of any other, so there its verdict is blurred.
         detection = batch.detection + 1.5 * torch.randn_like(batch.detection) if self.training else batch.detection
-        hidden = self.words(torch.cat([words, detection[:, None].clamp(-4, 4)], 1))
-        hidden = hidden + nn.functional.embedding_bag(attributes, self.attributes, mode="sum")
-        return self.views(hidden).unflatten(1, (5, self.hidden)).transpose(0, 1).contiguous()
+        views = batch.vectors.new_empty((5, len(batch), self.hidden))
+        for start in range(0, len(batch), _MENTIONS_AT_ONCE):
+            some = slice(start, start + _MENTIONS_AT_ONCE)
+            words = embedding(tokens[some], batch.vectors).flatten(1)
+            hidden = self.words(torch.cat([words, detection[some, None].clamp(-4, 4)], 1))
+            hidden = hidden + nn.functional.embedding_bag(attributes[some], self.attributes, mode="sum")
+            views[:, some] = self.views(hidden).unflatten(1, (5, self.hidden)).transpose(0, 1)
+        return views
 
     def forward(self, rows: Rows, mentions: Tensor) -> Tensor:
         k_sum, k_product, j_sum, j_product, as_new = mentions

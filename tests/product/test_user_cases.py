@@ -3,13 +3,14 @@
 import logging
 import random
 import textwrap
+from itertools import chain
 from pathlib import Path
 
 import pytest
 import torch
 
 import corefnn
-from corefnn import checkpoint
+from corefnn import checkpoint, long_texts
 from corefnn.document import MAX_CHARACTERS
 from tests.support import groups, spans
 
@@ -136,6 +137,16 @@ def test_many_words_with_no_full_stop_between_two_short_texts(loaded):
     first, long, last = loaded().pipe([STORY, endless, STORY])
     assert spans(first) == spans(last)
     assert max(end for entity in spans(long) for _, end in entity) > len(endless) - 200
+
+
+@pytest.mark.parametrize("model", ["default", "mention-ranking"])
+def test_a_text_read_in_parts_has_the_entities_of_the_whole(model, loaded, monkeypatch):
+    texts = ["Ingrid said that she left.", f"{STORY} " * 6]
+    whole = [set(chain(*spans(result))) for result in loaded(model).pipe(texts)]
+    monkeypatch.setattr(long_texts, "PART_TOKENS", 100)
+    short, long = (set(chain(*spans(result))) for result in loaded(model).pipe(texts))
+    assert short == whole[0]
+    assert len(long ^ whole[1]) <= len(whole[1]) // 20  # a token beside a cut has lost some context
 
 
 def test_text_past_the_limit_is_refused(loaded):

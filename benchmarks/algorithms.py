@@ -27,17 +27,7 @@ def compare(name, batched, plain) -> None:
     print(f"{name}: {fast:.2f} s against {slow:.1f} s, {slow / fast:.0f} times faster", flush=True)
 
 
-def main() -> None:
-    parser = options(__doc__)
-    parser.add_argument(
-        "--every", type=int, default=1, metavar="N", help="use every Nth document: plain Python is slow"
-    )
-    args = parser.parse_args()
-    em, sampler = checkpoint.load("em"), checkpoint.load("haghighi-klein").model
-    em.design.window = None
-    examples = load_examples([OPEN["gum"].train], str(args.data), em.design.pipeline)[:: args.every]
-    batch = prepare(em, [replace(example, found=example.given) for example in examples]).batch
-
+def search(em, batch) -> None:
     pairs = em.model.log_odds(em.model.evidence(batch)), batch.candidates, batch.lengths
     matrices = reference.probabilities_of(*pairs)
     compare(
@@ -46,6 +36,8 @@ def main() -> None:
         lambda: [reference.bell_tree(matrix, 50, 0.8) for matrix in matrices],
     )
 
+
+def sweep(sampler, batch) -> None:
     # The second sweep: the first starts from far more entities than any later one has.
     samplings = [sampler.sweep(sampling, 0)[0] for sampling in sampler.start(batch)]
     chains = [
@@ -59,6 +51,23 @@ def main() -> None:
         lambda: [sampler.sweep(sampling, 1) for sampling in samplings],
         lambda: [chain.sweep(uniforms, sampler.power(1)) for chain, uniforms in chains],
     )
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument(
+        "--every", type=int, default=1, metavar="N", help="use every Nth document: plain Python is slow"
+    )
+    parser.add_argument("--only", choices=("bell", "gibbs"))
+    args = parser.parse_args()
+    em, sampler = checkpoint.load("em"), checkpoint.load("haghighi-klein").model
+    em.design.window = None
+    examples = load_examples([OPEN["gum"].train], str(args.data), em.design.pipeline)[:: args.every]
+    batch = prepare(em, [replace(example, found=example.given) for example in examples]).batch
+    if args.only != "gibbs":
+        search(em, batch)
+    if args.only != "bell":
+        sweep(sampler, batch)
 
 
 if __name__ == "__main__":

@@ -55,12 +55,11 @@ class Supervised(Model):
 
     def scores(self, batch: Batch, labels: Tensor | None = None) -> Tensor:  # [M, 1 + K]
         mentions = self.scorer.embed(batch)
-        scored = [
-            torch.cat([self.score_new(new, mentions), self.scorer(links, mentions)], 1)
-            for new, links in self.rows(batch, labels)
-        ]
-        padding = torch.nn.functional.pad(batch.candidates < 0, (1, 0))
-        return torch.cat(scored).float().masked_fill(padding, -torch.inf)
+        # Filled in place: small results kept between large temporaries would fragment a novel's heap.
+        scores = batch.detection.new_empty((len(batch), 1 + batch.candidates.shape[1]))
+        for chunk, (new, links) in zip(chunks(batch.candidates), self.rows(batch, labels), strict=True):
+            scores[chunk] = torch.cat([self.score_new(new, mentions), self.scorer(links, mentions)], 1)
+        return scores.masked_fill(torch.nn.functional.pad(batch.candidates < 0, (1, 0)), -torch.inf)
 
     def score_new(self, rows: Rows, mentions: Tensor) -> Tensor:  # [A, 1]
         return self.scorer(rows, mentions)

@@ -18,7 +18,7 @@ def tradeoff(figure: Figure, accuracy: dict, speed: dict) -> None:
             axes.annotate(model, point, xytext=(6, -3), textcoords="offset points")
     axes.axvline(1, color="grey", linestyle=":")
     axes.set(
-        xlim=(0, 1.8),
+        xlim=(0, 3),
         xlabel="throughput, as a share of stock spaCy's parse alone",
         ylabel="CoNLL F1, OntoGUM test as raw text",
     )

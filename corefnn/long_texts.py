@@ -28,24 +28,26 @@ def cuts(parses: Sequence[Parse]) -> list[int]:
 
 
 def read_in_parts(
-    text: Text, cuts: list[int], encoder: Encoder | None, detector: Detector
+    text: Text, cuts: list[int], encoder: Encoder | None, detector: Detector, *, half: bool
 ) -> tuple[Tensor | None, Scored]:
-    """The ``[T, width]`` vectors, and the spans above the detector's threshold."""
+    """The ``[T, width]`` vectors, and the spans above the detector's threshold. ``half`` keeps 16 bits."""
     count = len(text.document)
-    vectors, kept = text.vectors.new_empty((count, encoder.width if encoder else 0)), []
+    width, dtype = encoder.width if encoder else 0, torch.float16 if half else torch.float32
+    vectors, kept = text.vectors.new_empty((count, width), dtype=dtype), []
     for start, end in pairwise([0, *cuts, count]):
         part = _part(text, start, end)
-        if encoder:
-            vectors[start:end] = encoder(part)
-        own = above(detector(part, vectors[start:end] if encoder else None), detector.threshold)
+        encoded = encoder(part) if encoder else None
+        if encoded is not None:
+            vectors[start:end] = encoded
+        own = above(detector(part, encoded), detector.threshold)
         kept.append((own.start + start, own.end + start, own.logit))
     return vectors if encoder else None, Scored(*map(torch.cat, zip(*kept, strict=True)))
 
 
 def _part(text: Text, start: int, end: int) -> Text:
-    tokens = Tokens._make(column[start:end] for column in text.tokens)
+    tokens: Tokens[Tensor] = Tokens._make(column[start:end] for column in text.tokens)
     inside = (text.spans.start >= start) & (text.spans.end <= end)
-    spans = Spans._make(column[inside] for column in text.spans)
+    spans: Spans[Tensor] = Spans._make(column[inside] for column in text.spans)
     offsets = accumulate(map(len, text.words), initial=0)
     shares = [slice(max(start - offset, 0), max(end - offset, 0)) for offset in offsets]
     return Text(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Annotated, NamedTuple
 
 import torch
@@ -79,7 +79,13 @@ class System(nn.Module):
         self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
     ) -> list[Prediction]:
         """Link the mentions given, or else those that the detector finds."""
-        return self.decide(self.prepare(parses, found, declared))
+        predictions = []
+        # Long documents are kept in 16 bits, which must not reach the short ones beside them.
+        for _, run in groupby(range(len(parses)), lambda n: len(parses[n]) > long_texts.PART_TOKENS):
+            own = list(run)
+            prepared = self.prepare([parses[n] for n in own], found and [found[n] for n in own], declared)
+            predictions += self.decide(prepared)
+        return predictions
 
     def encode(self, parses: Sequence[Parse]) -> tuple[Text, Tensor | None]:
         text = pack_text(parses).to(self.device)
@@ -90,7 +96,9 @@ class System(nn.Module):
     ) -> Prepared:
         if cuts := long_texts.cuts(parses):
             text = pack_text(parses).to(self.device)
-            vectors, scored = long_texts.read_in_parts(text, cuts, self.encoder, self.detector)
+            # A novel's vectors are most of its memory, but only our own scorer is known to read 16 bits.
+            half = self.design.model.get("scorer", {}).get("name") == "span"
+            vectors, scored = long_texts.read_in_parts(text, cuts, self.encoder, self.detector, half=half)
             found = found or select(scored, self.detector.threshold, parses)
             return self.featurize(parses, text, vectors, found, declared)
         text, vectors = self.encode(parses)

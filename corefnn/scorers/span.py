@@ -45,7 +45,7 @@ class SpanScorer(Scorer):
         views = batch.vectors.new_empty((5, len(batch), self.hidden))
         for start in range(0, len(batch), _MENTIONS_AT_ONCE):
             some = slice(start, start + _MENTIONS_AT_ONCE)
-            words = embedding(tokens[some], batch.vectors).flatten(1)
+            words = embedding(tokens[some], batch.vectors).flatten(1).float()
             hidden = self.words(torch.cat([words, detection[some, None].clamp(-4, 4)], 1))
             hidden = hidden + nn.functional.embedding_bag(attributes[some], self.attributes, mode="sum")
             views[:, some] = self.views(hidden).unflatten(1, (5, self.hidden)).transpose(0, 1)
@@ -55,7 +55,12 @@ class SpanScorer(Scorer):
         k_sum, k_product, j_sum, j_product, as_new = mentions
         hidden = rows.sum_features(self.features)
         if rows.new:
-            return self.new((hidden + embedding(rows.anaphor, as_new)).relu()).squeeze(-1)
-        product = embedding(rows.anaphor, k_product) * embedding(rows.antecedent, j_product)
-        hidden = hidden + self.product(product) + embedding(rows.anaphor, k_sum) + embedding(rows.antecedent, j_sum)
+            return self.new((hidden + _rows_of(as_new, rows.anaphor)).relu()).squeeze(-1)
+        product = _rows_of(k_product, rows.anaphor) * _rows_of(j_product, rows.antecedent)
+        hidden = hidden + self.product(product) + _rows_of(k_sum, rows.anaphor) + _rows_of(j_sum, rows.antecedent)
         return self.link(hidden.relu_()).squeeze(-1) + product.sum(-1) / self.hidden**0.5
+
+
+def _rows_of(view: Tensor, mentions: Tensor) -> Tensor:
+    """In 32 bits, though a long document's are stored in 16."""
+    return embedding(mentions, view).float()

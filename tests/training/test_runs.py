@@ -12,6 +12,7 @@ from corefnn.trainers.supervised import SupervisedTraining
 from tests.support import groups, trained
 
 SMALL_NEURAL = {
+    "copies": 1,
     "encoder__width": 32,
     "model__scorer__width": 32,
     "model__scorer__hidden": 16,

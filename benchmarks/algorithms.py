@@ -8,7 +8,7 @@ from pathlib import Path
 from common import options
 
 from corefnn import checkpoint
-from corefnn.decoding import bell_tree
+from corefnn.parsed.decoding import bell_tree
 from corefnn.trainers.examples import load_examples
 from corefnn.trainers.reproduce.corpora import OPEN
 from corefnn.trainers.validation import prepare

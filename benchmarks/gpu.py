@@ -15,9 +15,9 @@ import torch
 
 from corefnn import checkpoint, formats
 from corefnn.cli.train import quiet_lightning
-from corefnn.devices import choose_device
-from corefnn.files import atomic_file
-from corefnn.linguistics import PIPELINE
+from corefnn.parsed.syntax import PIPELINE
+from corefnn.support.devices import choose_device
+from corefnn.support.files import atomic_file
 from corefnn.trainers import load_config, train
 from corefnn.trainers.config import Source
 from corefnn.trainers.examples import in_batches, load_examples, read_source

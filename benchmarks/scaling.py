@@ -38,7 +38,7 @@ def resolve(folder: Path, texts, *flags: str) -> Cost:
 
 
 def cold(args, folder: Path) -> None:
-    find = "from corefnn.linguistics.pipeline import locate; print(locate())"
+    find = "from corefnn.parsed.syntax.pipeline import locate; print(locate())"
     pipeline = subprocess.check_output([sys.executable, "-c", find], text=True).strip()
     baseline = [sys.executable, "-c", f"import torch, spacy; spacy.load({pipeline!r})"]
     runs = [(resolve(folder, ["Ingrid said that she was late."]).seconds, cost(baseline).seconds) for _ in range(5)]

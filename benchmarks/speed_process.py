@@ -30,7 +30,8 @@ def timed(owner, name, stage):
 
 
 def load_corefnn(name):
-    from corefnn import resolver, system
+    from corefnn import resolver
+    from corefnn.parsed import system
 
     timed(resolver.Resolver, "_resolve", "assemble")
     timed(resolver.Resolver, "_parse", "parse")
@@ -42,7 +43,7 @@ def load_corefnn(name):
 def load_spacy():
     import spacy
 
-    from corefnn.linguistics.pipeline import locate
+    from corefnn.parsed.syntax.pipeline import locate
 
     return spacy.load(locate()).pipe
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corefnn.errors import CorefnnError
-from corefnn.files import atomic_folder
+from corefnn.support.files import atomic_folder
 
 if TYPE_CHECKING:
-    from corefnn.system import System
+    from corefnn.parsed.system import System
 
 FORMAT_VERSION = 1
 DEFAULT = "neural"
@@ -52,8 +52,8 @@ def read_config(folder: Path) -> dict[str, Any]:
 
 def fingerprint(system: "System") -> str:
     """Changes whenever a saved weight would come to mean another feature."""
-    from corefnn.features.templates import Templates, levels
-    from corefnn.linguistics import labels
+    from corefnn.parsed.features.templates import Templates, levels
+    from corefnn.parsed.syntax import labels
 
     layouts = [
         [(atom, 0 if module.buckets else levels(atom)) for template in module.templates for atom in template.split()]
@@ -102,8 +102,8 @@ def load(model: str | Path) -> "System":
     import torch
     from pydantic import ValidationError
 
-    from corefnn.registry import explain
-    from corefnn.system import Design, System
+    from corefnn.parsed.system import Design, System
+    from corefnn.support.registry import explain
 
     folder = locate(model)
     config = read_config(folder)

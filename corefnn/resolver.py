@@ -9,20 +9,20 @@ import torch
 from spacy.tokens import Doc
 
 from corefnn import checkpoint
-from corefnn.assembly import assemble, own_mentions, tokenized
-from corefnn.batching import document_batches
-from corefnn.devices import choose_device
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats import from_record
-from corefnn.linguistics.names import declare
-from corefnn.linguistics.parse import Parse
-from corefnn.linguistics.parser import Parser, is_parsed
+from corefnn.parsed.assembly import assemble, own_mentions, tokenized
+from corefnn.parsed.syntax.names import declare
+from corefnn.parsed.syntax.parse import Parse
+from corefnn.parsed.syntax.parser import Parser, is_parsed
+from corefnn.parsed.system import System
 from corefnn.result import Result
-from corefnn.system import System
+from corefnn.support.batching import document_batches
+from corefnn.support.devices import choose_device
 
 if TYPE_CHECKING:
-    from corefnn.explanation import Explanation
+    from corefnn.parsed.explanation import Explanation
 
 Input = str | Mapping[str, Any] | Doc | Document
 MentionSource = Literal["predicted", "given"]
@@ -72,7 +72,7 @@ class Resolver:
     @torch.inference_mode()
     def explain(self, text: Input, at: int, *, mentions: MentionSource = "predicted") -> "Explanation":
         """Why the shortest mention that holds the character ``at`` was linked as it was."""
-        from corefnn.explanation import explain
+        from corefnn.parsed.explanation import explain
 
         document = _document(text, 1)
         (parse,) = self._parse([(document, text)], mentions == "given")

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from corefnn import rewriting
 from corefnn.document import Document, Entity, Mention
 from corefnn.formats import to_record
-from corefnn.linguistics.wording import Wording
+from corefnn.parsed.syntax.wording import Wording
+from corefnn.text import rewriting
 
 
 @dataclass(frozen=True, repr=False)

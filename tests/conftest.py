@@ -26,7 +26,7 @@ def scorer_cases():
 
 @pytest.fixture(scope="session")
 def parser():
-    from corefnn.linguistics.parser import Parser
+    from corefnn.parsed.syntax.parser import Parser
 
     return Parser()
 
@@ -34,7 +34,7 @@ def parser():
 @pytest.fixture(scope="session")
 def stories(tmp_path_factory):
     """A small annotated corpus: twelve documents of six generated sketches each."""
-    from corefnn.linguistics.sketches import sketches
+    from corefnn.parsed.syntax.sketches import sketches
 
     plain = (record for record in sketches(seed=7) if "text" in record)
     path = tmp_path_factory.mktemp("stories") / "stories.jsonl"

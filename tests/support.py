@@ -5,7 +5,7 @@ from dataclasses import replace
 import torch
 
 from corefnn.formats import from_record
-from corefnn.system import Design, System
+from corefnn.parsed.system import Design, System
 from corefnn.trainers import load_config, train
 from corefnn.trainers.examples import Example, pack_labels
 from corefnn.trainers.validation import prepare

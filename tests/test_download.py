@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from corefnn import corpora as catalogue
 from corefnn.cli import main
+from corefnn.formats import corpora as catalogue
 
 
 @pytest.fixture

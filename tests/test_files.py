@@ -4,7 +4,7 @@ import os
 import pytest
 
 from corefnn.errors import CorefnnError
-from corefnn.files import atomic_file, atomic_folder, cache_folder, printable
+from corefnn.support.files import atomic_file, atomic_folder, cache_folder, printable
 
 
 def test_a_file_appears_whole_with_its_line_ends_and_usual_permissions(tmp_path):

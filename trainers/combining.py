@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from corefnn import metrics, partition
-from corefnn.decoding import voting
-from corefnn.features.np_types import NP_TYPES, np_types
-from corefnn.models.ensemble import Combination, Ensemble
-from corefnn.system import System
+from corefnn import metrics
+from corefnn.parsed import partition
+from corefnn.parsed.decoding import voting
+from corefnn.parsed.features.np_types import NP_TYPES, np_types
+from corefnn.parsed.models.ensemble import Combination, Ensemble
+from corefnn.parsed.system import System
 from corefnn.trainers.examples import Example, pack_labels
 from corefnn.trainers.validation import prepare
 

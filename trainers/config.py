@@ -11,9 +11,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
-from corefnn.plugins import import_plugins
-from corefnn.registry import Registry, Spec, explain
-from corefnn.system import Design
+from corefnn.parsed.system import Design
+from corefnn.support.plugins import import_plugins
+from corefnn.support.registry import Registry, Spec, explain
 
 METHODS = Registry("training method", "corefnn.trainers.methods", "gradient")
 

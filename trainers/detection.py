@@ -12,14 +12,14 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corefnn.detectors import Scored
-from corefnn.detectors.candidates import CandidateClassifier
-from corefnn.detectors.selection import select
 from corefnn.document import Span
-from corefnn.features.packing import pack_text
-from corefnn.files import atomic_path, cache_folder
-from corefnn.registry import DETECTORS
-from corefnn.system import System
+from corefnn.parsed.detectors import Scored
+from corefnn.parsed.detectors.candidates import CandidateClassifier
+from corefnn.parsed.detectors.selection import select
+from corefnn.parsed.features.packing import pack_text
+from corefnn.parsed.system import System
+from corefnn.support.files import atomic_path, cache_folder
+from corefnn.support.registry import DETECTORS
 from corefnn.trainers.examples import Example, digest
 
 _FOLDS, _EPOCHS, _LEAST_STEPS, _SPANS_PER_STEP = 5, 3, 100, 512

@@ -9,12 +9,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefnn import checkpoint
-from corefnn.batch import Batch
-from corefnn.detectors import Scored
 from corefnn.errors import CorefnnError
-from corefnn.linguistics.parse import Parse
-from corefnn.models.mention_ranking import MentionRanking
-from corefnn.system import System
+from corefnn.parsed.detectors import Scored
+from corefnn.parsed.models.mention_ranking import MentionRanking
+from corefnn.parsed.syntax.parse import Parse
+from corefnn.parsed.system import System
+from corefnn.scorers.batch import Batch
 from corefnn.trainers.examples import cache_encodings
 
 

@@ -12,18 +12,18 @@ import torch
 from torch import Tensor
 
 from corefnn import formats
-from corefnn.assembly import own_mentions, tokenized
-from corefnn.batching import by_budget
-from corefnn.detectors.selection import Found
 from corefnn.document import Document, Span
-from corefnn.encoders import Encoder
 from corefnn.errors import CorefnnError
-from corefnn.files import atomic_path, cache_folder
 from corefnn.formats.gap import GapExample
-from corefnn.linguistics.parse import Parse
-from corefnn.linguistics.sketches import sketches
-from corefnn.models.losses import UNKNOWN
-from corefnn.system import System
+from corefnn.parsed.assembly import own_mentions, tokenized
+from corefnn.parsed.detectors.selection import Found
+from corefnn.parsed.encoders import Encoder
+from corefnn.parsed.models.losses import UNKNOWN
+from corefnn.parsed.syntax.parse import Parse
+from corefnn.parsed.syntax.sketches import sketches
+from corefnn.parsed.system import System
+from corefnn.support.batching import by_budget
+from corefnn.support.files import atomic_path, cache_folder
 from corefnn.trainers.config import Source
 
 _PARSE_VERSION = 1
@@ -155,7 +155,7 @@ def cached_parses(documents: Sequence[Document], pipeline: str) -> list[Parse]:
         for d in documents
     ]
     if missing := {path: document for path, document in zip(paths, documents, strict=True) if not path.exists()}:
-        from corefnn.linguistics.parser import Parser
+        from corefnn.parsed.syntax.parser import Parser
 
         folder.mkdir(parents=True, exist_ok=True)
         parser = Parser(pipeline)

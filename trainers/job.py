@@ -17,11 +17,11 @@ from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities import rank_zero_only
 
 from corefnn import checkpoint
-from corefnn.detectors import Detector
-from corefnn.detectors.candidates import CandidateClassifier
-from corefnn.devices import choose_device
 from corefnn.errors import CorefnnError, CorefnnWarning, import_extra
-from corefnn.system import System
+from corefnn.parsed.detectors import Detector
+from corefnn.parsed.detectors.candidates import CandidateClassifier
+from corefnn.parsed.system import System
+from corefnn.support.devices import choose_device
 from corefnn.trainers.config import Config, Source
 from corefnn.trainers.detection import jackknife
 from corefnn.trainers.examples import Example, as_raw_text, digest, load_examples

@@ -4,7 +4,7 @@ import pytorch_lightning as pl
 
 from corefnn.metrics import Settings
 from corefnn.metrics.modules import CorefScores
-from corefnn.system import System
+from corefnn.parsed.system import System
 from corefnn.trainers.examples import Example
 from corefnn.trainers.validation import responses
 

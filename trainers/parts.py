@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from corefnn import checkpoint
-from corefnn.system import System
+from corefnn.parsed.system import System
 from corefnn.trainers.config import METHODS
 from corefnn.trainers.examples import cache_encodings, digest
 from corefnn.trainers.job import Job

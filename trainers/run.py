@@ -5,7 +5,7 @@ import torch
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.system import System
+from corefnn.parsed.system import System
 from corefnn.trainers.card import about, model_card
 from corefnn.trainers.config import METHODS, Config
 from corefnn.trainers.examples import cache_encodings

@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 import torch
 from torch import Tensor
 
-from corefnn.detectors.selection import Found, select
 from corefnn.metrics import Settings
-from corefnn.models.losses import Objective, Targets, ranking_loss, targets
-from corefnn.models.supervised import Supervised
-from corefnn.system import Prepared, System
+from corefnn.parsed.detectors.selection import Found, select
+from corefnn.parsed.models.losses import Objective, Targets, ranking_loss, targets
+from corefnn.parsed.models.supervised import Supervised
+from corefnn.parsed.system import Prepared, System
 from corefnn.trainers.data import Examples
 from corefnn.trainers.detection import PhraseTypes, detection_loss
 from corefnn.trainers.distillation import Distillation

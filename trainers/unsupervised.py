@@ -9,10 +9,10 @@ import torch
 from pydantic import TypeAdapter
 from torch import Tensor
 
-from corefnn.batch import Batch
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.system import System
+from corefnn.parsed.system import System
+from corefnn.scorers.batch import Batch
 from corefnn.trainers.config import Sources
 from corefnn.trainers.examples import Example, digest, in_batches, pack_labels
 from corefnn.trainers.job import Job

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import torch
 
 from corefnn import metrics
-from corefnn.assembly import assemble
 from corefnn.document import Document
 from corefnn.metrics.confidence import calibration_error
-from corefnn.system import Prepared, System
+from corefnn.parsed.assembly import assemble
+from corefnn.parsed.system import Prepared, System
 from corefnn.trainers.examples import Example, in_batches, pack_labels
 
 

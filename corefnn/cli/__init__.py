@@ -16,7 +16,7 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from corefnn.errors import CorefnnError, CorefnnWarning
-from corefnn.files import printable
+from corefnn.support.files import printable
 
 __all__ = ["main"]
 

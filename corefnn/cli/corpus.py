@@ -31,8 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from corefnn.cluster import shards
-    from corefnn.cluster.job import ERRORS, CorpusJob
+    from corefnn.parallel import shards
+    from corefnn.parallel.job import ERRORS, CorpusJob
 
     try:
         if "{\n".encode(args.encoding)[-2:] != b"{\n":

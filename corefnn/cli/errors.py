@@ -25,9 +25,9 @@ def run(args: Namespace) -> None:
     settings = scoring_settings(args, args.key)
     pairs = scorable_pairs(list(read_inputs([args.key], args)), list(read_inputs([args.response], args)), settings)
 
-    from corefnn import error_report
-    from corefnn.analysis import find_errors
-    from corefnn.linguistics.parser import Parser
+    from corefnn.metrics.analysis import find_errors
+    from corefnn.parsed.syntax.parser import Parser
+    from corefnn.views import error_report
 
     parser, errors = Parser(), []
     for key, response in pairs:

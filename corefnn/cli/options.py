@@ -11,7 +11,7 @@ from typing import TextIO
 from corefnn import formats
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
-from corefnn.files import atomic_file
+from corefnn.support.files import atomic_file
 
 
 def add_input_options(parser: ArgumentParser) -> None:

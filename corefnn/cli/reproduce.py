@@ -54,8 +54,8 @@ def run(args: Namespace) -> None:
 
     # One thread each is as fast, and keeps the sums the same whatever --workers is.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    from corefnn.parallel.workers import process_pool
     from corefnn.trainers.reproduce import corpora
-    from corefnn.workers import process_pool
 
     paper = import_module(f"corefnn.trainers.reproduce.{args.paper.replace('-', '_')}")
     chosen = corpora.choose(args.corpus or (() if args.ace else paper.CORPORA), args.ace)

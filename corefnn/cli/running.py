@@ -51,7 +51,7 @@ def loader(args: Namespace) -> Callable[[], "Resolver"]:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     names = None
     if args.names:
-        from corefnn.name_table import read_names
+        from corefnn.formats.name_table import read_names
 
         names = read_names(args.names, args.encoding)
     return partial(_load, args.model, args.device, names, args.plugin)
@@ -60,14 +60,14 @@ def loader(args: Namespace) -> Callable[[], "Resolver"]:
 def results(args: Namespace, documents: Iterable[Document], *, singletons: bool | None) -> Iterator["Result"]:
     if args.workers == 1:
         return loader(args)().pipe(documents, mentions=args.mentions, singletons=singletons)
-    from corefnn.workers import resolve_in_processes
+    from corefnn.parallel.workers import resolve_in_processes
 
     return resolve_in_processes(loader(args), documents, args.workers, mentions=args.mentions, singletons=singletons)
 
 
 def _load(model: str, device: str | None, names: dict | None, plugins: list[str]) -> "Resolver":
-    from corefnn.plugins import import_plugins
     from corefnn.resolver import load
+    from corefnn.support.plugins import import_plugins
 
     import_plugins(plugins)
     return load(model, device=device, names=names)

@@ -104,7 +104,7 @@ def _with_parsed_heads(document: Document) -> Document:
 
     if first_headless(document) is None:
         return document
-    from corefnn.linguistics import with_heads
+    from corefnn.parsed.syntax import with_heads
 
     [parsed] = with_heads([document])
     return borrow_heads(document, parsed)

@@ -6,7 +6,6 @@ from typing import TextIO
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
-from corefnn.files import printable
 from corefnn.formats import ace, conll, conllu, conllu_writer, gap, jsonl, text
 from corefnn.formats.building import from_words
 from corefnn.formats.inputs import Input
@@ -14,6 +13,7 @@ from corefnn.formats.jsonl import to_record
 from corefnn.formats.paths import bare_name, files_in, format_of
 from corefnn.formats.records import from_record
 from corefnn.formats.writing import Losses
+from corefnn.support.files import printable
 
 __all__ = ["format_of", "from_record", "from_words", "read", "to_record", "write"]
 

@@ -37,7 +37,7 @@ def match_mentions(key: Document, response: Document, match: str = "exact") -> d
         if mention := first_headless(document):
             raise CorefnnError(
                 f"{document.place}: {match} matching needs heads, and the mention at character "
-                f"{mention.start} has none: add them with corefnn.linguistics.with_heads"
+                f"{mention.start} has none: add them with corefnn.parsed.syntax.with_heads"
             )
     ink = Ink(key.text)
     wanted, given = _shapes(key, ink), _shapes(response, ink)

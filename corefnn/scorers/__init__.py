@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from torch import Tensor, nn
 
-from corefnn.batch import Batch
-from corefnn.features.rows import Rows
-from corefnn.registry import SCORERS
+from corefnn.parsed.features.rows import Rows
+from corefnn.scorers.batch import Batch
+from corefnn.support.registry import SCORERS
 
 __all__ = ["Batch", "Rows", "Scorer", "Sizes", "register"]
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding
 
 from corefnn.errors import CorefnnError
-from corefnn.features.templates import MENTION_LEVELS, mention_columns
+from corefnn.parsed.features.templates import MENTION_LEVELS, mention_columns
 from corefnn.scorers import Batch, Rows, Scorer, Sizes, register
 
 _ATTRIBUTES = (

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from corefnn.document import Document, Mention
-from corefnn.files import printable
+from corefnn.support.files import printable
 
 LONGEST_PHRASE = 60
 LINE_END = re.compile(r"\r\n?|[\v\f\x85]")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from corefnn.document import Document
-from corefnn.files import printable
+from corefnn.support.files import printable
 from corefnn.views.markup import Mark, Speaker, markup
 from corefnn.views.roster import Listed, displayable, phrase, roster, summary
 

@@ -7,7 +7,7 @@ from safetensors.torch import load_file, save_file
 
 import corefnn
 from corefnn import checkpoint
-from corefnn.system import Design
+from corefnn.parsed.system import Design
 from corefnn.trainers import load_config
 from corefnn.trainers.config import packaged_configs
 from tests.support import groups

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from corefnn import CorefnnError, load
-from corefnn.models.losses import Objective, targets
+from corefnn.parsed.models.losses import Objective, targets
 from tests.support import given_batch, trained, untrained
 
 _SPAN = {"name": "mention-ranking", "features": "relations", "scorer": "span"}

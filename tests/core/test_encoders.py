@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from corefnn import CorefnnError, checkpoint
-from corefnn.encoders.backbone import Backbone, windows
+from corefnn.parsed.encoders.backbone import Backbone, windows
 from corefnn.trainers.examples import cache_encodings
 from tests.support import given_batch, trained, untrained
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 from spacy.tokens import Doc
 
-from corefnn.linguistics.recognizer import Recognizer
-from corefnn.linguistics.token_vectors import TokenVectors
+from corefnn.parsed.syntax.recognizer import Recognizer
+from corefnn.parsed.syntax.token_vectors import TokenVectors
 
 
 def parsed(nlp):

@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from corefnn import partition
-from corefnn.decoding import links
+from corefnn.parsed import partition
+from corefnn.parsed.decoding import links
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 33])

@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from corefnn import checkpoint
-from corefnn.models.losses import Objective, targets
-from corefnn.registry import SCORERS
+from corefnn.parsed.models.losses import Objective, targets
+from corefnn.support.registry import SCORERS
 from tests.support import given_batch, untrained
 
 

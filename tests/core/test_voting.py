@@ -2,9 +2,9 @@
 
 import torch
 
-from corefnn.batch import Links
-from corefnn.decoding import voting
-from corefnn.features.np_types import NP_TYPES, np_types
+from corefnn.parsed.decoding import voting
+from corefnn.parsed.features.np_types import NP_TYPES, np_types
+from corefnn.scorers.batch import Links
 from tests.support import given_batch, marked_example, untrained
 
 CANDIDATES = torch.tensor([[-1, -1, -1], [0, -1, -1], [1, 0, -1], [2, 1, 0]])

@@ -3,9 +3,9 @@ import math
 import pytest
 import torch
 
-from corefnn import partition
-from corefnn.decoding import bell_tree, blocks
-from corefnn.decoding.components import closure
+from corefnn.parsed import partition
+from corefnn.parsed.decoding import bell_tree, blocks
+from corefnn.parsed.decoding.components import closure
 from tests.ng import reference
 
 

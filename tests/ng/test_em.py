@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from corefnn.models.em import Evidence, Generative
+from corefnn.parsed.models.em import Evidence, Generative
 from tests.ng import reference
 from tests.ng.test_bell_tree import log_score, random_pairs
 from tests.support import given_batch, marked_example, untrained

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 import torch
 
-from corefnn.decoding import gibbs
+from corefnn.parsed.decoding import gibbs
 from tests.ng import reference
 from tests.support import given_batch, marked_example, untrained
 

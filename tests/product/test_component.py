@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 
 from corefnn import CorefnnError
-from corefnn.linguistics.pipeline import locate
+from corefnn.parsed.syntax.pipeline import locate
 
 TEXTS = ["Ingrid repaired the gate.  She painted it.", "", "Farid phoned his dentist. She was away."]
 EXPECTED = [[["Ingrid", "She"], ["the gate", "it"]], [], [["Farid", "his"], ["his dentist", "She"]]]

@@ -10,8 +10,9 @@ import pytest
 import torch
 
 import corefnn
-from corefnn import checkpoint, long_texts
+from corefnn import checkpoint
 from corefnn.document import MAX_CHARACTERS
+from corefnn.parsed import long_texts
 from tests.support import groups, spans
 
 # The transformer is tested apart, as it needs a download.

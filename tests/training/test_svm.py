@@ -5,7 +5,7 @@ import pytest
 import torch
 from sklearn.svm import LinearSVC
 
-from corefnn.models.losses import Objective, targets
+from corefnn.parsed.models.losses import Objective, targets
 from corefnn.trainers import load_config, train
 from tests.support import given_batch
 

@@ -1,6 +1,6 @@
 """Ways of fitting a system, one file each. A config's ``method`` names one and gives its settings."""
 
-from corefnn.system import System
+from corefnn.parsed.system import System
 from corefnn.trainers.job import Job
 
 

@@ -1,7 +1,7 @@
 """Trains the mention detector alone, for a model that has nothing to learn."""
 
 from corefnn.errors import CorefnnError
-from corefnn.system import System
+from corefnn.parsed.system import System
 from corefnn.trainers.config import METHODS
 from corefnn.trainers.job import Job
 from corefnn.trainers.methods import Method

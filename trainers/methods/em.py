@@ -9,8 +9,8 @@ from torch import Tensor
 
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.models.em import Evidence, Generative
-from corefnn.system import System
+from corefnn.parsed.models.em import Evidence, Generative
+from corefnn.parsed.system import System
 from corefnn.trainers.config import METHODS
 from corefnn.trainers.examples import Example
 from corefnn.trainers.job import Job

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 
 from corefnn import checkpoint
-from corefnn.detectors.candidates import CandidateClassifier
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.models.ensemble import Ensemble, Member
-from corefnn.registry import EncoderSpec, ModelSpec, Spec
-from corefnn.system import System
+from corefnn.parsed.detectors.candidates import CandidateClassifier
+from corefnn.parsed.models.ensemble import Ensemble, Member
+from corefnn.parsed.system import System
+from corefnn.support.registry import EncoderSpec, ModelSpec, Spec
 from corefnn.trainers.combining import HeldOut
 from corefnn.trainers.config import METHODS
 from corefnn.trainers.examples import cache_encodings

@@ -7,13 +7,13 @@ import torch
 from pydantic import PositiveFloat
 from torch import Tensor
 
-from corefnn.attributes import Kind
-from corefnn.batch import Batch
-from corefnn.decoding.gibbs import Chains
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.models.haghighi_klein import HaghighiKlein, Sampling
-from corefnn.system import System
+from corefnn.parsed.decoding.gibbs import Chains
+from corefnn.parsed.models.haghighi_klein import HaghighiKlein, Sampling
+from corefnn.parsed.system import System
+from corefnn.scorers.attributes import Kind
+from corefnn.scorers.batch import Batch
 from corefnn.trainers.config import METHODS
 from corefnn.trainers.examples import Example
 from corefnn.trainers.job import Job

@@ -7,10 +7,10 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.models.ensemble import Ensemble, Member
-from corefnn.models.losses import Objective
-from corefnn.models.supervised import Supervised
-from corefnn.system import System
+from corefnn.parsed.models.ensemble import Ensemble, Member
+from corefnn.parsed.models.losses import Objective
+from corefnn.parsed.models.supervised import Supervised
+from corefnn.parsed.system import System
 from corefnn.trainers.config import METHODS
 from corefnn.trainers.data import Examples
 from corefnn.trainers.distillation import Distillation

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from pydantic import PositiveInt
 
-from corefnn import partition
 from corefnn.errors import CorefnnError
-from corefnn.models.decision_tree import DecisionTree
-from corefnn.system import System
+from corefnn.parsed import partition
+from corefnn.parsed.models.decision_tree import DecisionTree
+from corefnn.parsed.system import System
 from corefnn.trainers.config import METHODS
 from corefnn.trainers.examples import Example, in_batches
 from corefnn.trainers.job import Job

@@ -16,8 +16,8 @@ import torch
 from torch import Tensor
 
 from corefnn import metrics
-from corefnn.batch import Batch
-from corefnn.system import System
+from corefnn.parsed.system import System
+from corefnn.scorers.batch import Batch
 from corefnn.trainers.config import METHODS, Config, load_config, packaged_configs
 from corefnn.trainers.examples import Example
 from corefnn.trainers.job import Job

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 
 from corefnn import metrics
-from corefnn.files import printable
-from corefnn.models.ensemble import Combination
+from corefnn.parsed.models.ensemble import Combination
+from corefnn.support.files import printable
 from corefnn.trainers.combining import HeldOut
 from corefnn.trainers.config import load_config
 from corefnn.trainers.examples import load_examples

@@ -1,0 +1,1 @@
+"""The parsed engine: the papers' models, on spaCy's parse."""

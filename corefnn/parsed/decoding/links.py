@@ -1,0 +1,35 @@
+"""Greedy linking. Scores are ``[M, 1 + K]``: "new entity", then the candidates, with -inf for padding."""
+
+import torch
+from torch import Tensor
+
+from corefnn.parsed import partition
+from corefnn.scorers.batch import Links
+
+
+def best_first(scores: Tensor) -> Tensor:  # [M]
+    return scores.argmax(1)
+
+
+def closest_first(scores: Tensor) -> Tensor:  # [M]
+    """The nearest candidate that beats "new entity"."""
+    return (scores > scores[:, :1]).byte().argmax(1)
+
+
+def options(candidates: Tensor) -> Tensor:  # [M, 1 + K]
+    """The mention that each option links to."""
+    index = torch.arange(len(candidates), device=candidates.device)
+    return torch.cat([index[:, None], candidates.clamp(min=0)], 1)
+
+
+def with_evidence(antecedents: Tensor, scores: Tensor, candidates: Tensor) -> Links:
+    """Score each link by the log odds of the options that lead into its entity against all the others."""
+    labels = partition.from_links(antecedents)
+    inside = labels[options(candidates)] == labels[:, None]
+    inside[:, 0] = False
+    support = scores.masked_fill(~inside, -torch.inf).logsumexp(1)
+    return Links(antecedents, (support - scores.masked_fill(inside, -torch.inf).logsumexp(1)).clamp(-20, 20))
+
+
+def follow(choices: Tensor, scores: Tensor, candidates: Tensor) -> Links:
+    return with_evidence(options(candidates).gather(1, choices[:, None])[:, 0], scores, candidates)

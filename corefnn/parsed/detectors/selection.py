@@ -1,0 +1,69 @@
+"""Chooses the mentions among the scored spans."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from corefnn.document import Span
+from corefnn.parsed.detectors import Scored
+from corefnn.parsed.syntax.parse import Parse
+
+_GIVEN_LOGIT = 2.0
+
+
+class Found(NamedTuple):
+    """One document's mentions, as token spans in text order: by start, the longer first."""
+
+    spans: list[Span]
+    logits: list[float]
+
+    @classmethod
+    def of(cls, logits: dict[Span, float]) -> "Found":
+        spans = sorted(logits, key=lambda span: (span[0], -span[1]))
+        return cls(spans, [logits[span] for span in spans])
+
+    @classmethod
+    def given(cls, spans: Sequence[Span]) -> "Found":
+        return cls(list(spans), [_GIVEN_LOGIT] * len(spans))
+
+
+def above(scored: Scored, threshold: float) -> Scored:
+    kept = (scored.logit > math.log(threshold / (1 - threshold))).nonzero()[:, 0]
+    return Scored(*(column.detach()[kept] for column in scored[:3]))
+
+
+def select(scored: Scored, threshold: float, parses: Sequence[Parse]) -> list[Found]:
+    starts, ends, logits = (column.cpu().numpy() for column in above(scored, threshold)[:3])
+    offsets = list(accumulate(map(len, parses), initial=0))
+    bounds = np.searchsorted(starts, offsets).tolist()
+    return [
+        _compatible(
+            parse,
+            (starts[first:last] - offset).tolist(),
+            (ends[first:last] - offset).tolist(),
+            logits[first:last].tolist(),
+        )
+        for parse, offset, first, last in zip(parses, offsets, bounds, bounds[1:], strict=False)
+    ]
+
+
+def _compatible(parse: Parse, starts: list[int], ends: list[int], logits: list[float]) -> Found:
+    """Best first, refusing a span that crosses a chosen one, or is a doubtful second reading of its head."""
+    chosen: dict[Span, float] = {}
+    longest_from, longest_to = [0] * (len(parse) + 1), [len(parse)] * (len(parse) + 1)
+    heads: set[tuple[int, bool]] = set()
+    for logit, *span in sorted(zip(logits, starts, ends, strict=True), reverse=True):
+        if len(chosen) >= len(parse):  # only an untrained detector gets here
+            break
+        start, end = parse.without_pictures(*span)
+        if end - start > 1 and (max(longest_from[start + 1 : end]) > end or min(longest_to[start + 1 : end]) < start):
+            continue
+        reading = parse.reading(start, end)
+        if logit > 0 or reading not in heads:
+            heads.add(reading)
+            chosen.setdefault((start, end), logit)
+            longest_from[start], longest_to[end] = max(longest_from[start], end), min(longest_to[end], start)
+    return Found.of(chosen)

@@ -1,0 +1,132 @@
+"""Runs a Hugging Face model over the words of a document of any length."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from corefnn.errors import CorefnnError, import_extra
+from corefnn.parsed.encoders.int8 import quantize
+
+_WINDOWS_AT_ONCE = 16
+_SAMPLE = (
+    'The ferry left Oban at 7:45, an hour late. Its captain, Mrs. Okafor, told us why: "My crew (all twelve '
+    "of them) couldn't find their keys.\" We laughed, and she didn't. Was it the company's fault?"
+)
+
+
+def windows(length: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
+    """Equally long overlapping stretches, each with the part of it that lies farthest from any cut."""
+    count = max(-((overlap - length) // (size - overlap)), 1)
+    cuts = [length * index // count for index in range(count + 1)]
+    span = min(-(-(length + (count - 1) * overlap) // count), length)
+    starts = [(length - span) * index // max(count - 1, 1) for index in range(count)]
+    cuts[1:-1] = [(starts[index] + span + starts[index + 1]) // 2 for index in range(count - 1)]
+    return [
+        (slice(start, start + span), slice(cuts[index] - start, cuts[index + 1] - start))
+        for index, start in enumerate(starts)
+    ]
+
+
+class Backbone:
+    """Deliberately no ``nn.Module``: its pretrained weights load by name, and stay out of checkpoints."""
+
+    def __init__(self, name: str, layers: list[int], window: int, overlap: int) -> None:
+        transformers = import_extra("transformers", "transformers")
+        try:
+            with _quiet(transformers):
+                self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+                self.model = transformers.AutoModel.from_pretrained(
+                    name, trust_remote_code=False, use_safetensors=True, dtype=torch.float32
+                )
+        except (OSError, ValueError) as error:
+            raise CorefnnError(
+                f"can't load the encoder {name!r} ({str(error).splitlines()[0]}): check the name and the "
+                "connection to huggingface.co, or give a folder that holds it"
+            ) from error
+        depth = self.model.config.num_hidden_layers
+        if max(layers) > depth:
+            raise CorefnnError(f"the encoder {name!r} has only {depth} layers: lower encoder.layers")
+        self.blocks = next(
+            module for module in self.model.modules() if isinstance(module, nn.ModuleList) and len(module) == depth
+        )
+        del self.blocks[max(layers) :]  # the layers above are never read
+        self.model.requires_grad_(False).eval()
+        self.layers, self.width = layers, self.model.config.hidden_size * len(layers)
+        probe = self.tokenizer("a", return_special_tokens_mask=True)
+        inner = [place for place, special in enumerate(probe["special_tokens_mask"]) if not special]
+        self.prefix, self.suffix = probe["input_ids"][: inner[0]], probe["input_ids"][inner[-1] + 1 :]
+        self.window = min(window, self.tokenizer.model_max_length) - len(self.prefix) - len(self.suffix)
+        self.overlap = min(overlap, self.window // 2)
+
+    @cached_property
+    def int8_model(self) -> nn.Module:
+        return quantize(self.model.cpu(), torch.tensor([self.tokenizer(_SAMPLE)["input_ids"]]))
+
+    def encode(self, words: list[str], spaces: list[bool], device: torch.device, *, int8: bool) -> Iterator[Tensor]:
+        """Each word's mean subword vector in the chosen layers, as consecutive ``[words, width]`` blocks."""
+        pieces, owners = self._subwords(words, spaces)
+        model = self.int8_model if int8 else self.model.to(device)
+        # int8 scales by whatever is in the batch, so there each window runs alone to stay repeatable.
+        planned, at_once = (
+            windows(len(pieces), self.window, self.overlap),
+            _WINDOWS_AT_ONCE if device.type != "cpu" else 1,
+        )
+        carried, done = torch.zeros(0, self.width, device=device), 0
+        for first in range(0, len(planned), at_once):
+            group = planned[first : first + at_once]
+            ids = torch.tensor([self.prefix + pieces[span] + self.suffix for span, _ in group], device=device)
+            with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+                states = model(input_ids=ids, output_hidden_states=True).hidden_states
+            chosen = torch.cat([states[layer] for layer in self.layers], -1)[:, len(self.prefix) :].float()
+            carried = torch.cat([carried, *(row[kept] for row, (_, kept) in zip(chosen, group, strict=True))])
+            # The subwords of a word that the last window cut wait for the next one.
+            end = done + len(carried)
+            whole = end if end == len(pieces) else int(np.searchsorted(owners, owners[end]))
+            if whole > done:
+                index = torch.from_numpy(owners[done:whole] - owners[done]).to(device)
+                counts = torch.from_numpy(np.bincount(owners[done:whole] - owners[done])).to(device)
+                yield (
+                    carried.new_zeros(len(counts), self.width).index_add(0, index, carried[: whole - done])
+                    / counts[:, None]
+                )
+                carried, done = carried[whole - done :], whole
+
+    def _subwords(self, words: list[str], spaces: list[bool]) -> tuple[list[int], np.ndarray]:
+        """The subwords, at least one per word, and the word that each belongs to."""
+        spaced = [" " * space + word for space, word in zip([False, *spaces], words, strict=False)]
+        distinct = list(set(spaced))
+        encoded = self.tokenizer(distinct, add_special_tokens=False, split_special_tokens=True, verbose=False)[
+            "input_ids"
+        ]
+        of_word = {word: ids or [self.tokenizer.unk_token_id] for word, ids in zip(distinct, encoded, strict=True)}
+        owners = np.repeat(np.arange(len(words)), [len(of_word[word]) for word in spaced])
+        return [piece for word in spaced for piece in of_word[word]], owners
+
+
+_FROZEN: WeakValueDictionary[str, Backbone] = WeakValueDictionary()
+
+
+def frozen_backbone(*settings: Any) -> Backbone:
+    """One that nothing will change, so all its users share it."""
+    return _FROZEN.get(repr(settings)) or _FROZEN.setdefault(repr(settings), Backbone(*settings))
+
+
+@contextmanager
+def _quiet(transformers: Any) -> Iterator[None]:
+    """Without its progress bar and its report on unused weights, and with the user's settings put back."""
+    logging = transformers.utils.logging
+    verbosity, progress = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if progress:
+            logging.enable_progress_bar()

@@ -1,0 +1,111 @@
+"""Why one mention was linked as it was: a linear model's strongest features, and an ensemble's votes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from corefnn.document import Document, Mention
+from corefnn.parsed import partition
+from corefnn.parsed.features.naming import FeatureNamer
+from corefnn.parsed.features.rows import Rows
+from corefnn.parsed.models import Model
+from corefnn.parsed.models.ensemble import Ensemble, Member
+from corefnn.parsed.models.supervised import Supervised, cluster_labels
+from corefnn.parsed.syntax.parse import Parse
+from corefnn.parsed.system import Prepared, System
+from corefnn.scorers.batch import Batch
+from corefnn.scorers.linear import Linear
+from corefnn.views.roster import phrase
+
+
+class Vote(NamedTuple):
+    member: str
+    weight: float
+    antecedent: Mention | None
+    features: tuple[tuple[str, float], ...]
+    """For a linear model, what each feature adds to this choice over its rival, the strongest first.
+
+    The rival of a link is "new entity", and the rival of "new entity" is the best link.
+    """
+
+
+@dataclass(frozen=True)
+class Explanation:
+    mention: Mention
+    antecedent: Mention | None
+    votes: tuple[Vote, ...]
+    """One for a single model, and one per member for an ensemble."""
+
+    def render(self, features: int = 8) -> str:
+        lines = [f"{_shown(self.mention)} -> {_shown(self.antecedent)}"]
+        for vote in self.votes:
+            lines += ["", f"{phrase(vote.member)} (weight {vote.weight:g}) -> {_shown(vote.antecedent)}"]
+            lines += [f"  {weight:+6.2f}  {name}" for name, weight in vote.features[:features]]
+            lines += [] if vote.features else ["  no feature weights: not a linear model, or nothing to choose from"]
+        if len(self.votes) == 1 and self.votes[0].antecedent != self.antecedent:
+            lines += ["", "The link was changed to keep each name in one entity, and different people apart."]
+        return "\n".join(lines) + "\n"
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+def _shown(mention: Mention | None) -> str:
+    return f'"{phrase(mention.text)}" at {mention.start}' if mention else "new entity"
+
+
+def explain(system: System, document: Document, parse: Parse, prepared: Prepared, index: int) -> Explanation:
+    """For the mention with that index in a batch of one document."""
+    batch, model = prepared.batch, system.model
+
+    def mention(number: int) -> Mention:
+        start, end = prepared.found[0].spans[number]
+        return document.mention(parse.offsets[start][0], parse.offsets[end - 1][1])
+
+    voters: list[tuple[str, float, Any]] = [(system.design.model["name"], 1.0, model)]
+    if isinstance(model, Ensemble):
+        voters = [
+            (str(own.label), weight, own) for own, weight in zip(model.members, model.weights.tolist(), strict=True)
+        ]
+    votes, namer = [], FeatureNamer(batch, parse)
+    for label, weight, voter in voters:
+        links = voter(batch).antecedents
+        features = _features(voter.model if isinstance(voter, Member) else voter, batch, links, index, namer)
+        chosen = int(links[index])
+        votes.append(Vote(label, weight, mention(chosen) if chosen != index else None, features))
+    final = system.link(prepared)[0][0][index]
+    return Explanation(mention(index), mention(final) if final != index else None, tuple(votes))
+
+
+def _features(
+    model: Model, batch: Batch, links: Tensor, index: int, namer: FeatureNamer
+) -> tuple[tuple[str, float], ...]:
+    real = batch.candidates[index] >= 0
+    if not (isinstance(model, Supervised) and isinstance(model.scorer, Linear) and real.any()):
+        return ()
+    featurizer, weights, anaphor = model.featurizer, model.scorer.weight[:, 0], batch.index[index : index + 1]
+    parts = featurizer.parts(batch)
+    rows, new = featurizer.pair_rows(batch, parts, anaphor), featurizer.new_rows(parts, anaphor)
+    if model.ranks_clusters:
+        rows = featurizer.cluster_rows(rows, cluster_labels(partition.from_links(links), batch.candidates[anaphor]))
+    owner = rows.cluster[0] if rows.cluster is not None else torch.arange(len(real), device=real.device)
+    linked = bool(links[index] != index)
+    scores = model.scorer(rows, batch.detection)[0].masked_fill(
+        ~real | (owner != torch.arange(len(real), device=real.device)), -torch.inf
+    )
+    option = owner[(batch.candidates[index] == links[index]).byte().argmax()] if linked else scores.argmax()
+
+    def terms(of: Rows, columns: list[int], sign: int) -> Iterator[tuple[str, float]]:
+        for column in columns:
+            added = weights[of.features[0, column]] * (1 if of.values is None else of.values[0, column])
+            for template, weight in zip(featurizer.names(new=of.new), added.tolist(), strict=True):
+                yield ("as new entity: " if of.new else "") + namer(template, index, column), sign * weight
+
+    sign = 1 if linked else -1
+    totals: dict[str, float] = {}
+    for name, weight in (*terms(rows, (owner == option).nonzero()[:, 0].tolist(), sign), *terms(new, [0], -sign)):
+        totals[name] = totals.get(name, 0.0) + weight
+    return tuple(sorted(((name, weight) for name, weight in totals.items() if weight), key=lambda item: -abs(item[1])))

@@ -1,0 +1,146 @@
+"""The rows that a scorer scores: an anaphor with an earlier mention, an earlier cluster or "new entity"."""
+
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from corefnn.parsed import partition
+from corefnn.parsed.features import lexical
+from corefnn.parsed.features.sets import FeatureSet
+from corefnn.parsed.features.templates import Templates, mention_columns
+from corefnn.scorers.batch import Batch
+
+NONE, MOST_FALSE, MOST_TRUE, ALL = range(4)
+_SMALL_TABLE = 512
+
+
+@dataclass(frozen=True)
+class Rows:
+    """``A`` anaphors with ``K`` options each."""
+
+    anaphor: Tensor  # [A, 1]
+    antecedent: Tensor  # [A, K]: a cluster's nearest member; for "new entity", the anaphor itself
+    new: bool
+    """Whether these are the "new entity" options; then K is 1."""
+    features: Tensor  # [A, K, F], indices below `Sizes.features`
+    values: Tensor | None = None  # [A, K, F]; None if all are 1
+    cluster: Tensor | None = None  # [A, K]: the option that each mention's features count toward
+
+    def sum_features(self, table: Tensor) -> Tensor:  # [features, H] -> [A, K, H]
+        """Multiply each option's sparse feature vector by a weight table."""
+        if table.shape[1] == 1:  # far faster than a bag of one column
+            weights = table[:, 0].index_select(0, self.features.flatten()).view_as(self.features)
+            sums = (weights if self.values is None else weights * self.values).sum(-1, keepdim=True)
+        elif len(table) <= _SMALL_TABLE and torch.is_grad_enabled():  # a bag's gradient is slow
+            dense = table.new_zeros((*self.antecedent.shape, len(table)))
+            entries = dense.new_ones(()).expand_as(self.features) if self.values is None else self.values.to(dense)
+            sums = dense.scatter_add_(2, self.features.long(), entries) @ table
+        else:
+            values = None if self.values is None else self.values.flatten(0, 1).to(table.dtype)
+            sums = functional.embedding_bag(self.features.flatten(0, 1), table, mode="sum", per_sample_weights=values)
+            sums = sums.unflatten(0, self.antecedent.shape)
+        if self.cluster is None:
+            return sums
+        return torch.zeros_like(sums).scatter_add(1, self.cluster[..., None].expand_as(sums), sums)
+
+    def select(self, anaphors: slice) -> "Rows":
+        values = None if self.values is None else self.values[anaphors]
+        return Rows(self.anaphor[anaphors], self.antecedent[anaphors], self.new, self.features[anaphors], values)
+
+
+def predicate(holding: Tensor, members: Tensor) -> Tensor:
+    """Rahman & Ng's summary of an indicator that holds for so many of a cluster's members."""
+    return (holding > 0).int() + (2 * holding >= members).int() + (holding == members).int()
+
+
+class Featurizer(nn.Module):
+    """Lays a feature set out in one index space: pair indicators, the others, "new entity", hashed features."""
+
+    def __init__(self, features: FeatureSet, buckets: int, *, clusters: bool) -> None:
+        super().__init__()
+        # The empty template is a bias.
+        self.relational = Templates(features.of_pair)
+        self.plain = Templates(("", *features.of_anaphor, *(() if clusters else features.of_antecedent)))
+        self.new = Templates(("", *features.of_anaphor))
+        self.conjunctions = Templates(features.conjunctions, buckets)
+        self.new_conjunctions = Templates(features.new_conjunctions, buckets)
+        self.lexical = lexical.Lexical(buckets) if features.lexical else None
+        self.plain_start = self.relational.size * (ALL if clusters else 1)
+        self.new_start = self.plain_start + self.plain.size
+        self.hashed_start = self.new_start + self.new.size
+        self.size = self.hashed_start + buckets * (features.lexical or bool(features.conjunctions))
+
+    def names(self, *, new: bool) -> tuple[str, ...]:
+        """What each column of `Rows.features` is."""
+        if new:
+            return self.new.templates + self.new_conjunctions.templates + ("k.word",) * bool(self.lexical)
+        templates = self.relational.templates + self.plain.templates + self.conjunctions.templates
+        return templates + lexical.NAMES * bool(self.lexical)
+
+    def pair_rows(self, batch: Batch, parts: "Parts", anaphors: Tensor) -> Rows:
+        antecedent, codes = batch.candidates[anaphors].clamp(min=0), batch.codes[anaphors]
+        blocks = []
+        for templates, start in (
+            (self.relational, 0),
+            (self.plain, self.plain_start),
+            (self.conjunctions, self.hashed_start),
+        ):
+            if templates:
+                k_part, j_part = parts.of[templates]
+                blocks.append(
+                    templates.indices(k_part[anaphors, None], functional.embedding(antecedent, j_part), codes) + start
+                )
+        if not self.lexical:
+            return Rows(anaphors[:, None], antecedent, False, torch.cat(blocks, -1))
+        words, present = self.lexical.pair_indices(parts.words[anaphors, None], parts.words[antecedent], codes)
+        features = torch.cat([*blocks, words + self.hashed_start], -1)
+        values = functional.pad(present.float(), (features.shape[-1] - present.shape[-1], 0), value=1)
+        return Rows(anaphors[:, None], antecedent, False, features, values)
+
+    def new_rows(self, parts: "Parts", anaphors: Tensor) -> Rows:
+        blocks = [parts.of[self.new][0][anaphors] + self.new_start]
+        if self.new_conjunctions:
+            blocks.append(parts.of[self.new_conjunctions][0][anaphors] + self.hashed_start)
+        if self.lexical:
+            blocks.append(self.lexical.new_indices(parts.words[anaphors]) + self.hashed_start)
+        return Rows(anaphors[:, None], anaphors[:, None], True, torch.cat(blocks, -1)[:, None])
+
+    def cluster_rows(self, rows: Rows, labels: Tensor) -> Rows:
+        """Merge pair rows by ``[A, K]`` cluster labels, into the row of each cluster's nearest member.
+
+        A feature shared by t members gets the value 1/t in each, so that it sums to one. NONE is coded by
+        absence: each indicator has exactly one predicate, so a fourth weight would add nothing.
+        """
+        cluster = partition.canonical(labels)  # [A, K]
+        members = torch.zeros_like(cluster).scatter_add_(1, cluster, torch.ones_like(cluster)).gather(1, cluster)
+        members = members[..., None].int()
+        relational, others = rows.features.tensor_split([len(self.relational)], -1)
+        size = self.relational.size
+        slots = (cluster[..., None] * size + relational).flatten(1)
+        counts = slots.new_zeros((len(slots), cluster.shape[1] * size), dtype=torch.int16)
+        counts.scatter_add_(1, slots, counts.new_ones(()).expand_as(slots))
+        holding = counts.gather(1, slots).view_as(relational)
+
+        features = torch.cat([relational + size * (predicate(holding, members) - MOST_FALSE), others], -1)
+        # The anaphor's own features count once, and our conjunctions are averaged; lexical ones are counts.
+        averaged = (1 / members).expand(-1, -1, len(self.plain) + len(self.conjunctions))
+        counted = [] if rows.values is None else [rows.values[..., -len(lexical.NAMES) :]]
+        return replace(
+            rows, features=features, values=torch.cat([1 / holding, averaged, *counted], -1), cluster=cluster
+        )
+
+    def parts(self, batch: Batch) -> "Parts":
+        columns = mention_columns(batch)
+        blocks = (self.relational, self.plain, self.new, self.conjunctions, self.new_conjunctions)
+        words = self.lexical.mention_parts(batch.mentions) if self.lexical else batch.position
+        return Parts({block: block.mention_parts(columns) for block in blocks if block}, words)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The mentions' shares of the feature indices, computed once per batch."""
+
+    of: dict[Templates, tuple[Tensor, Tensor]]
+    words: Tensor  # [M, 2]

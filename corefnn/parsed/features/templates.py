@@ -1,0 +1,131 @@
+"""Turns conjunctions of attributes into indices of a weight table.
+
+A template such as ``"k.kind j.role same_head"`` names attributes of the anaphor, of the antecedent and of
+the pair. Its index is a sum of a part for each, so the mentions' parts are computed once and only gathered
+per pair. Indicators get an exact range each; templates over words share hashed buckets.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import prod
+
+import torch
+from torch import Tensor, nn
+
+from corefnn.parsed.features import pairs
+from corefnn.scorers import attributes as a
+from corefnn.scorers.batch import Batch
+
+_DETECTION_BOUNDS = (-1.5, -0.75, 0.0, 0.75, 1.5, 3.0)
+MENTION_LEVELS = {
+    "kind": len(a.Kind),
+    "gender": len(a.Gender),
+    "number": len(a.Number),
+    "animacy": len(a.Animacy),
+    "semantic_class": len(a.SemanticClass),
+    "role": len(a.Role),
+    "determiner": len(a.Determiner),
+    "pronoun": a.PRONOUNS,
+    "noun_class": a.NOUN_CLASSES,
+    "entity_label": a.ENTITY_LABELS,
+    "person": 4,
+    "width": 8,
+    "repeats": 9,
+    "brevity": 3,
+    "detection": len(_DETECTION_BOUNDS) + 1,
+    **dict.fromkeys(("is_pronoun", "is_subject", "is_animate", "nested", "quoted"), 2),
+    **dict.fromkeys(("reflexive", "possessive", "coordinated", "expletive"), 2),
+}
+_PRIME = 0x7FFFFFFF
+
+
+def mention_columns(batch: Batch) -> dict[str, Tensor]:  # [M] each
+    """What templates can name after ``j.`` or ``k.``."""
+    m = batch.mentions
+    return m._asdict() | {
+        "is_pronoun": (m.kind == a.Kind.PRONOUN).long(),
+        "is_subject": (m.role == a.Role.SUBJECT).long(),
+        "is_animate": (m.animacy == a.Animacy.ANIMATE).long(),
+        "brevity": batch.text.tokens.brevity[m.head],
+        "repeats": batch.text.tokens.repeats[m.head],
+        "detection": torch.bucketize(batch.detection, batch.detection.new_tensor(_DETECTION_BOUNDS)),
+        # Each pronoun is a type of its own, and common nouns differ by determiner.
+        "type": torch.where(
+            m.kind == a.Kind.PRONOUN, 32 + m.pronoun, 8 * m.kind + m.determiner * (m.kind == a.Kind.NOMINAL)
+        ),
+    }
+
+
+def mix(values: Tensor, salt: Tensor | int) -> Tensor:
+    """Scatter non-negative values below 2³² over 31 bits, without overflow."""
+    mixed = (values * 1_103_515_245 + salt) % _PRIME
+    return (mixed ^ mixed >> 15) * 1_540_483_477 % _PRIME
+
+
+class Templates(nn.Module):
+    """Exact if ``buckets`` is None, and otherwise hashed into that many, a power of two."""
+
+    slots: Tensor
+    factors: Tensor
+    base: Tensor
+
+    def __init__(self, templates: Sequence[str], buckets: int | None = None) -> None:
+        super().__init__()
+        self.templates, self.buckets = tuple(templates), buckets
+        atoms = [template.split() for template in templates]
+        self.names = sorted({atom[2:] for template in atoms for atom in template if "." in atom} | {"kind"})
+        if buckets:
+            self.size, base = buckets, [0] * len(atoms)
+            factors = [{atom: a.word_hash(f"{atom} in {template}") for atom in template} for template in atoms]
+        else:
+            radices = [[levels(atom) for atom in template] for template in atoms]
+            *base, self.size = accumulate(map(prod, radices), initial=0)
+            factors = [
+                {atom: prod(sizes[:place]) for place, atom in enumerate(template)}
+                for template, sizes in zip(atoms, radices, strict=True)
+            ]
+
+        # For the sides k, j and pair: [3, atoms, templates], padded with factor 0.
+        depth = max((len(template) for template in atoms), default=0)
+        slots = [[[0] * len(atoms) for _ in range(depth)] for _ in range(3)]
+        scales = [[[0] * len(atoms) for _ in range(depth)] for _ in range(3)]
+        self.depths = [0, 0, 0]
+        for column, template in enumerate(factors):
+            used = [0, 0, 0]
+            for atom, factor in template.items():
+                side = {"k.": 0, "j.": 1}.get(atom[:2], 2)
+                slots[side][used[side]][column] = pairs.AXIS[atom] if side == 2 else self.names.index(atom[2:])
+                scales[side][used[side]][column] = factor
+                used[side] += 1
+            self.depths = list(map(max, self.depths, used))
+        for name, values in {"slots": slots, "factors": scales, "base": base}.items():
+            self.register_buffer(name, torch.tensor(values, dtype=torch.long), persistent=False)
+
+    def __len__(self) -> int:
+        return len(self.templates)
+
+    def mention_parts(self, columns: dict[str, Tensor]) -> tuple[Tensor, Tensor]:  # [M, templates] for k, for j
+        table = torch.stack([columns[name] for name in self.names], 1)
+        parts = []
+        for side, start in enumerate((self.base, torch.zeros_like(self.base))):
+            part = start.expand(len(table), -1)
+            for depth in range(self.depths[side]):
+                values, factors = table.index_select(1, self.slots[side, depth]), self.factors[side, depth]
+                part = part + (mix(values, factors) * (factors > 0) if self.buckets else values * factors)
+            parts.append(self._wrap(part).int())
+        return parts[0], parts[1]
+
+    def indices(self, k_part: Tensor, j_part: Tensor, codes: Tensor) -> Tensor:  # [M, K, templates]
+        """From ``[M, 1, templates]``, ``[M, K, templates]`` and ``[M, K, pair features]``."""
+        total = k_part + j_part
+        for depth in range(self.depths[2]):
+            chosen = codes.gather(2, self.slots[2, depth].expand_as(total))
+            total += chosen * self._wrap(self.factors[2, depth]).int()
+        return self._wrap(total)
+
+    def _wrap(self, values: Tensor) -> Tensor:
+        return values & self.buckets - 1 if self.buckets else values
+
+
+def levels(atom: str) -> int:
+    return MENTION_LEVELS[atom[2:]] if "." in atom else pairs.LEVELS[atom]

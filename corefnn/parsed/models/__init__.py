@@ -1,0 +1,16 @@
+"""One file per published model. A model takes a batch and links its mentions."""
+
+from torch import Tensor, nn
+
+from corefnn.parsed import partition
+from corefnn.scorers.batch import Batch, Links
+
+
+class Model(nn.Module):
+    """Its constructor takes the encoder's width (0 without one), then its settings as keyword-only arguments."""
+
+    def forward(self, batch: Batch) -> Links:
+        raise NotImplementedError
+
+    def partition(self, batch: Batch) -> Tensor:  # [M]
+        return partition.from_links(self(batch).antecedents)

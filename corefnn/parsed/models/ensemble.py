@@ -1,0 +1,76 @@
+"""Rahman & Ng 2011: several models, each keeping its own partition, combined in one of four ways."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import torch
+from pydantic import BaseModel, ConfigDict, Field
+from torch import Tensor, nn
+
+from corefnn.parsed.decoding import voting
+from corefnn.parsed.features.np_types import NP_TYPES, np_types
+from corefnn.parsed.models import Model
+from corefnn.parsed.models.averaging import build_linker
+from corefnn.scorers.batch import Batch, Links
+from corefnn.support.registry import MODELS, EncoderSpec, ModelSpec
+
+Combination = Literal["best-per-type", "antecedent-voting", "cluster-voting", "weighted-voting"]
+
+
+class MemberDesign(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    label: str
+    model: ModelSpec
+    encoder: EncoderSpec | None = None
+    copies: Annotated[int, Field(ge=1, le=16)] = 1
+
+
+class Member(Model):
+    """Any model, with its own encoder if it needs one."""
+
+    def __init__(self, design: MemberDesign) -> None:
+        super().__init__()
+        self.label = design.label
+        self.encoder, self.model, _ = build_linker(design.encoder, design.model, design.copies)
+
+    def forward(self, batch: Batch) -> Links:
+        return self.model(replace(batch, vectors=self.encoder(batch.text)) if self.encoder else batch)
+
+
+@MODELS.register("ensemble")
+class Ensemble(Model):
+    weights: Tensor  # [N]
+    best_per_type: Tensor  # [NP types]
+
+    def __init__(
+        self,
+        vectors: int,
+        *,
+        members: list[MemberDesign] = [],  # noqa: B006
+        combine: Combination = "weighted-voting",
+    ) -> None:
+        """Training fills in ``members``."""
+        super().__init__()
+        self.members = nn.ModuleList(Member(MemberDesign.model_validate(member)) for member in members)
+        self.combine = combine
+        self.register_buffer("weights", torch.ones(len(members)))
+        self.register_buffer("best_per_type", torch.zeros(len(NP_TYPES), dtype=torch.long))
+
+    def forward(self, batch: Batch) -> Links:
+        return self.decide(batch, self.poll(batch), self.combine)
+
+    def poll(self, batch: Batch) -> Links:  # [N, M] each
+        """The members' decisions, all from the one batch of features."""
+        return Links(*map(torch.stack, zip(*(member(batch) for member in self.members), strict=True)))
+
+    def decide(self, batch: Batch, polled: Links, combine: Combination) -> Links:
+        choices = polled.antecedents
+        if combine == "best-per-type":
+            member = self.best_per_type[np_types(batch)][None]
+            return Links(choices.gather(0, member)[0], polled.scores.gather(0, member)[0])
+        ballot = voting.antecedent_ballot if combine == "antecedent-voting" else voting.cluster_ballot
+        weights = self.weights if combine == "weighted-voting" else torch.ones_like(self.weights)
+        antecedents, share = voting.elect(ballot(choices, batch.candidates), weights)
+        sureness = weights @ polled.scores.clamp(-4, 4) / weights.sum()
+        return Links(antecedents, 4 * share - 2 + sureness / 2)

@@ -1,0 +1,22 @@
+"""The mention-ranking model (Denis & Baldridge 2008), learning anaphoricity jointly (Rahman & Ng 2009)."""
+
+from torch import Tensor
+
+from corefnn.parsed.decoding import links
+from corefnn.parsed.models.losses import Objective, Targets, ranking_loss, up_to_closest
+from corefnn.parsed.models.supervised import Supervised
+from corefnn.scorers.batch import Batch, Links
+from corefnn.support.registry import MODELS
+
+
+@MODELS.register("mention-ranking")
+class MentionRanking(Supervised):
+    def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
+        return up_to_closest(target) if objective.antecedent == "closest" else target
+
+    def loss(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
+        return ranking_loss(self.scores(batch), self.instances(batch, labels, target, objective), objective)
+
+    def forward(self, batch: Batch) -> Links:
+        scores = self.biased(self.scores(batch))
+        return links.follow(links.best_first(scores), scores, batch.candidates)

@@ -1,0 +1,78 @@
+"""Finds, fetches and loads the spaCy pipeline."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import spacy
+from filelock import FileLock
+from spacy.language import Language
+from thinc.api import NumpyOps
+
+from corefnn.errors import CorefnnError
+from corefnn.parsed.syntax import PIPELINE
+from corefnn.support.files import atomic_folder, cache_folder
+from corefnn.text import english
+
+_VERSION = "3.8.0"
+_PACKAGE = f"noarch/spacy-model-{PIPELINE}-{_VERSION}-pyhd8ed1ab_0.conda"
+_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
+_UNUSED = ["lemmatizer", "attribute_ruler", "senter"]
+
+
+def locate(name: str = PIPELINE) -> str | Path:
+    """What to pass to ``spacy.load``: the installed pipeline, or else a copy in the user's cache."""
+    if name != PIPELINE or (spacy.util.is_package(name) and spacy.util.get_package_version(name) == _VERSION):
+        return name
+    folder = cache_folder() / f"{PIPELINE}-{_VERSION}"
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():
+                _fetch(folder)
+    return folder / "site-packages" / PIPELINE / f"{PIPELINE}-{_VERSION}"
+
+
+def _fetch(folder: Path) -> None:
+    """The pipeline is not on PyPI, and many firewalls block ``spacy download``; conda-forge has it."""
+    from rattler import Channel, Client
+    from rattler.package_streaming import download_and_extract
+
+    async def download(target: Path) -> None:
+        url = Channel("conda-forge").base_url + _PACKAGE
+        await download_and_extract(Client(), url, target, bytes.fromhex(_SHA256))
+
+    # A thread of its own, because a notebook's thread already runs an event loop.
+    with atomic_folder(folder) as target, ThreadPoolExecutor(1) as thread:
+        try:
+            thread.submit(asyncio.run, download(target)).result()
+        except Exception as error:
+            raise CorefnnError(
+                f"can't fetch the spaCy pipeline ({error}): run python -m spacy download {PIPELINE}"
+            ) from error
+
+
+def load_pipeline(name: str = PIPELINE) -> Language:
+    """A private copy of a pipeline, without the parts that corefnn doesn't read."""
+    try:
+        # spaCy would import any installed package of that name, and the name may come from a checkpoint.
+        if spacy.util.is_package(name) and name not in spacy.util.get_installed_models():
+            raise OSError
+        nlp = spacy.load(locate(name), exclude=_UNUSED)
+    except OSError as error:
+        raise CorefnnError(f"can't load the spaCy pipeline {name!r}: install it, or give its folder") from error
+    check_language(nlp.lang)
+    # numpy's BLAS multiplies faster than the BLIS that thinc defaults to.
+    ops = NumpyOps(use_blis=False)
+    for _, component in nlp.pipeline:
+        for layer in component.model.walk() if hasattr(component, "model") else ():
+            layer.ops = ops
+    return nlp
+
+
+def check_language(language: str | None) -> None:
+    if language != english.LANGUAGE:
+        raise CorefnnError(
+            f"the spaCy pipeline is for language {language!r}, but the model was trained for "
+            f"{english.LANGUAGE!r}: use an English pipeline such as {PIPELINE}"
+        )

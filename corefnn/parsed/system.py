@@ -1,0 +1,145 @@
+"""Everything that a checkpoint holds: an encoder if any, a detector, a model, and the calibration."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
+from typing import Annotated, NamedTuple
+
+import torch
+from pydantic import BaseModel, ConfigDict, Field
+from torch import Tensor, nn
+
+from corefnn.parsed import consistency, long_texts
+from corefnn.parsed.calibration import Calibration, evidence
+from corefnn.parsed.detectors import Detector
+from corefnn.parsed.detectors.selection import Found, select
+from corefnn.parsed.encoders import Encoder
+from corefnn.parsed.features.packing import pack_mentions, pack_text
+from corefnn.parsed.models.averaging import Detectors, build_linker
+from corefnn.parsed.syntax import PIPELINE
+from corefnn.parsed.syntax.mentions import Description, describe
+from corefnn.parsed.syntax.names import Declared
+from corefnn.parsed.syntax.parse import Parse
+from corefnn.scorers.batch import Batch, Text
+from corefnn.support.registry import DETECTORS, DetectorSpec, EncoderSpec, ModelSpec
+
+
+class Design(BaseModel):
+    """The parts of a system, by registered name, with their settings."""
+
+    model_config = ConfigDict(extra="forbid", validate_default=True)
+
+    pipeline: str = PIPELINE
+    encoder: EncoderSpec | None = None
+    detector: DetectorSpec = {"name": "candidates"}
+    model: ModelSpec = {"name": "mention-ranking"}
+    window: Annotated[int, Field(ge=1)] | None = 40
+    """How many of the nearest mentions each anaphor sees; None is the papers' setting, all of them."""
+    consistent_names: bool = True
+    copies: Annotated[int, Field(ge=1, le=16)] = 1
+    """How many neural systems are trained apart, and then averaged."""
+
+
+class Prediction(NamedTuple):
+    """One document's mentions and links."""
+
+    found: Found
+    description: Description
+    antecedents: list[int]
+    confidences: list[float]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A batch, and the documents' mentions that it was made from."""
+
+    found: Sequence[Found]
+    descriptions: list[Description]
+    batch: Batch
+
+
+class System(nn.Module):
+    def __init__(self, design: Design) -> None:
+        super().__init__()
+        self.design = design
+        self.encoder, self.model, width = build_linker(design.encoder, design.model, design.copies)
+        detectors = [DETECTORS.build(design.detector, width) for _ in range(design.copies)]
+        self.detector: Detector = Detectors(detectors) if design.copies > 1 else detectors[0]
+        self.calibration = Calibration()
+
+    @property
+    def device(self) -> torch.device:
+        return self.calibration.weights.device
+
+    @property
+    def reads_parser_vectors(self) -> bool:
+        return any(isinstance(module, Encoder) and module.reads_parser_vectors for module in self.modules())
+
+    def forward(
+        self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
+    ) -> list[Prediction]:
+        """Link the mentions given, or else those that the detector finds."""
+        predictions = []
+        # Long documents are kept in 16 bits, which must not reach the short ones beside them.
+        for _, run in groupby(range(len(parses)), lambda n: len(parses[n]) > long_texts.PART_TOKENS):
+            own = list(run)
+            prepared = self.prepare([parses[n] for n in own], found and [found[n] for n in own], declared)
+            predictions += self.decide(prepared)
+        return predictions
+
+    def encode(self, parses: Sequence[Parse]) -> tuple[Text, Tensor | None]:
+        text = pack_text(parses).to(self.device)
+        return text, self.encoder(text) if self.encoder and len(text.document) else None
+
+    def prepare(
+        self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
+    ) -> Prepared:
+        if cuts := long_texts.cuts(parses):
+            text = pack_text(parses).to(self.device)
+            # A novel's vectors are most of its memory, but only our own scorer is known to read 16 bits.
+            half = self.design.model.get("scorer", {}).get("name") == "span"
+            vectors, scored = long_texts.read_in_parts(text, cuts, self.encoder, self.detector, half=half)
+            found = found or select(scored, self.detector.threshold, parses)
+            return self.featurize(parses, text, vectors, found, declared)
+        text, vectors = self.encode(parses)
+        if not len(text.document):
+            found = [Found([], [])] * len(parses)
+        elif found is None:
+            found = select(self.detector(text, vectors), self.detector.threshold, parses)
+        return self.featurize(parses, text, vectors, found, declared)
+
+    def featurize(
+        self,
+        parses: Sequence[Parse],
+        text: Text,
+        vectors: Tensor | None,
+        found: Sequence[Found],
+        declared: Declared | None = None,
+    ) -> Prepared:
+        descriptions = [
+            describe(parse, mentions.spans, declared) for parse, mentions in zip(parses, found, strict=True)
+        ]
+        batch = pack_mentions(text, descriptions, [mentions.logits for mentions in found], self.design.window)
+        return Prepared(found, descriptions, replace(batch, vectors=vectors))
+
+    def decide(self, prepared: Prepared) -> list[Prediction]:
+        antecedents, features, _ = self.link(prepared)
+        confidences = self.calibration(features, prepared.batch.mentions.kind).tolist()
+        starts = accumulate(prepared.batch.lengths, initial=0)
+        return [
+            Prediction(found, description, own, confidences[start : start + len(own)])
+            for found, description, own, start in zip(
+                prepared.found, prepared.descriptions, antecedents, starts, strict=False
+            )
+        ]
+
+    def link(self, prepared: Prepared) -> tuple[list[list[int]], Tensor, Tensor]:
+        """Each document's antecedents, and then `calibration.evidence` on the whole batch's links."""
+        batch = prepared.batch
+        chosen, scores = self.model(batch) if len(batch) else (batch.index, batch.detection)
+        first = batch.index - batch.position
+        antecedents = [own.tolist() for own in (chosen - first).cpu().split(batch.lengths)]
+        if self.design.consistent_names:
+            antecedents = list(map(consistency.enforce, antecedents, prepared.descriptions))
+        final = first + first.new_tensor([antecedent for own in antecedents for antecedent in own])
+        return antecedents, *evidence(batch, final, scores, final != chosen)

@@ -1,0 +1,1 @@
+"""Plumbing that every layer shares: files, batches, devices, the registry and plugins."""

@@ -1,0 +1,1 @@
+"""What can be known and done about a text without a model."""

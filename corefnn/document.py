@@ -4,7 +4,7 @@ A mention is a stretch of characters, so it means the same under any tokenizatio
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
@@ -32,6 +32,8 @@ class Mention:
     """The characters that a discontinuous mention leaves out."""
     empty_nodes: tuple[str, ...] = field(default=(), repr=False)
     """Its CoNLL-U empty nodes, which have no characters, other than those between two of its words."""
+    speaker: str | None = field(default=None, compare=False, repr=False)
+    """The speaker of the turn that it lies in, if any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +44,13 @@ class Entity:
     name: str = ""
     """The most telling mention's text."""
     type: str | None = None
-    """The annotated class, such as ``person``."""
+    """The annotated or predicted class, such as ``person``."""
     id: str | None = field(default=None, compare=False, repr=False)
     """The label that it had in its file."""
+    aliases: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """Its distinct names."""
+    pronouns: str | None = field(default=None, compare=False, repr=False)
+    """``he``, ``she``, ``they`` or ``it``, as the text has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,30 @@ class Turn:
     start: int
     end: int
     speaker: str
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """The characters of a piece of quoted speech, and who says it."""
+
+    start: int
+    end: int
+    speaker: int | None = None
+    """An index into the document's entities; None where the speaker is unknown or isn't among them."""
+    speaker_name: str | None = None
+    """The speaker's name, which stays when the entity is dropped."""
+    confidence: float | None = None
+    """The estimated probability that the speaker is right."""
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A mention that sums up several others, as *they* does in "Ruta met Emeka. They left"."""
+
+    start: int
+    end: int
+    members: tuple[Span, ...]
+    """The characters of the mentions that it sums up."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +106,10 @@ class Document:
     """Where it was read, as ``file:line``, for messages."""
     source: object = field(default=None, compare=False, repr=False)
     """What else its file held, such as other columns, for the same format's writer to put back."""
+    quotations: tuple[Quotation, ...] | None = None
+    """Its quoted speech, in text order; None where the engine doesn't look for it."""
+    groups: tuple[Group, ...] | None = None
+    """Its split antecedents, in text order; None where the engine doesn't look for them."""
 
     @property
     def place(self) -> str:
@@ -88,9 +122,24 @@ class Document:
 
     def of_types(self, types: Collection[str]) -> "Document":
         """The document with only the entities of these types, and their mentions."""
-        entities = tuple(entity for entity in self.entities or () if entity.type in types)
-        mentions = tuple(sorted({mention for entity in entities for mention in entity.mentions}))
-        return replace(self, entities=entities, mentions=mentions)
+        kept = self.keeping(lambda entity: entity.type in types)
+        mentions = {mention for entity in kept.entities or () for mention in entity.mentions}
+        return replace(kept, mentions=tuple(sorted(mentions)))
+
+    def keeping(self, wanted: Callable[[Entity], bool]) -> "Document":
+        """The document with only the wanted entities, and its quotations' speakers renumbered to match."""
+        entities = self.entities or ()
+        kept = [index for index, entity in enumerate(entities) if wanted(entity)]
+        new_index = {old: new for new, old in enumerate(kept)}
+
+        def renumbered(quotation: Quotation) -> Quotation:
+            if quotation.speaker is None:
+                return quotation
+            name = quotation.speaker_name or entities[quotation.speaker].name or None
+            return replace(quotation, speaker=new_index.get(quotation.speaker), speaker_name=name)
+
+        quotations = None if self.quotations is None else tuple(map(renumbered, self.quotations))
+        return replace(self, entities=tuple(entities[index] for index in kept), quotations=quotations)
 
     def token_span(self, start: int, end: int) -> Span:
         """The tokens that overlap the given characters."""

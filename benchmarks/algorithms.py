@@ -7,11 +7,11 @@ from pathlib import Path
 
 from common import options
 
-from corefnn import checkpoint
+from corefnn.parsed import storage
 from corefnn.parsed.decoding import bell_tree
-from corefnn.trainers.examples import load_examples
+from corefnn.trainers.parsed.examples import load_examples
+from corefnn.trainers.parsed.validation import prepare
 from corefnn.trainers.reproduce.corpora import OPEN
-from corefnn.trainers.validation import prepare
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.ng import reference
@@ -60,7 +60,7 @@ def main() -> None:
     )
     parser.add_argument("--only", choices=("bell", "gibbs"))
     args = parser.parse_args()
-    em, sampler = checkpoint.load("em"), checkpoint.load("haghighi-klein").model
+    em, sampler = storage.load("em"), storage.load("haghighi-klein").model
     em.design.window = None
     examples = load_examples([OPEN["gum"].train], str(args.data), em.design.pipeline)[:: args.every]
     batch = prepare(em, [replace(example, found=example.given) for example in examples]).batch

@@ -7,6 +7,8 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from corefnn.formats.corpora import data_folder
+
 # Before torch or numpy is imported, here and in child processes.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
 
@@ -15,7 +17,7 @@ NOVEL = "books/pride-and-prejudice.txt"
 
 def options(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, default=os.environ.get("COREFNN_DATA", "data"), help="the corpora")
+    parser.add_argument("--data", type=Path, default=data_folder(), help="the corpora")
     return parser
 
 

@@ -10,22 +10,24 @@ from pathlib import Path
 
 from common import options, table
 
+from corefnn.parsed import storage
+
 # isort: split
 import torch
 
-from corefnn import checkpoint, formats
+from corefnn import formats
 from corefnn.cli.train import quiet_lightning
 from corefnn.parsed.syntax import PIPELINE
 from corefnn.support.devices import choose_device
 from corefnn.support.files import atomic_file
 from corefnn.trainers import load_config, train
-from corefnn.trainers.config import Source
-from corefnn.trainers.examples import in_batches, load_examples, read_source
-from corefnn.trainers.unsupervised import batches
+from corefnn.trainers.data.sources import Source, read_source
+from corefnn.trainers.parsed.examples import in_batches, load_examples
+from corefnn.trainers.parsed.unsupervised import batches
 
 
 def tasks(corpus: Path, examples: list, device: str) -> dict:
-    em, sampler, neural = (checkpoint.load(name).to(device) for name in ("em", "haghighi-klein", "neural"))
+    em, sampler, neural = (storage.load(name).to(device) for name in ("em", "haghighi-klein", "neural"))
     packed = list(batches(em, examples))
     settings = {
         "train": str(corpus),

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["CorefnnError", "CorefnnWarning", "Document", "Entity", "Mention", "Resolver", "Result", "load"]
 
-# These need torch and spaCy, which take seconds to import.
+# Imported at first use: every command, and every spaCy pipeline, imports this package as it starts.
 _LAZY = {"Resolver": "resolver", "load": "resolver", "Result": "result"}
 
 

@@ -1,16 +1,16 @@
-"""Saves and loads systems. A checkpoint is a folder of JSON, safetensors and a model card: no code, no pickle."""
+"""Finds, reads and writes checkpoints of any engine.
+
+A checkpoint is a folder of JSON, safetensors and a model card: no code, no pickle.
+"""
 
 import hashlib
 import json
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from corefnn.errors import CorefnnError
 from corefnn.support.files import atomic_folder
-
-if TYPE_CHECKING:
-    from corefnn.parsed.system import System
 
 FORMAT_VERSION = 1
 DEFAULT = "neural"
@@ -50,18 +50,9 @@ def read_config(folder: Path) -> dict[str, Any]:
     return config
 
 
-def fingerprint(system: "System") -> str:
-    """Changes whenever a saved weight would come to mean another feature."""
-    from corefnn.parsed.features.templates import Templates, levels
-    from corefnn.parsed.syntax import labels
-
-    layouts = [
-        [(atom, 0 if module.buckets else levels(atom)) for template in module.templates for atom in template.split()]
-        for module in system.modules()
-        if isinstance(module, Templates)
-    ]
-    schema = [layouts, labels.TAGS, labels.RELATIONS, labels.ENTITY_LABELS]
-    return hashlib.sha256(json.dumps(schema).encode()).hexdigest()[:16]
+def engine_of(config: dict[str, Any]) -> str:
+    """A config.json that names no engine is the parsed engine's."""
+    return str(config.get("engine", "parsed"))
 
 
 def check_replaceable(folder: Path) -> None:
@@ -70,68 +61,21 @@ def check_replaceable(folder: Path) -> None:
         raise CorefnnError(f"{folder}: holds other things than a checkpoint; name a new folder")
 
 
-def save(
-    system: "System", folder: Path, about: dict[str, Any] | None = None, card: str = "", *, half: bool = False
-) -> None:
-    """``half`` stores the large weight tables in 16 bits."""
-    from safetensors.torch import save as serialize
-
+def write(folder: Path, config: dict[str, Any], weights: bytes, card: str = "") -> None:
+    """Write the folder whole or not at all. The format's version and the weights' checksum join the config."""
     check_replaceable(folder)
-    tensors = {
-        name: (tensor.half() if half and tensor.is_floating_point() and tensor.numel() > 1000 else tensor.clone())
-        .cpu()
-        .contiguous()
-        for name, tensor in system.state_dict().items()
-    }
-    weights = serialize(tensors)
-    config = {
-        "format_version": FORMAT_VERSION,
-        "feature_schema": fingerprint(system),
-        "weights_sha256": hashlib.sha256(weights).hexdigest(),
-        "design": system.design.model_dump(mode="json"),
-        "about": about or {},
-    }
+    config = {"format_version": FORMAT_VERSION, "weights_sha256": checksum(weights)} | config
     with atomic_folder(folder) as draft:
         (draft / WEIGHTS).write_bytes(weights)
         (draft / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
         (draft / CARD).write_text(card or f"# {folder.name}\n", encoding="utf-8")
 
 
-def load(model: str | Path) -> "System":
-    """On the CPU, ready to resolve."""
-    import torch
-    from pydantic import ValidationError
-
-    from corefnn.parsed.system import Design, System
-    from corefnn.support.registry import explain
-
-    folder = locate(model)
-    config = read_config(folder)
-    try:
-        with torch.random.fork_rng(devices=[]):  # the user's random numbers are not ours to use up
-            system = System(Design.model_validate(config.get("design")))
-    except ValidationError as error:
-        raise CorefnnError(f"{folder / CONFIG}: design: {explain(error)}") from None
-    except CorefnnError as error:
-        raise CorefnnError(f"{folder / CONFIG}: {error}") from error
-    if config.get("feature_schema") != fingerprint(system):
-        raise CorefnnError(f"{folder / CONFIG}: made with another feature schema than this corefnn has: train it again")
-    _load_weights(system, folder / WEIGHTS, config.get("weights_sha256"))
-    return system.eval()
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
-def _load_weights(system: "System", path: Path, checksum: str | None) -> None:
-    from safetensors import SafetensorError
-    from safetensors.torch import load as deserialize
-
-    try:
-        weights = path.read_bytes()
-        missing, unexpected = system.load_state_dict(deserialize(weights), strict=False)
-    except OSError as error:
-        raise CorefnnError(f"{path}: {error.strerror}") from error
-    except (SafetensorError, RuntimeError) as error:
-        raise CorefnnError(f"{path}: damaged: {' '.join(str(error).split())}") from error
-    if missing or unexpected:
-        raise CorefnnError(f"{path}: {'missing' if missing else 'unexpected'} tensor {(missing or unexpected)[0]!r}")
-    if checksum and hashlib.sha256(weights).hexdigest() != checksum:
+def verify(path: Path, content: bytes, expected: str | None) -> None:
+    """Refuse a file's content if the config gives another checksum for it."""
+    if expected and checksum(content) != expected:
         raise CorefnnError(f"{path}: damaged: its checksum is not the one in {CONFIG}")

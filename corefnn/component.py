@@ -71,7 +71,7 @@ class CorefComponent:
 def make_component(
     nlp: Language, name: str, model: str, device: str | None, singletons: bool, names: dict[str, Any]
 ) -> CorefComponent:
-    from corefnn.parsed.syntax.pipeline import check_language
+    from corefnn.text.languages import check_language
 
     check_language(nlp.lang)
     return CorefComponent(model, device, singletons, names)

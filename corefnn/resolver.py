@@ -1,51 +1,58 @@
 """Text in, entities out."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
-
-import torch
-from spacy.tokens import Doc
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard
 
 from corefnn import checkpoint
 from corefnn.document import Document
+from corefnn.engine import Engine, Request, find_loader
 from corefnn.errors import CorefnnError
 from corefnn.formats import from_record
-from corefnn.parsed.assembly import assemble, own_mentions, tokenized
-from corefnn.parsed.syntax.names import declare
-from corefnn.parsed.syntax.parse import Parse
-from corefnn.parsed.syntax.parser import Parser, is_parsed
-from corefnn.parsed.system import System
-from corefnn.result import Result
+from corefnn.result import Result, assemble
 from corefnn.support.batching import document_batches
-from corefnn.support.devices import choose_device
+from corefnn.text.names import declare
 
 if TYPE_CHECKING:
-    from corefnn.parsed.explanation import Explanation
+    import torch
+    from spacy.tokens import Doc
 
-Input = str | Mapping[str, Any] | Doc | Document
+    from corefnn.explanation import Explanation
+    from corefnn.parsed.system import System
+
+Input: TypeAlias = "str | Mapping[str, Any] | Doc | Document"
 MentionSource = Literal["predicted", "given"]
 NameTable = Mapping[str, str | Mapping[str, str]]
 
 
 def load(
-    model: str | Path = "default", *, device: str | torch.device | None = None, names: NameTable | None = None
+    model: str | Path = "default", *, device: "str | torch.device | None" = None, names: NameTable | None = None
 ) -> "Resolver":
     """Load a packaged checkpoint by name, or a checkpoint folder.
 
     ``names`` declares what no table of ours can know: ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``.
     """
-    chosen = choose_device(device)
-    return Resolver(checkpoint.load(model).to(chosen), names)
+    folder = checkpoint.locate(model)
+    engine = checkpoint.engine_of(checkpoint.read_config(folder))
+    try:
+        load_engine = find_loader(engine)
+    except CorefnnError as error:
+        raise CorefnnError(f"{folder / checkpoint.CONFIG}: {error}") from None
+    return Resolver(load_engine(folder, device), names)
 
 
 class Resolver:
     """Made by `load`. It takes a string, a JSON Lines record, a spaCy ``Doc`` or a `Document`."""
 
-    def __init__(self, system: System, names: NameTable | None = None) -> None:
-        self._system, self._declared = system, declare(names or {})
-        self._parser = Parser(system.design.pipeline)
+    def __init__(self, system: "Engine | System", names: NameTable | None = None) -> None:
+        """``system`` is an engine, or the `System` that `corefnn.trainers.train` returns."""
+        if not isinstance(system, Engine):
+            from corefnn.parsed.engine import ParsedEngine
+
+            system = ParsedEngine(system)
+        self._engine, self._declared = system, declare(names or {})
 
     def __call__(self, text: Input, *, mentions: MentionSource = "predicted", singletons: bool | None = None) -> Result:
         return next(self.pipe([text], mentions=mentions, singletons=singletons))
@@ -62,56 +69,42 @@ class Resolver:
             raise CorefnnError(f"singletons is {singletons!r}: choose from True, False")
         given = mentions == "given"
         items = ((_document(text, number), text) for number, text in enumerate(texts, start=1))
-        batches = document_batches(items, lambda item: item[0], on_gpu=self._system.device.type != "cpu")
+        batches = document_batches(items, lambda item: item[0], on_gpu=self._engine.on_gpu)
         return (
             result
             for batch in batches
             for result in self._resolve(batch, given, given if singletons is None else singletons)
         )
 
-    @torch.inference_mode()
     def explain(self, text: Input, at: int, *, mentions: MentionSource = "predicted") -> "Explanation":
         """Why the shortest mention that holds the character ``at`` was linked as it was."""
-        from corefnn.parsed.explanation import explain
+        return self._engine.explain(self._request(_document(text, 1), text, mentions == "given", True), at)
 
-        document = _document(text, 1)
-        (parse,) = self._parse([(document, text)], mentions == "given")
-        document = tokenized(document, parse)
-        prepared = self._system.prepare(
-            [parse], [own_mentions(document)[1]] if mentions == "given" else None, self._declared
-        )
-        spans = [(parse.offsets[start][0], parse.offsets[end - 1][1]) for start, end in prepared.found[0].spans]
-        if not (holding := [(end - start, index) for index, (start, end) in enumerate(spans) if start <= at < end]):
-            raise CorefnnError(f"{document.place}: the model found no mention at character {at}")
-        return explain(self._system, document, parse, prepared, min(holding)[1])
-
-    @torch.inference_mode()
     def _resolve(self, batch: list[tuple[Document, Input]], given: bool, singletons: bool) -> list[Result]:
-        parses = self._parse(batch, given)
-        documents = [tokenized(document, parse) for (document, _), parse in zip(batch, parses, strict=True)]
-        own, found = zip(*map(own_mentions, documents), strict=True) if given else ([None] * len(batch), None)
-        predictions = self._system(parses, found, self._declared)
+        analyses = self._engine.resolve([self._request(document, text, given, singletons) for document, text in batch])
         return [
-            assemble(document, parse, prediction, singletons=singletons, given=mentions)
-            for document, parse, prediction, mentions in zip(documents, parses, predictions, own, strict=True)
+            assemble(document, analysis, singletons=singletons)
+            for (document, _), analysis in zip(batch, analyses, strict=True)
         ]
 
-    def _parse(self, batch: list[tuple[Document, Input]], given: bool) -> list[Parse]:
-        for document, _ in batch if given else ():
-            if document.mentions is None:
-                raise CorefnnError(
-                    f"{document.place} has no mentions of its own: give them, or let the model predict them"
-                )
-        # Unless they are to be used, annotated mentions must not even shape the tokens.
-        documents = [document if given else replace(document, mentions=None) for document, _ in batch]
-        docs = [text if isinstance(text, Doc) and is_parsed(text) else None for _, text in batch]
-        return self._parser(documents, docs, vectors=self._system.reads_parser_vectors)
+    def _request(self, document: Document, text: Input, given: bool, singletons: bool) -> Request:
+        if given and document.mentions is None:
+            raise CorefnnError(f"{document.place} has no mentions of its own: give them, or let the model predict them")
+        # An engine never sees the answers. Unless they are to be used, annotated mentions must not even shape tokens.
+        question = replace(document, entities=None, mentions=document.mentions if given else None)
+        return Request(question, given, singletons, self._declared, text if _is_doc(text) else None)
+
+
+def _is_doc(text: object) -> "TypeGuard[Doc]":
+    """Without importing spaCy: whoever has a Doc has imported it already."""
+    tokens = sys.modules.get("spacy.tokens")
+    return tokens is not None and isinstance(text, tokens.Doc)
 
 
 def _document(text: Input, number: int) -> Document:
     if isinstance(text, Document):
         return text
-    if isinstance(text, Doc):
+    if _is_doc(text):
         text = text.text
     if not isinstance(text, str | Mapping):
         raise CorefnnError(f"input {number} is {type(text).__name__}: give a string, a record or a spaCy Doc")

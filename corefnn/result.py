@@ -1,13 +1,14 @@
-"""What resolving one document gives."""
+"""What resolving one document gives, and how it is made from an engine's analysis."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from corefnn.document import Document, Entity, Mention
+from corefnn.engine import Analysis
 from corefnn.formats import to_record
-from corefnn.parsed.syntax.wording import Wording
 from corefnn.text import rewriting
+from corefnn.text.wording import Wording
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,3 +48,27 @@ class Result:
         from corefnn.views import html_fragment
 
         return html_fragment(self.document)
+
+
+def assemble(document: Document, analysis: Analysis, *, singletons: bool) -> Result:
+    """Follow the links to group the mentions into entities, and name each entity."""
+    wordings = {linked.mention: linked.wording for linked in analysis.mentions}
+    entities = []
+    for mentions in _groups(analysis):
+        if singletons or len(mentions) > 1:
+            best = rewriting.best_mention(document.text, mentions, wordings)
+            entities.append(Entity(tuple(mentions), rewriting.name_of(document.text, best, wordings[best])))
+    resolved = replace(document, tokens=analysis.tokens, sentences=analysis.sentences, entities=tuple(entities))
+    return Result(resolved, wordings)
+
+
+def _groups(analysis: Analysis) -> list[list[Mention]]:
+    groups: list[list[Mention]] = []
+    group_of: list[list[Mention]] = []
+    for linked in analysis.mentions:
+        if linked.antecedent is None:
+            groups.append([])
+        group = groups[-1] if linked.antecedent is None else group_of[linked.antecedent]
+        group.append(linked.mention)
+        group_of.append(group)
+    return groups

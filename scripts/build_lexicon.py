@@ -1,4 +1,4 @@
-"""Rebuild the noun and first-name tables in corefnn/linguistics/data.
+"""Rebuild the noun and first-name tables in corefnn/text/english/data.
 
 apt-get install wordnet-base && pip install faker names
 python scripts/build_lexicon.py /usr/share/wordnet
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import faker.providers.person
 
-DATA = Path(__file__).parent.parent / "corefnn" / "linguistics" / "data"
+DATA = Path(__file__).parent.parent / "corefnn" / "text" / "english" / "data"
 FIRST_NOUN_FILE = 3  # WordNet numbers its noun lexicographer files from 3 to 28
 CLASS_ROOTS = {
     "person": ["person", "people", "spiritual_being"],

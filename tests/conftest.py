@@ -34,7 +34,7 @@ def parser():
 @pytest.fixture(scope="session")
 def stories(tmp_path_factory):
     """A small annotated corpus: twelve documents of six generated sketches each."""
-    from corefnn.parsed.syntax.sketches import sketches
+    from corefnn.trainers.data.sketches import sketches
 
     plain = (record for record in sketches(seed=7) if "text" in record)
     path = tmp_path_factory.mktemp("stories") / "stories.jsonl"
@@ -51,8 +51,8 @@ def stories(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def examples(stories):
-    from corefnn.trainers.config import Source
-    from corefnn.trainers.examples import load_examples
+    from corefnn.trainers.data.sources import Source
+    from corefnn.trainers.parsed.examples import load_examples
 
     return load_examples([Source(path=str(stories))], "", "en_core_web_sm")
 

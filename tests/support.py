@@ -7,8 +7,8 @@ import torch
 from corefnn.formats import from_record
 from corefnn.parsed.system import Design, System
 from corefnn.trainers import load_config, train
-from corefnn.trainers.examples import Example, pack_labels
-from corefnn.trainers.validation import prepare
+from corefnn.trainers.parsed.examples import Example, pack_labels
+from corefnn.trainers.parsed.validation import prepare
 
 
 def untrained(seed=0, **design):

@@ -1,52 +1,88 @@
-"""One training run, from a config to a checkpoint."""
+"""What a training run of any engine needs: a device, a folder, and a Lightning trainer that resumes."""
 
-import torch
+import logging
+import shutil
+import warnings
+from pathlib import Path
+from typing import Any
+
+import pytorch_lightning as pl
+from pytorch_lightning.callbacks import ModelCheckpoint, RichProgressBar
+from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
+from pytorch_lightning.strategies import DDPStrategy
+from pytorch_lightning.utilities import rank_zero_only
 
 from corefnn import checkpoint
-from corefnn.errors import CorefnnError
-from corefnn.metrics import Settings
-from corefnn.parsed.system import System
-from corefnn.trainers.card import about, model_card
-from corefnn.trainers.config import METHODS, Config
-from corefnn.trainers.examples import cache_encodings
-from corefnn.trainers.job import Job
-from corefnn.trainers.parts import train_copies
-from corefnn.trainers.validation import calibrate, score
+from corefnn.errors import import_extra
+from corefnn.support.devices import choose_device
+from corefnn.trainers.config import RunConfig
+from corefnn.trainers.data.digest import digest
 
 
-def train(config: Config, *, progress: bool = False) -> System:
-    """Train, calibrate on the dev documents if there are any, and write the checkpoint to ``config.output``."""
-    checkpoint.check_replaceable(config.output)
-    job = Job(config, progress=progress)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(config.seed)
-        system = _start(config).to(job.device)
-        system = train_copies(system, job) if config.copies > 1 else METHODS.build(config.method).fit(system, job)
-        system.to(job.device).eval()
-    if job.is_first_process:
-        cache_encodings(system)
-        error = calibrate(system, job.dev) if job.dev else None
-        facts = about(
-            config, score(system, job.dev, Settings(singletons=config.singletons)) if job.dev else None, error
+class Run:
+    def __init__(self, config: RunConfig, *, progress: bool = False) -> None:
+        self.config, self.progress = config, progress
+        self.device = choose_device(config.device)
+        self.folder = config.output.resolve().with_name(f"{config.output.resolve().name}.run")
+        """Logs and the state to resume from, beside the checkpoint."""
+
+    @property
+    def is_first_process(self) -> bool:
+        """Under DDP, the one that writes."""
+        return getattr(rank_zero_only, "rank", 0) == 0
+
+    @property
+    def identity(self) -> str:
+        """Changes with every setting that bears on the result."""
+        config = self.config
+        start = checkpoint.read_config(checkpoint.locate(config.init)).get("weights_sha256") if config.init else None
+        return digest(
+            config.model_dump(mode="json", exclude={"engine", "device", "logger", "description", "notes", "data"}),
+            start,
         )
-        checkpoint.save(system, config.output, facts, model_card(config, facts), half=config.half)
-    return system
+
+    def fit(
+        self, module: pl.LightningModule, data: pl.LightningDataModule, *, epochs: int, **options: Any
+    ) -> pl.Trainer:
+        """Run Lightning, from where an interrupted run of the same config and data stopped if there is one.
+
+        ``data.identity``, if it has one, tells one set of data from another. ``options`` go to the ``Trainer``.
+        """
+        config = self.config
+        state = self.folder / f"state-{digest(self.identity, getattr(data, 'identity', None))[:12]}"
+        saver = ModelCheckpoint(state, "last", save_on_train_epoch_end=True, enable_version_counter=False)
+        if config.logger == "tensorboard":
+            import_extra("tensorboard", "tensorboard")
+        several = config.devices * config.nodes > 1
+        trainer = pl.Trainer(
+            accelerator=self.device.type,
+            devices=[self.device.index] if self.device.index is not None else config.devices,
+            num_nodes=config.nodes,
+            strategy=DDPStrategy(find_unused_parameters=True) if several else "auto",
+            use_distributed_sampler=False,
+            max_epochs=epochs,
+            logger=(TensorBoardLogger if config.logger == "tensorboard" else CSVLogger)(self.folder, "logs"),
+            callbacks=[
+                saver,
+                *options.pop("callbacks", ()),
+                *([RichProgressBar(console_kwargs={"stderr": True})] if self.progress else []),
+            ],
+            enable_progress_bar=self.progress,
+            enable_model_summary=False,
+            num_sanity_val_steps=0,
+            log_every_n_steps=1,
+            **options,
+        )
+        last: Path = state / "last.ckpt"
+        trainer.fit(module, datamodule=data, ckpt_path=last if last.exists() else None, weights_only=True)
+        trainer.strategy.barrier()
+        if trainer.is_global_zero:
+            shutil.rmtree(state, ignore_errors=True)
+        return trainer
 
 
-def _start(config: Config) -> System:
-    system = System(config.design)
-    if config.init:
-        try:
-            start = checkpoint.load(config.init)
-            if (start.design.copies > 1) != (config.copies > 1):
-                raise CorefnnError(
-                    f"{config.init}: has {start.design.copies} copies, which can't become {config.copies}"
-                )
-            # Not strict: a frozen encoder may now be tuned, which adds weights.
-            system.load_state_dict(start.state_dict(), strict=False)
-        except RuntimeError as error:
-            raise CorefnnError(
-                f"{config.init}: its weights don't fit the changed design: {str(error).splitlines()[1].strip()}"
-            ) from error
-    cache_encodings(system)
-    return system
+def quiet_lightning() -> None:
+    """Silence Lightning's tips, which concern an API that users of our commands never see."""
+    for name in ("pytorch_lightning", "lightning_fabric"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+        warnings.filterwarnings("ignore", module=name)

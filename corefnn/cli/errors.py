@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
     settings = scoring_settings(args, args.key)
     pairs = scorable_pairs(list(read_inputs([args.key], args)), list(read_inputs([args.response], args)), settings)
 
-    from corefnn.metrics.analysis import find_errors
+    from corefnn.parsed.error_analysis import find_errors
     from corefnn.parsed.syntax.parser import Parser
     from corefnn.views import error_report
 

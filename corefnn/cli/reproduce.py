@@ -15,8 +15,8 @@ from typing import Any
 from corefnn.cli import one_line_warnings
 from corefnn.cli.options import open_output
 from corefnn.cli.running import positive
-from corefnn.cli.train import quiet_lightning
 from corefnn.errors import CorefnnError
+from corefnn.formats.corpora import data_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--data",
         metavar="DIR",
-        default=os.environ.get("COREFNN_DATA", "data"),
+        default=str(data_folder()),
         help="the folder of corpora (default: $COREFNN_DATA, or data)",
     )
     parser.add_argument(
@@ -78,6 +78,8 @@ def run(args: Namespace) -> None:
 
 
 def _quietly(reproduce: Callable[..., dict], corpus: Any, **options: Any) -> dict:
+    from corefnn.trainers.run import quiet_lightning
+
     with one_line_warnings():
         quiet_lightning()
         return reproduce(corpus, **options)

@@ -4,9 +4,7 @@ Any key can be overridden, as in: --train mine.jsonl --method.epochs 3 --output 
 command again to resume an interrupted run. To fine-tune: corefnn train finetune --init neural --train FILE.
 """
 
-import logging
 import sys
-import warnings
 from argparse import ArgumentParser, Namespace
 
 
@@ -18,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from corefnn import checkpoint
     from corefnn.trainers import load_config, train
+    from corefnn.trainers.run import quiet_lightning
 
     quiet_lightning()
     config = load_config(args.config, args.overrides)
@@ -27,10 +26,3 @@ def run(args: Namespace) -> None:
         print(
             f"Wrote {config.output}" + (f": CoNLL F1 {dev['f1']['conll']:.2f} on dev" if dev else ""), file=sys.stderr
         )
-
-
-def quiet_lightning() -> None:
-    """Its tips and advice concern its own API, which a user of this command never sees."""
-    for name in ("pytorch_lightning", "lightning_fabric"):
-        logging.getLogger(name).setLevel(logging.WARNING)
-        warnings.filterwarnings("ignore", module=name)

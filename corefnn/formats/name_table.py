@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corefnn.errors import CorefnnError
 from corefnn.formats.inputs import Input
-from corefnn.parsed.syntax.names import declare
+from corefnn.text.names import declare
 
 _COLUMNS = ["name", "gender", "class"]
 

@@ -1,16 +1,15 @@
-"""From a system's links back to the user's characters."""
+"""Turns a system's prediction, which counts in tokens, into an `Analysis` in the user's characters."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from corefnn.document import Document, Entity, Mention
-from corefnn.parsed.detectors.selection import Found
+from corefnn.document import Document, Mention
+from corefnn.engine import Analysis, Linked, placed
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.parsed.syntax.wording import wording
 from corefnn.parsed.system import Prediction
-from corefnn.result import Result
 from corefnn.scorers.attributes import Mentions
-from corefnn.text.rewriting import best_mention, name_of
+from corefnn.text.grammar import Number
+from corefnn.text.wording import Phrase, Tagged, wording
 
 
 def tokenized(document: Document, parse: Parse) -> Document:
@@ -23,51 +22,51 @@ def tokenized(document: Document, parse: Parse) -> Document:
     return replace(document, tokens=tuple(parse.offsets), sentences=starts)
 
 
-def own_mentions(document: Document) -> tuple[list[Mention], Found]:
-    """A tokenized document's own mentions in the models' order, and their tokens.
-
-    One with no token, such as a CoNLL-U empty node, stands in as the next one.
-    """
-    last = len(document.tokens or ()) - 1
-    spans = {}
-    for mention in document.mentions or () if last >= 0 else ():
-        start, end = document.token_span(mention.start, mention.end)
-        spans[mention] = (min(start, last), max(end, min(start, last) + 1))
-    mentions = sorted(spans, key=lambda mention: (spans[mention][0], -spans[mention][1]))
-    return mentions, Found.given([spans[mention] for mention in mentions])
-
-
-def assemble(
+def analysis(
     document: Document,
     parse: Parse,
     prediction: Prediction,
     *,
     singletons: bool,
     given: Sequence[Mention] | None = None,
-) -> Result:
-    members: dict[int, list[int]] = {}
-    for index, antecedent in enumerate(prediction.antecedents):
-        members[index] = members[antecedent] if antecedent != index else []
-        members[index].append(index)
-    groups = [group for first, group in members.items() if group[0] == first and (singletons or len(group) > 1)]
+) -> Analysis:
+    """The document must be `tokenized`. ``given`` are its `own_mentions`, if those were linked."""
+    assert document.tokens is not None and document.sentences is not None
+    offsets, tagged = parse.offsets, Tagged(parse.words, parse.tags, parse.offsets, parse.sentences)
+    kept = range(len(prediction.antecedents)) if singletons else _in_links(prediction.antecedents)
+    position = {index: place for place, index in enumerate(kept)}
+    mentions = []
+    for index in kept:
+        m: Mentions[int] = Mentions(*prediction.description.table[index].tolist())
+        is_first = prediction.antecedents[index] == index
+        antecedent = None if is_first else position[prediction.antecedents[index]]
+        confidence = None if is_first else round(prediction.confidences[index], 3)
+        if given is None:
+            start, end = offsets[m.start][0], offsets[m.end - 1][1]
+            mention = Mention(start, end, document.text[start:end], m.start, m.end, offsets[m.head], confidence)
+        else:
+            mention = placed(given[index], (m.start, m.end), confidence)
+        mentions.append(Linked(mention, antecedent, wording(tagged, _phrase(parse, m))))
+    return Analysis(document.tokens, document.sentences, tuple(mentions))
 
-    text, offsets, table = document.text, parse.offsets, prediction.description.table
-    entities, wordings = [], {}
-    for group in groups:
-        mentions = []
-        for index in group:
-            m: Mentions[int] = Mentions(*table[index].tolist())
-            confidence = round(prediction.confidences[index], 3) if index != group[0] else None
-            if given is None:
-                start, end = offsets[m.start][0], offsets[m.end - 1][1]
-                mention = Mention(start, end, text[start:end], m.start, m.end, offsets[m.head], confidence)
-            else:
-                own = given[index]
-                mention = replace(
-                    own, token_start=m.start, token_end=m.end if own.end > own.start else m.start, confidence=confidence
-                )
-            mentions.append(mention)
-            wordings[mention] = wording(parse, m)
-        best = best_mention(text, mentions, wordings)
-        entities.append(Entity(tuple(mentions), name_of(text, best, wordings[best])))
-    return Result(replace(document, entities=tuple(entities)), wordings)
+
+def _in_links(antecedents: list[int]) -> list[int]:
+    """The mentions at either end of a link."""
+    links = [(index, antecedent) for index, antecedent in enumerate(antecedents) if antecedent != index]
+    return sorted({end for link in links for end in link})
+
+
+def _phrase(parse: Parse, m: Mentions[int]) -> Phrase:
+    return Phrase(
+        m.start,
+        m.end,
+        m.head,
+        m.kind,
+        person=m.person,
+        plural=m.number == Number.PLURAL,
+        possessive=bool(m.possessive),
+        reflexive=bool(m.reflexive),
+        coordinated=bool(m.coordinated),
+        predicative=m.apposed_to != -1 or m.predicate_of != -1,
+        demonym=parse.entity_labels[m.start] == "NORP",
+    )

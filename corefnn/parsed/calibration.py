@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefnn.parsed import partition
-from corefnn.scorers.attributes import Kind
 from corefnn.scorers.batch import Batch
+from corefnn.text.grammar import Kind
 
 _FEATURES = 6
 

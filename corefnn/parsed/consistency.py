@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from corefnn.parsed.syntax.mentions import Description
-from corefnn.parsed.syntax.names import Name, titles_clash
-from corefnn.scorers.attributes import Gender, Mentions, SemanticClass
+from corefnn.scorers.attributes import Mentions
+from corefnn.text.grammar import Gender, SemanticClass
+from corefnn.text.names import Name, titles_clash
 
 _RECURRING = 8
 """The uses that make a name a character's. A rarer one is only kept from someone who is plainly another:

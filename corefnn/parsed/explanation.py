@@ -1,16 +1,15 @@
-"""Why one mention was linked as it was: a linear model's strongest features, and an ensemble's votes."""
+"""Explains a link by a linear model's strongest features, and by an ensemble's votes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from corefnn.document import Document, Mention
+from corefnn.explanation import Explanation, Vote
 from corefnn.parsed import partition
 from corefnn.parsed.features.naming import FeatureNamer
-from corefnn.parsed.features.rows import Rows
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.ensemble import Ensemble, Member
 from corefnn.parsed.models.supervised import Supervised, cluster_labels
@@ -18,43 +17,7 @@ from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import Prepared, System
 from corefnn.scorers.batch import Batch
 from corefnn.scorers.linear import Linear
-from corefnn.views.roster import phrase
-
-
-class Vote(NamedTuple):
-    member: str
-    weight: float
-    antecedent: Mention | None
-    features: tuple[tuple[str, float], ...]
-    """For a linear model, what each feature adds to this choice over its rival, the strongest first.
-
-    The rival of a link is "new entity", and the rival of "new entity" is the best link.
-    """
-
-
-@dataclass(frozen=True)
-class Explanation:
-    mention: Mention
-    antecedent: Mention | None
-    votes: tuple[Vote, ...]
-    """One for a single model, and one per member for an ensemble."""
-
-    def render(self, features: int = 8) -> str:
-        lines = [f"{_shown(self.mention)} -> {_shown(self.antecedent)}"]
-        for vote in self.votes:
-            lines += ["", f"{phrase(vote.member)} (weight {vote.weight:g}) -> {_shown(vote.antecedent)}"]
-            lines += [f"  {weight:+6.2f}  {name}" for name, weight in vote.features[:features]]
-            lines += [] if vote.features else ["  no feature weights: not a linear model, or nothing to choose from"]
-        if len(self.votes) == 1 and self.votes[0].antecedent != self.antecedent:
-            lines += ["", "The link was changed to keep each name in one entity, and different people apart."]
-        return "\n".join(lines) + "\n"
-
-    def __str__(self) -> str:
-        return self.render()
-
-
-def _shown(mention: Mention | None) -> str:
-    return f'"{phrase(mention.text)}" at {mention.start}' if mention else "new entity"
+from corefnn.scorers.rows import Rows
 
 
 def explain(system: System, document: Document, parse: Parse, prepared: Prepared, index: int) -> Explanation:

@@ -18,10 +18,10 @@ from corefnn.parsed.features.packing import pack_mentions, pack_text
 from corefnn.parsed.models.averaging import Detectors, build_linker
 from corefnn.parsed.syntax import PIPELINE
 from corefnn.parsed.syntax.mentions import Description, describe
-from corefnn.parsed.syntax.names import Declared
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.scorers.batch import Batch, Text
 from corefnn.support.registry import DETECTORS, DetectorSpec, EncoderSpec, ModelSpec
+from corefnn.text.names import Declared
 
 
 class Design(BaseModel):

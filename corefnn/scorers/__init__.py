@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from torch import Tensor, nn
 
-from corefnn.parsed.features.rows import Rows
 from corefnn.scorers.batch import Batch
+from corefnn.scorers.rows import Rows
 from corefnn.support.registry import SCORERS
 
 __all__ = ["Batch", "Rows", "Scorer", "Sizes", "register"]

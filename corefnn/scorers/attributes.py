@@ -5,21 +5,10 @@ Each record is generic: ``Mentions[int]`` is one mention, and ``Mentions[Tensor]
 that a missing token position is -1. Nothing here comes from an annotation.
 """
 
-from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 from zlib import crc32
 
 T = TypeVar("T")
-
-Kind = IntEnum("Kind", "PRONOUN NAME NOMINAL OTHER", start=0)
-Gender = IntEnum("Gender", "UNKNOWN MALE FEMALE NEUTER", start=0)
-Number = IntEnum("Number", "UNKNOWN SINGULAR PLURAL", start=0)
-Animacy = IntEnum("Animacy", "UNKNOWN ANIMATE INANIMATE", start=0)
-SemanticClass = IntEnum(
-    "SemanticClass", "UNKNOWN PERSON ORGANIZATION LOCATION DATE TIME MONEY PERCENT OBJECT OTHER", start=0
-)
-Role = IntEnum("Role", "OTHER SUBJECT OBJECT OBLIQUE POSSESSOR MODIFIER PREDICATE APPOSITIVE CONJUNCT", start=0)
-Determiner = IntEnum("Determiner", "NONE DEFINITE INDEFINITE DEMONSTRATIVE POSSESSIVE QUANTIFIER", start=0)
 
 TAGS = 64
 RELATIONS = 64
@@ -29,8 +18,6 @@ PRONOUNS = 16
 SHAPES = 6
 VARIANTS = 32
 """Bounds on the codes of the open inventories, which belong to the language and its parser."""
-PERSONAL_PRONOUNS = 7
-"""The pronoun codes up to this one are personal pronouns; demonstratives and the like follow."""
 
 
 def word_hash(text: str) -> int:

@@ -2,7 +2,7 @@
 
 import inspect
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Annotated, Any, TypeVar, get_type_hints
@@ -17,10 +17,11 @@ Spec = dict[str, Any]
 
 
 class Registry:
-    """One kind of part: the classes of a package, and those that other packages add to its entry-point group."""
+    """One kind of part: our own classes, and those that other packages add to an entry-point group."""
 
-    def __init__(self, kind: str, package: str, default: str | None = None) -> None:
-        self.kind, self.package, self.default = kind, package, default
+    def __init__(self, kind: str, *, group: str, own: Sequence[str], default: str | None = None) -> None:
+        """``group`` is public and never changes. ``own`` are the modules and packages that register our parts."""
+        self.kind, self.group, self.own, self.default = kind, group, own, default
         self._classes: dict[str, type] = {}
 
     def register(self, name: str) -> Callable[[Part], Part]:
@@ -32,13 +33,13 @@ class Registry:
 
     def names(self) -> list[str]:
         self._import_own()
-        return sorted({*self._classes, *entry_points(group=self.package).names})
+        return sorted({*self._classes, *entry_points(group=self.group).names})
 
     def find(self, name: str) -> type:
         if name not in self._classes:
             self._import_own()
         if name not in self._classes:
-            for entry_point in entry_points(group=self.package, name=name):
+            for entry_point in entry_points(group=self.group, name=name):
                 self._classes[name] = entry_point.load()
         if name not in self._classes:
             raise CorefnnError(
@@ -70,8 +71,9 @@ class Registry:
         return BeforeValidator(self.complete)
 
     def _import_own(self) -> None:
-        for module in pkgutil.iter_modules(import_module(self.package).__path__):
-            import_module(f"{self.package}.{module.name}")
+        for name in self.own:
+            for module in pkgutil.iter_modules(getattr(import_module(name), "__path__", [])):
+                import_module(f"{name}.{module.name}")
 
 
 def _settings(part: type) -> dict[str, Any]:
@@ -98,10 +100,12 @@ def explain(error: ValidationError) -> str:
     return f"{key}: {fault['msg']}" if key else fault["msg"]
 
 
-SCORERS = Registry("scorer", "corefnn.scorers", "linear")
-ENCODERS = Registry("encoder", "corefnn.parsed.encoders")
-DETECTORS = Registry("detector", "corefnn.parsed.detectors", "candidates")
-MODELS = Registry("model", "corefnn.parsed.models", "mention-ranking")
+SCORERS = Registry(
+    "scorer", group="corefnn.scorers", own=["corefnn.scorers", "corefnn.parsed.span_scorer"], default="linear"
+)
+ENCODERS = Registry("encoder", group="corefnn.encoders", own=["corefnn.parsed.encoders"])
+DETECTORS = Registry("detector", group="corefnn.detectors", own=["corefnn.parsed.detectors"], default="candidates")
+MODELS = Registry("model", group="corefnn.models", own=["corefnn.parsed.models"], default="mention-ranking")
 
 ScorerSpec = Annotated[Spec, SCORERS.validator()]
 EncoderSpec = Annotated[Spec, ENCODERS.validator()]

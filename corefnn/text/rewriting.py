@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
 from corefnn.document import Document, Mention
-from corefnn.parsed.syntax.wording import Wording, inflect
-from corefnn.scorers.attributes import Kind
+from corefnn.text.grammar import Kind
+from corefnn.text.wording import Wording, inflect
 
 _PREFERENCE = (Kind.NAME, Kind.NOMINAL, Kind.PRONOUN, Kind.OTHER)
 _DEEPEST_NESTING = 4

@@ -7,9 +7,10 @@ from safetensors.torch import load_file, save_file
 
 import corefnn
 from corefnn import checkpoint
+from corefnn.parsed import storage
 from corefnn.parsed.system import Design
 from corefnn.trainers import load_config
-from corefnn.trainers.config import packaged_configs
+from corefnn.trainers.settings import packaged_configs
 from tests.support import groups
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -18,7 +19,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 def test_format_version_1_opens():
     resolver = corefnn.load(FIXTURES / "checkpoint-v1")
     assert groups(resolver("Ingrid repaired the gate. She painted it.")) == [["Ingrid", "She"]]
-    assert load_config(FIXTURES / "config-v1.yaml").design == checkpoint.load(FIXTURES / "checkpoint-v1").design
+    assert load_config(FIXTURES / "config-v1.yaml").design == storage.load(FIXTURES / "checkpoint-v1").design
 
 
 def edit_config(**changes):

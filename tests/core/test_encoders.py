@@ -3,9 +3,10 @@ import sys
 import pytest
 import torch
 
-from corefnn import CorefnnError, checkpoint
+from corefnn import CorefnnError
+from corefnn.parsed import storage
 from corefnn.parsed.encoders.backbone import Backbone, windows
-from corefnn.trainers.examples import cache_encodings
+from corefnn.trainers.parsed.examples import cache_encodings
 from tests.support import given_batch, trained, untrained
 
 CPU = torch.device("cpu")
@@ -55,7 +56,7 @@ def test_only_tuned_weights_change_and_are_saved(tuning, tiny_encoder, stories, 
         "method__encoder_learning_rate": 0.01,
     }
     system = trained("transformer-tuned", tmp_path / "model", encoder=encoder, **settings)
-    parse, again = examples[0].parse, checkpoint.load(tmp_path / "model")
+    parse, again = examples[0].parse, storage.load(tmp_path / "model")
     tuned, reloaded, pretrained = (
         torch.cat(list(backbone.encode(parse.words, parse.spaces, CPU, int8=False)))
         for backbone in (system.encoder.backbone, again.encoder.backbone, Backbone(tiny_encoder, [1, 2], 384, 48))
@@ -70,14 +71,14 @@ def test_an_encoder_that_cannot_be_had_or_a_missing_extra(tmp_path, monkeypatch)
         Backbone(str(tmp_path), [1], 20, 4)
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(CorefnnError, match=r"pip install 'corefnn\[transformers\]'"):
-        checkpoint.load("transformer")
+        storage.load("transformer")
 
 
 def test_copies_average_their_scores_and_run_the_encoder_once(tiny_encoder, stories, examples, tmp_path, monkeypatch):
     encoder = {"pretrained": tiny_encoder, "layers": [2], "width": 16}
     settings = {"train": str(stories), "copies": 2, "half": False, "method__epochs": 1}
     trained("transformer", tmp_path / "model", encoder=encoder, **settings)
-    copies = [checkpoint.load(path.parent) for path in sorted((tmp_path / "model.run").rglob("config.json"))]
+    copies = [storage.load(path.parent) for path in sorted((tmp_path / "model.run").rglob("config.json"))]
 
     def scores(system):
         batch, _ = given_batch(system, examples[:1])
@@ -85,7 +86,7 @@ def test_copies_average_their_scores_and_run_the_encoder_once(tiny_encoder, stor
 
     apart, runs, subwords = list(map(scores, copies)), [], Backbone._subwords
     monkeypatch.setattr(Backbone, "_subwords", lambda *arguments: runs.append(1) or subwords(*arguments))
-    for averaged, first, second in zip(scores(checkpoint.load(tmp_path / "model")), *apart, strict=True):
+    for averaged, first, second in zip(scores(storage.load(tmp_path / "model")), *apart, strict=True):
         torch.testing.assert_close(averaged, (first + second) / 2, atol=1e-4, rtol=1e-4)
         assert not first.allclose(second)
     assert len(runs) == 1

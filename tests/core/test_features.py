@@ -7,7 +7,7 @@ import torch
 from corefnn.parsed.features import pairs, rows
 from corefnn.parsed.features.sets import FEATURE_SETS
 from corefnn.parsed.features.templates import Templates, mention_columns
-from corefnn.scorers.attributes import Kind
+from corefnn.text.grammar import Kind
 from tests.support import given_batch, marked_example, untrained
 
 # The feature, two mentions, and its value for the second and the first.

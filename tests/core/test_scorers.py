@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from corefnn import checkpoint
+from corefnn.parsed import storage
 from corefnn.parsed.models.losses import Objective, targets
 from corefnn.support.registry import SCORERS
 from tests.support import given_batch, untrained
@@ -30,5 +30,5 @@ def test_contract(scorer, model, loss, examples, tmp_path):
     alone = system.model.scores(first)
     torch.testing.assert_close(scores[: len(alone), : alone.shape[1]], alone, atol=1e-4, rtol=1e-4)
 
-    checkpoint.save(system, tmp_path / "model")
-    assert checkpoint.load(tmp_path / "model").model(batch).antecedents.equal(system.model(batch).antecedents)
+    storage.save(system, tmp_path / "model")
+    assert storage.load(tmp_path / "model").model(batch).antecedents.equal(system.model(batch).antecedents)

@@ -7,7 +7,7 @@ import torch
 from sklearn.tree import DecisionTreeClassifier
 
 import corefnn
-from corefnn import checkpoint
+from corefnn.parsed import storage
 from corefnn.trainers.methods.tree import instances
 from tests.support import groups, trained
 
@@ -34,7 +34,7 @@ def test_a_folder_of_text_trains_a_checkpoint(name, table, logged, labelled, fol
     seed = ["--method.labelled", json.dumps({"path": str(stories), "limit": 1})] * labelled
     status, _, errors = run("train", f"adapt-{name}", "--train", folder, "--output", tmp_path / "model", *seed)
     assert status == 0, errors
-    before, after = (getattr(checkpoint.load(model).model, table) for model in (name, tmp_path / "model"))
+    before, after = (getattr(storage.load(model).model, table) for model in (name, tmp_path / "model"))
     assert not before.allclose(after)
     (log,) = (tmp_path / "model.run").rglob("metrics.csv")
     rounds = [int(row["epoch"]) for row in csv.DictReader(log.read_text().splitlines()) if row[logged]]

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from corefnn import checkpoint, formats
+from corefnn.parsed import storage
 
 TEXT = "Ingrid repaired the gate. She painted it."
 
@@ -130,12 +131,12 @@ def test_a_links_features_add_up_to_its_margin(model, loaded):
     explanation = loaded(model).explain(TEXT, 27)
     (vote,) = explanation.votes
     assert (explanation.mention.text, vote.antecedent.text) == ("She", "Ingrid")
-    assert sum(weight for _, weight in vote.features) + checkpoint.load(model).model.link_bias > 0
+    assert sum(weight for _, weight in vote.features) + storage.load(model).model.link_bias > 0
     assert [abs(weight) for _, weight in vote.features] == sorted((abs(w) for _, w in vote.features), reverse=True)
 
 
 def test_explain_shows_each_members_vote(note, run):
     output = run("explain", note, "--at", 27)[1]
     assert output.startswith('"She" at 26 -> "Ingrid" at 0')
-    assert output.count("(weight ") == len(checkpoint.load("ensemble").model.members)
+    assert output.count("(weight ") == len(storage.load("ensemble").model.members)
     assert "no mention at character 10" in run("explain", note, "--at", 10)[2]

@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from corefnn import formats, metrics
+from corefnn.trainers.parsed.supervised import SupervisedTraining
 from corefnn.trainers.reproduce.rahman_ng_2011 import paired_bootstrap
-from corefnn.trainers.supervised import SupervisedTraining
 
 
 @pytest.fixture

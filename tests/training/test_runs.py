@@ -8,7 +8,8 @@ import torch
 
 import corefnn
 from corefnn import checkpoint
-from corefnn.trainers.supervised import SupervisedTraining
+from corefnn.parsed import storage
+from corefnn.trainers.parsed.supervised import SupervisedTraining
 from tests.support import groups, trained
 
 SMALL_NEURAL = {
@@ -44,7 +45,7 @@ def test_a_window_for_training_alone(stories, tmp_path):
     narrow = trained("mention-ranking", tmp_path / "narrow", window=2, **settings)
     widened = trained("mention-ranking", tmp_path / "widened", window=40, method__window=2, **settings)
     torch.testing.assert_close(widened.state_dict(), narrow.state_dict())
-    assert checkpoint.load(tmp_path / "widened").design.window == 40
+    assert storage.load(tmp_path / "widened").design.window == 40
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(stories, tmp_path, monkeypatch):
@@ -77,7 +78,7 @@ def test_a_single_record_trains_or_fine_tunes(start, run, tmp_path):
     assert groups(corefnn.load(tmp_path / "m")("Lio waved. He left.")) == [["Lio", "He"]]
     if start:
         before, after = (
-            torch.nn.utils.parameters_to_vector(checkpoint.load(m).model.parameters()) for m in (start, tmp_path / "m")
+            torch.nn.utils.parameters_to_vector(storage.load(m).model.parameters()) for m in (start, tmp_path / "m")
         )
         assert 0 < (after - before).norm() < 0.2 * before.norm()
 
@@ -137,7 +138,7 @@ def test_two_processes_give_the_em_parameters_and_metrics_of_one(stories, tmp_pa
         "--output",
         tmp_path / "two",
     )
-    torch.testing.assert_close(checkpoint.load(tmp_path / "two").model.counts, alone.model.counts)
+    torch.testing.assert_close(storage.load(tmp_path / "two").model.counts, alone.model.counts)
     for column in ("dev_conll", "dev_blanc", "log_score"):
         assert logged(tmp_path / "two.run", column) == pytest.approx(logged(tmp_path / "one.run", column)) != []
 

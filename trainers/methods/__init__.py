@@ -1,7 +1,7 @@
 """Ways of fitting a system, one file each. A config's ``method`` names one and gives its settings."""
 
 from corefnn.parsed.system import System
-from corefnn.trainers.job import Job
+from corefnn.trainers.parsed.job import Job
 
 
 class Method:

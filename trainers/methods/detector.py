@@ -2,9 +2,9 @@
 
 from corefnn.errors import CorefnnError
 from corefnn.parsed.system import System
-from corefnn.trainers.config import METHODS
-from corefnn.trainers.job import Job
 from corefnn.trainers.methods import Method
+from corefnn.trainers.parsed.config import METHODS
+from corefnn.trainers.parsed.job import Job
 
 
 @METHODS.register("detector")

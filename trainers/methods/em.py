@@ -11,10 +11,10 @@ from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
 from corefnn.parsed.models.em import Evidence, Generative
 from corefnn.parsed.system import System
-from corefnn.trainers.config import METHODS
-from corefnn.trainers.examples import Example
-from corefnn.trainers.job import Job
-from corefnn.trainers.unsupervised import Rounds, Shards, Unsupervised, batches, with_labels
+from corefnn.trainers.parsed.config import METHODS
+from corefnn.trainers.parsed.examples import Example
+from corefnn.trainers.parsed.job import Job
+from corefnn.trainers.parsed.unsupervised import Rounds, Shards, Unsupervised, batches, with_labels
 
 
 @METHODS.register("em")

@@ -5,19 +5,19 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 
-from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
+from corefnn.parsed import storage
 from corefnn.parsed.detectors.candidates import CandidateClassifier
 from corefnn.parsed.models.ensemble import Ensemble, Member
 from corefnn.parsed.system import System
 from corefnn.support.registry import EncoderSpec, ModelSpec, Spec
-from corefnn.trainers.combining import HeldOut
-from corefnn.trainers.config import METHODS
-from corefnn.trainers.examples import cache_encodings
-from corefnn.trainers.job import Job
 from corefnn.trainers.methods import Method
-from corefnn.trainers.parts import train_part
+from corefnn.trainers.parsed.combining import HeldOut
+from corefnn.trainers.parsed.config import METHODS
+from corefnn.trainers.parsed.examples import cache_encodings
+from corefnn.trainers.parsed.job import Job
+from corefnn.trainers.parsed.parts import train_part
 
 
 class MemberRecipe(BaseModel):
@@ -73,7 +73,7 @@ class Ensembling(Method):
         if (recipe.checkpoint is None) == (recipe.model is None):
             raise CorefnnError(f"member {label!r}: give either a checkpoint or a model")
         if recipe.checkpoint:
-            return checkpoint.load(recipe.checkpoint)
+            return storage.load(recipe.checkpoint)
         own = job.for_part(label, model=recipe.model, encoder=recipe.encoder, method=recipe.method, copies=1)
         return train_part(own, system.detector.state_dict(prefix="detector.") if job.config.init else None)
 

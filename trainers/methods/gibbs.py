@@ -12,12 +12,12 @@ from corefnn.metrics import Settings
 from corefnn.parsed.decoding.gibbs import Chains
 from corefnn.parsed.models.haghighi_klein import HaghighiKlein, Sampling
 from corefnn.parsed.system import System
-from corefnn.scorers.attributes import Kind
 from corefnn.scorers.batch import Batch
-from corefnn.trainers.config import METHODS
-from corefnn.trainers.examples import Example
-from corefnn.trainers.job import Job
-from corefnn.trainers.unsupervised import Rounds, Shards, Unsupervised, batches, with_labels
+from corefnn.text.grammar import Kind
+from corefnn.trainers.parsed.config import METHODS
+from corefnn.trainers.parsed.examples import Example
+from corefnn.trainers.parsed.job import Job
+from corefnn.trainers.parsed.unsupervised import Rounds, Shards, Unsupervised, batches, with_labels
 
 
 @METHODS.register("gibbs")

@@ -11,14 +11,14 @@ from corefnn.parsed.models.ensemble import Ensemble, Member
 from corefnn.parsed.models.losses import Objective
 from corefnn.parsed.models.supervised import Supervised
 from corefnn.parsed.system import System
-from corefnn.trainers.config import METHODS
-from corefnn.trainers.data import Examples
-from corefnn.trainers.distillation import Distillation
-from corefnn.trainers.examples import in_batches
-from corefnn.trainers.job import Job
 from corefnn.trainers.methods import Method
-from corefnn.trainers.supervised import Descent, SupervisedTraining
-from corefnn.trainers.validation import prepare
+from corefnn.trainers.parsed.config import METHODS
+from corefnn.trainers.parsed.distillation import Distillation
+from corefnn.trainers.parsed.examples import in_batches
+from corefnn.trainers.parsed.job import Job
+from corefnn.trainers.parsed.loading import Examples
+from corefnn.trainers.parsed.supervised import Descent, SupervisedTraining
+from corefnn.trainers.parsed.validation import prepare
 
 
 @METHODS.register("gradient")

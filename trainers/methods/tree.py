@@ -10,11 +10,11 @@ from corefnn.errors import CorefnnError
 from corefnn.parsed import partition
 from corefnn.parsed.models.decision_tree import DecisionTree
 from corefnn.parsed.system import System
-from corefnn.trainers.config import METHODS
-from corefnn.trainers.examples import Example, in_batches
-from corefnn.trainers.job import Job
 from corefnn.trainers.methods import Method
-from corefnn.trainers.unsupervised import with_labels
+from corefnn.trainers.parsed.config import METHODS
+from corefnn.trainers.parsed.examples import Example, in_batches
+from corefnn.trainers.parsed.job import Job
+from corefnn.trainers.parsed.unsupervised import with_labels
 
 
 @METHODS.register("tree")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corefnn import formats
 from corefnn.errors import CorefnnError
-from corefnn.trainers.config import Source
+from corefnn.trainers.data.sources import Source
 
 ACE_LIKE_TYPES = ["person", "organization", "place"]
 NEWS_LIKE_GENRES = ["bio", "interview", "news", "speech", "voyage"]

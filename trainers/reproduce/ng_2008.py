@@ -18,13 +18,15 @@ from torch import Tensor
 from corefnn import metrics
 from corefnn.parsed.system import System
 from corefnn.scorers.batch import Batch
-from corefnn.trainers.config import METHODS, Config, load_config, packaged_configs
-from corefnn.trainers.examples import Example
-from corefnn.trainers.job import Job
+from corefnn.trainers.config import load_config
 from corefnn.trainers.methods import gibbs, tree
+from corefnn.trainers.parsed.config import METHODS, Config
+from corefnn.trainers.parsed.examples import Example
+from corefnn.trainers.parsed.job import Job
+from corefnn.trainers.parsed.unsupervised import with_labels
+from corefnn.trainers.parsed.validation import prepare
 from corefnn.trainers.reproduce.corpora import Corpus
-from corefnn.trainers.unsupervised import with_labels
-from corefnn.trainers.validation import prepare
+from corefnn.trainers.settings import packaged_configs
 
 CORPORA = ("gum", "gum-news", "litbank")
 SEED_DOCUMENTS = 10

@@ -11,11 +11,11 @@ from torch import Tensor
 from corefnn import metrics
 from corefnn.parsed.models.ensemble import Combination
 from corefnn.support.files import printable
-from corefnn.trainers.combining import HeldOut
 from corefnn.trainers.config import load_config
-from corefnn.trainers.examples import load_examples
+from corefnn.trainers.parsed.combining import HeldOut
+from corefnn.trainers.parsed.examples import load_examples
+from corefnn.trainers.parsed.run import train
 from corefnn.trainers.reproduce.corpora import Corpus
-from corefnn.trainers.run import train
 
 CORPORA = ("gum", "litbank")  # the table is by genre already, so GUM's news-like subset would add nothing
 METHODS: dict[str, Combination] = {

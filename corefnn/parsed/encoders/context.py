@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from corefnn.scorers import attributes as a
 from corefnn.scorers.batch import Text
+from corefnn.text.grammar import Gender
 
 _LEVELS = {
     "tag": a.TAGS,
@@ -16,7 +17,7 @@ _LEVELS = {
     "entity_start": 2,
     "shape": a.SHAPES,
     "noun_class": a.NOUN_CLASSES,
-    "gender": len(a.Gender),
+    "gender": len(Gender),
     "repeats": 9,
     "brevity": 3,
     "quoted": 2,

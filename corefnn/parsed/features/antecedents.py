@@ -4,7 +4,8 @@ import torch
 from torch import Tensor
 
 from corefnn.parsed import partition
-from corefnn.scorers.attributes import Gender, Kind, Mentions, SemanticClass
+from corefnn.scorers.attributes import Mentions
+from corefnn.text.grammar import Gender, Kind, SemanticClass
 
 _FAR = 10
 

@@ -8,9 +8,10 @@ from torch import Tensor
 from corefnn.parsed import partition
 from corefnn.parsed.decoding.components import closure
 from corefnn.parsed.features import ng
-from corefnn.scorers.attributes import PRONOUNS, Animacy, Gender, Kind, Mentions, Number, SemanticClass
+from corefnn.scorers.attributes import PRONOUNS, Mentions
 from corefnn.scorers.batch import Batch
 from corefnn.text import english
+from corefnn.text.grammar import Animacy, Gender, Kind, Number, SemanticClass
 
 _NAMED_TYPES = (SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.LOCATION)
 _MISC = SemanticClass.OTHER

@@ -8,7 +8,8 @@ from torch import Tensor, nn
 
 from corefnn.parsed.features import pairs
 from corefnn.parsed.features.templates import mix
-from corefnn.scorers.attributes import Kind, Mentions
+from corefnn.scorers.attributes import Mentions
+from corefnn.text.grammar import Kind
 
 NAMES = ("word pair", "word pair with entity labels")
 _UNSEEN, _SAME, _SUBSAME = 101, 102, 103  # above every entity label

@@ -6,15 +6,16 @@ from corefnn.parsed.syntax.parse import Parse
 from corefnn.scorers import attributes as a
 from corefnn.scorers.batch import Batch
 from corefnn.support.files import printable
+from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
 
 _ENUMS = {
-    "kind": a.Kind,
-    "gender": a.Gender,
-    "number": a.Number,
-    "animacy": a.Animacy,
-    "semantic_class": a.SemanticClass,
-    "role": a.Role,
-    "determiner": a.Determiner,
+    "kind": Kind,
+    "gender": Gender,
+    "number": Number,
+    "animacy": Animacy,
+    "semantic_class": SemanticClass,
+    "role": Role,
+    "determiner": Determiner,
 }
 _SIDES = {"k": "mention", "j": "antecedent"}
 _ANSWERS = ("no", "yes")

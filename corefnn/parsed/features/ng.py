@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 
 from corefnn.parsed.features.pairs import AXIS, COMPATIBLE, INCOMPATIBLE, LEVELS
-from corefnn.scorers.attributes import Kind, Mentions
+from corefnn.scorers.attributes import Mentions
 from corefnn.scorers.batch import Batch
+from corefnn.text.grammar import Kind
 
 STRONG = ("same_nonpronoun_string", "alias", "appositive")
 GROUPS = {

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 
 from corefnn.parsed.features.pairs import AXIS
-from corefnn.scorers.attributes import PERSONAL_PRONOUNS, Gender, Kind
 from corefnn.scorers.batch import Batch
+from corefnn.text.grammar import PERSONAL_PRONOUNS, Gender, Kind
 
 NP_TYPES = (
     *(f"{kind}, {match} match" for kind in ("name", "common noun") for match in ("exact", "partial", "no")),

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from corefnn.scorers.attributes import Determiner, Kind, Mentions, SemanticClass
+from corefnn.scorers.attributes import Mentions
+from corefnn.text.grammar import Determiner, Kind, SemanticClass
 
 INCOMPATIBLE, COMPATIBLE, NOT_APPLICABLE = range(3)
 

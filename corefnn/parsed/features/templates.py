@@ -15,16 +15,17 @@ from torch import Tensor, nn
 from corefnn.parsed.features import pairs
 from corefnn.scorers import attributes as a
 from corefnn.scorers.batch import Batch
+from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
 
 _DETECTION_BOUNDS = (-1.5, -0.75, 0.0, 0.75, 1.5, 3.0)
 MENTION_LEVELS = {
-    "kind": len(a.Kind),
-    "gender": len(a.Gender),
-    "number": len(a.Number),
-    "animacy": len(a.Animacy),
-    "semantic_class": len(a.SemanticClass),
-    "role": len(a.Role),
-    "determiner": len(a.Determiner),
+    "kind": len(Kind),
+    "gender": len(Gender),
+    "number": len(Number),
+    "animacy": len(Animacy),
+    "semantic_class": len(SemanticClass),
+    "role": len(Role),
+    "determiner": len(Determiner),
     "pronoun": a.PRONOUNS,
     "noun_class": a.NOUN_CLASSES,
     "entity_label": a.ENTITY_LABELS,
@@ -43,15 +44,15 @@ def mention_columns(batch: Batch) -> dict[str, Tensor]:  # [M] each
     """What templates can name after ``j.`` or ``k.``."""
     m = batch.mentions
     return m._asdict() | {
-        "is_pronoun": (m.kind == a.Kind.PRONOUN).long(),
-        "is_subject": (m.role == a.Role.SUBJECT).long(),
-        "is_animate": (m.animacy == a.Animacy.ANIMATE).long(),
+        "is_pronoun": (m.kind == Kind.PRONOUN).long(),
+        "is_subject": (m.role == Role.SUBJECT).long(),
+        "is_animate": (m.animacy == Animacy.ANIMATE).long(),
         "brevity": batch.text.tokens.brevity[m.head],
         "repeats": batch.text.tokens.repeats[m.head],
         "detection": torch.bucketize(batch.detection, batch.detection.new_tensor(_DETECTION_BOUNDS)),
         # Each pronoun is a type of its own, and common nouns differ by determiner.
         "type": torch.where(
-            m.kind == a.Kind.PRONOUN, 32 + m.pronoun, 8 * m.kind + m.determiner * (m.kind == a.Kind.NOMINAL)
+            m.kind == Kind.PRONOUN, 32 + m.pronoun, 8 * m.kind + m.determiner * (m.kind == Kind.NOMINAL)
         ),
     }
 

@@ -12,9 +12,10 @@ from corefnn.parsed import partition
 from corefnn.parsed.decoding import blocks, gibbs
 from corefnn.parsed.features import entities, ng
 from corefnn.parsed.models import Model
-from corefnn.scorers.attributes import PRONOUNS, Kind
+from corefnn.scorers.attributes import PRONOUNS
 from corefnn.scorers.batch import Batch, Links
 from corefnn.support.registry import MODELS
+from corefnn.text.grammar import Kind
 
 _SLOTS_AT_ONCE = 65_536
 _PRINTED_CONCENTRATION = math.exp(-4)

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 
 from corefnn.parsed.decoding import bell_tree, links
-from corefnn.parsed.features.rows import Rows
 from corefnn.parsed.models.losses import Objective, Targets, classification_loss, up_to_closest
 from corefnn.parsed.models.supervised import Supervised
 from corefnn.scorers.batch import Batch, Links
+from corefnn.scorers.rows import Rows
 from corefnn.support.registry import MODELS
 
 

@@ -7,13 +7,14 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
+from corefnn.parsed.features.featurizer import Featurizer
 from corefnn.parsed.features.packing import chunks
-from corefnn.parsed.features.rows import Featurizer, Rows
 from corefnn.parsed.features.sets import FEATURE_SETS
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.losses import Objective, Targets
 from corefnn.scorers import Scorer, Sizes
 from corefnn.scorers.batch import Batch
+from corefnn.scorers.rows import Rows
 from corefnn.support.registry import SCORERS, ScorerSpec
 
 FeatureSetName = Literal["conventional", "lexical", "combined", "extended", "indicators", "relations"]

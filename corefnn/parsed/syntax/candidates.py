@@ -10,6 +10,7 @@ from corefnn.parsed.syntax import labels
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.scorers.attributes import Spans
 from corefnn.text import english
+from corefnn.text.english import penn
 
 LONGEST = 60
 
@@ -51,9 +52,9 @@ def _propose(parse: Parse) -> np.ndarray:
 
 def _is_nominal(parse: Parse, token: int) -> bool:
     tag = parse.tags[token]
-    if tag in labels.NOUNS or tag in labels.PRONOUNS or parse.forms[token] in english.PLACE_PRONOUNS:
+    if tag in penn.NOUNS or tag in penn.PRONOUNS or parse.forms[token] in english.PLACE_PRONOUNS:
         return True
-    if tag in labels.PUNCTUATION or tag in ("WDT", "WP"):
+    if tag in penn.PUNCTUATION or tag in ("WDT", "WP"):
         return False
     return parse.relations[token] in labels.ARGUMENTS or (tag == "CD" and parse.relations[token] != "compound")
 
@@ -62,16 +63,16 @@ def _starts(parse: Parse, head: int) -> Iterator[tuple[int, int]]:
     starts, _ = parse.subtrees
     before = [child for child in parse.children[head] if child < head]
     start = starts[head]
-    while start < head and parse.tags[start] in labels.PUNCTUATION:
+    while start < head and parse.tags[start] in penn.PUNCTUATION:
         start += 1
     yield start, Left.WHOLE
-    if start > starts[head] and parse.tags[start - 1] in labels.OPENERS:
+    if start > starts[head] and parse.tags[start - 1] in penn.OPENERS:
         yield start - 1, Left.WITH_OPENER
     # A stray word or clause before the phrase proper, or a title before a name.
     for child, following in zip(before, [*before[1:], head], strict=False):
         inner = starts[following] if following < head else head
         stray = parse.relations[child] not in ("det", "poss", "amod", "compound", "nummod")
-        if inner > start and parse.tags[inner] not in labels.PUNCTUATION and (stray or parse.entity_starts[inner]):
+        if inner > start and parse.tags[inner] not in penn.PUNCTUATION and (stray or parse.entity_starts[inner]):
             yield inner, Left.TRIMMED
 
 
@@ -79,14 +80,14 @@ def _ends(parse: Parse, head: int) -> Iterator[tuple[int, int]]:
     (starts, ends), tags = parse.subtrees, parse.tags
 
     def trimmed(end: int) -> int:
-        while end > head + 1 and tags[end - 1] in labels.PUNCTUATION:
+        while end > head + 1 and tags[end - 1] in penn.PUNCTUATION:
             end -= 1
         return end
 
     whole = trimmed(ends[head])
     yield whole, Right.WHOLE
     for child in parse.children[head]:
-        if child > head and tags[child] not in labels.PUNCTUATION:
+        if child > head and tags[child] not in penn.PUNCTUATION:
             end = trimmed(max(starts[child], head + 1))
             if parse.relations[child] in ("cc", "conj"):
                 yield end, Right.BEFORE_CONJUNCT
@@ -98,9 +99,9 @@ def _ends(parse: Parse, head: int) -> Iterator[tuple[int, int]]:
             yield trimmed(token), Right.BEFORE_COMMA
             break
     if whole < len(parse) and parse.sentences[whole] == parse.sentences[head]:
-        if tags[whole] in labels.CLOSERS:
+        if tags[whole] in penn.CLOSERS:
             yield whole + 1, Right.WITH_CLOSER
-        elif parse.relations[whole] == "prep" and tags[head] not in labels.PRONOUNS:
+        elif parse.relations[whole] == "prep" and tags[head] not in penn.PRONOUNS:
             yield trimmed(ends[whole]), Right.EXTENDED  # parsers often attach a preposition too high
 
 

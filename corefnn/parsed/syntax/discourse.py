@@ -7,6 +7,7 @@ from corefnn.parsed.syntax import labels
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.scorers.attributes import word_hash
 from corefnn.text import english
+from corefnn.text.english import penn
 
 _ATTRIBUTION_REACH = 8
 
@@ -72,7 +73,7 @@ def _sayer(parse: Parse, quoted: list[bool], verb: int) -> int:
             return child
     # In "said Jane", parsers often take the subject for an object.
     for token in range(verb + 1, min(verb + 4, len(parse))):
-        if (parse.tags[token] in labels.NOUNS or parse.tags[token] == "PRP") and parse.relations[token] != "compound":
+        if (parse.tags[token] in penn.NOUNS or parse.tags[token] == "PRP") and parse.relations[token] != "compound":
             return token
     return -1
 

@@ -1,6 +1,6 @@
 """The labels of spaCy's English pipelines. Their order is part of every checkpoint: only append."""
 
-from corefnn.scorers.attributes import Role, SemanticClass
+from corefnn.text.grammar import Role, SemanticClass
 
 
 def _codes(labels: str) -> dict[str, int]:
@@ -20,16 +20,6 @@ ENTITY_LABELS = _codes(
     "CARDINAL DATE EVENT FAC GPE LANGUAGE LAW LOC MONEY NORP ORDINAL ORG PERCENT PERSON PRODUCT QUANTITY "
     "TIME WORK_OF_ART"
 )
-
-PROPER_NOUNS = frozenset({"NNP", "NNPS"})
-PLURAL_NOUNS = frozenset({"NNS", "NNPS"})
-NOUNS = PROPER_NOUNS | PLURAL_NOUNS | {"NN"}
-PRONOUNS = frozenset({"PRP", "PRP$"})
-PUNCTUATION = frozenset({"''", "``", ",", ".", ":", "-LRB-", "-RRB-", "HYPH", "NFP"})
-OPENERS = frozenset({"``", "-LRB-"})
-CLOSERS = frozenset({"''", "-RRB-"})
-ASIDE_STARTS = frozenset({",", ":", "-LRB-", "WDT", "WP", "WP$", "WRB"})
-CONTENT_TAGS = NOUNS | {"JJ", "JJR", "JJS", "CD", "VBG", "VBN", "FW"}
 
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 ARGUMENTS = SUBJECTS | {"dobj", "pobj", "dative", "attr", "appos", "poss"}

@@ -10,20 +10,13 @@ import numpy as np
 from corefnn.document import Span
 from corefnn.parsed.syntax import labels
 from corefnn.parsed.syntax.discourse import follow
-from corefnn.parsed.syntax.names import Declared, Name, NameKnowledge, initials, name_at
+from corefnn.parsed.syntax.names import NameKnowledge, initials, name_at
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.attributes import (
-    Animacy,
-    Determiner,
-    Gender,
-    Kind,
-    Mentions,
-    Number,
-    Role,
-    SemanticClass,
-    word_hash,
-)
+from corefnn.scorers.attributes import Mentions, word_hash
 from corefnn.text import english
+from corefnn.text.english import penn
+from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
+from corefnn.text.names import Declared, Name
 
 _WIDTH_BINS = (1, 2, 3, 4, 6, 9, 15)
 _NO_NAME = Name("", ("",))
@@ -94,8 +87,8 @@ class _Describer:
         string = tuple(forms[first:last])
         if string not in self.strings:
             self.strings[string] = word_hash(" ".join(string))
-        content = [hashes[token] for token in range(first, last) if tags[token] in labels.CONTENT_TAGS]
-        modifiers = [token for token in range(first, head) if tags[token] in labels.CONTENT_TAGS]
+        content = [hashes[token] for token in range(first, last) if tags[token] in penn.CONTENT_TAGS]
+        modifiers = [token for token in range(first, head) if tags[token] in penn.CONTENT_TAGS]
         proper = [token for token in range(first, last) if token != head and tags[token] in ("NNP", "CD")]
         acronym = initials(parse, first, last) if kind == Kind.NAME else ""
         governor, maximal = self._governor(head), self._maximal(head)
@@ -153,14 +146,14 @@ class _Describer:
     def _kind(self, start: int, end: int, head: int, coordinated: bool) -> Kind:
         parse = self.parse
         form, tag = parse.forms[head], parse.tags[head]
-        is_acronym = len(form) > 1 and parse.words[head].isupper() and tag not in labels.PRONOUNS
+        is_acronym = len(form) > 1 and parse.words[head].isupper() and tag not in penn.PRONOUNS
         if form in english.PRONOUNS and not is_acronym and not coordinated and (end - start == 1 or tag == "PRP"):
             return Kind.PRONOUN
-        if tag in labels.PROPER_NOUNS or (form,) in self.knowledge.declared:
+        if tag in penn.PROPER_NOUNS or (form,) in self.knowledge.declared:
             return Kind.NAME
         # The tagger takes a rare name at the start of a sentence for an ordinary word.
         unknown = parse.words[head].istitle() and english.noun(parse.lemmas[head]) is english.UNKNOWN_NOUN
-        if end - start == 1 and unknown and tag in labels.CONTENT_TAGS and parse.relations[head] in labels.ARGUMENTS:
+        if end - start == 1 and unknown and tag in penn.CONTENT_TAGS and parse.relations[head] in labels.ARGUMENTS:
             return Kind.NAME
         return Kind.OTHER if tag.startswith("VB") and parse.relations[head] not in labels.ARGUMENTS else Kind.NOMINAL
 
@@ -176,9 +169,9 @@ class _Describer:
         tag, noun = parse.tags[head], english.noun(parse.lemmas[head])
         number = (
             Number.PLURAL
-            if tag in labels.PLURAL_NOUNS
+            if tag in penn.PLURAL_NOUNS
             else Number.SINGULAR
-            if tag in labels.NOUNS or kind == Kind.NAME
+            if tag in penn.NOUNS or kind == Kind.NAME
             else Number.UNKNOWN
         )
         if kind == Kind.NAME:
@@ -221,7 +214,7 @@ class _Describer:
             if parse.relations[token] not in labels.INSIDE_NOUN_PHRASE:
                 break
             token = parse.parents[token]
-            if parse.tags[token] in labels.NOUNS:
+            if parse.tags[token] in penn.NOUNS:
                 maximal = token
         return maximal
 

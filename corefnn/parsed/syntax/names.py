@@ -1,34 +1,19 @@
-"""Proper names: their parts, what a whole document says about them, and what the user declares."""
+"""Reads proper names from a parse, and pools what a whole document says about them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from typing import Any, NamedTuple
 
-from corefnn.errors import CorefnnError
 from corefnn.parsed.syntax import labels
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.attributes import Gender, SemanticClass
 from corefnn.text import english
-
-
-class Name(NamedTuple):
-    title: str
-    words: tuple[str, ...]
-
-
-class Traits(NamedTuple):
-    gender: Gender = Gender.UNKNOWN
-    semantic_class: SemanticClass = SemanticClass.UNKNOWN
-
-
-Declared = Mapping[tuple[str, ...], Traits]
-"""The user's own names, by their words in normal form."""
+from corefnn.text.english import penn
+from corefnn.text.grammar import Gender, SemanticClass
+from corefnn.text.names import Declared, Name, Traits
 
 
 def name_at(parse: Parse, start: int, head: int) -> Name:
     """The run of capitalized words that ends at the head, split after its last title."""
     first = head
-    while first > start and parse.words[first - 1][:1].isupper() and parse.tags[first - 1] in labels.NOUNS:
+    while first > start and parse.words[first - 1][:1].isupper() and parse.tags[first - 1] in penn.NOUNS:
         first -= 1
     words = parse.forms[first : head + 1]
     for index in range(len(words) - 2, -1, -1):
@@ -58,7 +43,7 @@ class NameKnowledge:
         classes: dict[str, Counter[SemanticClass]] = defaultdict(Counter)
         genders: dict[str, set[Gender]] = defaultdict(set)
         for token, tag in enumerate(parse.tags):
-            if tag in labels.PROPER_NOUNS and parse.relations[token] != "compound":
+            if tag in penn.PROPER_NOUNS and parse.relations[token] != "compound":
                 title, words = name_at(parse, 0, token)
                 found = SemanticClass.PERSON if title else labels.ENTITY_CLASSES.get(parse.entity_labels[token])
                 if found:
@@ -104,31 +89,3 @@ class NameKnowledge:
             personal = gender if gender != Gender.NEUTER else Gender.UNKNOWN
             gender = declared.gender or (personal if semantic_class == SemanticClass.PERSON else Gender.NEUTER)
         return Traits(gender, semantic_class)
-
-
-def titles_clash(first: str, second: str) -> bool:
-    """Mr., Mrs. and Miss Bennet are three people; Mr. and Dr. Bennet may be one."""
-    if first != second and {first, second} <= english.EXCLUSIVE_TITLES:
-        return True
-    return {english.title_gender(first), english.title_gender(second)} == {Gender.MALE, Gender.FEMALE}
-
-
-def declare(table: Mapping[str, str | Mapping[str, str]]) -> Declared:
-    """From ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``."""
-    declared = {}
-    for name, given in table.items():
-        traits = dict(given) if isinstance(given, Mapping) else {"gender": given}
-        if unknown := traits.keys() - {"gender", "class"}:
-            raise CorefnnError(f"name {name!r}: unknown key {unknown.pop()!r}; give its gender and its class")
-        words = tuple(english.normal_form(word) for word in str(name).split())
-        declared[words] = Traits(
-            _member(Gender, traits.get("gender"), name), _member(SemanticClass, traits.get("class"), name)
-        )
-    return declared
-
-
-def _member(choices: Any, value: object, name: str) -> Any:
-    try:
-        return choices[str(value or "").strip().upper() or "UNKNOWN"]
-    except KeyError:
-        raise CorefnnError(f"name {name!r}: {value!r} is not one of {', '.join(choices.__members__).lower()}") from None

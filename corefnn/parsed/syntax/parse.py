@@ -14,6 +14,7 @@ from corefnn.document import Span
 from corefnn.parsed.syntax import labels
 from corefnn.scorers.attributes import Tokens, word_hash
 from corefnn.text import english
+from corefnn.text.english import penn
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,11 +113,11 @@ class Parse:
             return start
         parents, tags = self.parents, self.tags
         roots = [token for token in range(start, end) if not start <= parents[token] < end or parents[token] == token]
-        nominal = [token for token in roots if tags[token] in labels.NOUNS or tags[token] == "PRP"]
+        nominal = [token for token in roots if tags[token] in penn.NOUNS or tags[token] == "PRP"]
         for token in nominal:
             if token + 1 not in nominal:
                 return token
-        return next((token for token in reversed(roots) if tags[token] not in labels.PUNCTUATION), end - 1)
+        return next((token for token in reversed(roots) if tags[token] not in penn.PUNCTUATION), end - 1)
 
     def is_coordination(self, head: int, end: int) -> bool:
         return any(child < end and self.relations[child] == "conj" for child in self.children[head])

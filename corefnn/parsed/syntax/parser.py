@@ -14,11 +14,12 @@ from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.parsed.syntax import PIPELINE, labels
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.parsed.syntax.pipeline import check_language, load_pipeline
+from corefnn.parsed.syntax.pipeline import load_pipeline
 from corefnn.parsed.syntax.recognizer import Recognizer
 from corefnn.parsed.syntax.segmentation import Segments, segment, tokenize
 from corefnn.parsed.syntax.token_vectors import TokenVectors
 from corefnn.support.batching import by_budget
+from corefnn.text.languages import check_language
 
 _BATCH_TOKENS = 8000
 _MOST_WORD_TYPES = 100_000

@@ -12,7 +12,7 @@ from thinc.api import NumpyOps
 from corefnn.errors import CorefnnError
 from corefnn.parsed.syntax import PIPELINE
 from corefnn.support.files import atomic_folder, cache_folder
-from corefnn.text import english
+from corefnn.text.languages import check_language
 
 _VERSION = "3.8.0"
 _PACKAGE = f"noarch/spacy-model-{PIPELINE}-{_VERSION}-pyhd8ed1ab_0.conda"
@@ -68,11 +68,3 @@ def load_pipeline(name: str = PIPELINE) -> Language:
         for layer in component.model.walk() if hasattr(component, "model") else ():
             layer.ops = ops
     return nlp
-
-
-def check_language(language: str | None) -> None:
-    if language != english.LANGUAGE:
-        raise CorefnnError(
-            f"the spaCy pipeline is for language {language!r}, but the model was trained for "
-            f"{english.LANGUAGE!r}: use an English pipeline such as {PIPELINE}"
-        )

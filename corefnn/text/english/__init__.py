@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from corefnn.scorers import attributes
-from corefnn.scorers.attributes import Animacy, Determiner, Gender, Number, SemanticClass
+from corefnn.text import grammar
+from corefnn.text.grammar import Animacy, Determiner, Gender, Number, SemanticClass
 
 LANGUAGE = "en"
 
@@ -48,9 +48,7 @@ PRONOUNS = {
     for code, (forms, person, gender, number, animacy) in enumerate(_PARADIGMS, start=1)
     for form in forms.split()
 }
-PERSONAL_PRONOUNS = frozenset(
-    form for form, pronoun in PRONOUNS.items() if pronoun.code <= attributes.PERSONAL_PRONOUNS
-)
+PERSONAL_PRONOUNS = frozenset(form for form, pronoun in PRONOUNS.items() if pronoun.code <= grammar.PERSONAL_PRONOUNS)
 PLACE_PRONOUNS = _words("here there")
 POSSESSIVE_PRONOUNS = _words("my mine our ours your yours thy thine his hers its their theirs whose")
 REFLEXIVE_ENDINGS = ("self", "selves")

@@ -1,30 +1,26 @@
 """Reads a config's documents and parses them, once: parses are cached, and load without spaCy."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
-from itertools import islice
-from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from corefnn import formats
 from corefnn.document import Document, Span
+from corefnn.engine import own_mentions
 from corefnn.errors import CorefnnError
 from corefnn.formats.gap import GapExample
-from corefnn.parsed.assembly import own_mentions, tokenized
+from corefnn.parsed.assembly import tokenized
 from corefnn.parsed.detectors.selection import Found
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.models.losses import UNKNOWN
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.parsed.syntax.sketches import sketches
 from corefnn.parsed.system import System
 from corefnn.support.batching import by_budget
 from corefnn.support.files import atomic_path, cache_folder
-from corefnn.trainers.config import Source
+from corefnn.trainers.data.digest import digest
+from corefnn.trainers.data.sources import Source, read_source
 
 _PARSE_VERSION = 1
 """Raise it whenever the same document would parse differently."""
@@ -57,7 +53,7 @@ class Example:
 
     @property
     def given(self) -> Found:
-        return Found.given(list(dict.fromkeys(own_mentions(self.document)[1].spans)))
+        return Found.given(list(dict.fromkeys(own_mentions(self.document)[1])))
 
     def labels(self, found: Found) -> list[int]:
         """An entity number per mention. A wrong mention is an entity of its own, or UNKNOWN if it may be right."""
@@ -82,30 +78,6 @@ def pack_labels(examples: Sequence[Example], found: Sequence[Found], device: tor
     """Labels are comparable only within a document."""
     labels = [label for example, mentions in zip(examples, found, strict=True) for label in example.labels(mentions)]
     return torch.tensor(labels, dtype=torch.long, device=device)
-
-
-def read_source(source: Source, data: str) -> list[Document]:
-    path = source.path.replace("$data", data)
-    if "$data" in source.path and not Path(path).exists():
-        raise CorefnnError(f"{path}: no such file; run corefnn download {Path(source.path).parts[1]}, or set --data")
-    wanted = (
-        document
-        for document in (
-            _sketches(source) if path == "$sketches" else formats.read(path, source.format, source.encoding)
-        )
-        if document.genre not in source.skip_genres
-        and (source.genres is None or document.genre in source.genres)
-        and (source.ids is None or document.id in source.ids)
-    )
-    documents = list(islice(wanted, source.limit))
-    if not documents:
-        raise CorefnnError(f"{path}: no document to use")
-    return [document.of_types(source.entity_types) for document in documents] if source.entity_types else documents
-
-
-def _sketches(source: Source) -> Iterator[Document]:
-    numbered = enumerate(islice(sketches(), source.limit or 1000), start=1)
-    return (formats.from_record(record, f"sketch-{number}") for number, record in numbered)
 
 
 def load_examples(sources: Sequence[Source], data: str, pipeline: str) -> list[Example]:
@@ -166,10 +138,6 @@ def cached_parses(documents: Sequence[Document], pipeline: str) -> list[Parse]:
                 with atomic_path(path) as draft:
                     parse.save(draft)
     return [Parse.load(path) for path in paths]
-
-
-def digest(*values: object) -> str:
-    return hashlib.sha256(json.dumps(values).encode()).hexdigest()
 
 
 def in_batches(examples: Sequence[Example], tokens: int = 8000) -> Iterator[list[Example]]:

@@ -5,8 +5,8 @@ import pytorch_lightning as pl
 from corefnn.metrics import Settings
 from corefnn.metrics.modules import CorefScores
 from corefnn.parsed.system import System
-from corefnn.trainers.examples import Example
-from corefnn.trainers.validation import responses
+from corefnn.trainers.parsed.examples import Example
+from corefnn.trainers.parsed.validation import responses
 
 
 class Training(pl.LightningModule):

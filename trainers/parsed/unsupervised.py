@@ -13,12 +13,13 @@ from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
 from corefnn.parsed.system import System
 from corefnn.scorers.batch import Batch
-from corefnn.trainers.config import Sources
-from corefnn.trainers.examples import Example, digest, in_batches, pack_labels
-from corefnn.trainers.job import Job
+from corefnn.trainers.data.digest import digest
+from corefnn.trainers.data.sources import Sources
 from corefnn.trainers.methods import Method
-from corefnn.trainers.module import Training
-from corefnn.trainers.validation import prepare
+from corefnn.trainers.parsed.examples import Example, in_batches, pack_labels
+from corefnn.trainers.parsed.job import Job
+from corefnn.trainers.parsed.module import Training
+from corefnn.trainers.parsed.validation import prepare
 
 _TOKENS_AT_ONCE = 50_000
 

@@ -1,38 +1,29 @@
-"""What every training method works with: the config, the data, and a Lightning trainer that resumes."""
+"""What every training method works with: a run, and its parsed examples."""
 
 import copy
 import re
-import shutil
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-import pytorch_lightning as pl
-from pytorch_lightning.callbacks import ModelCheckpoint, RichProgressBar
-from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
-from pytorch_lightning.strategies import DDPStrategy
-from pytorch_lightning.utilities import rank_zero_only
-
-from corefnn import checkpoint
-from corefnn.errors import CorefnnError, CorefnnWarning, import_extra
+from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.parsed.detectors import Detector
 from corefnn.parsed.detectors.candidates import CandidateClassifier
 from corefnn.parsed.system import System
-from corefnn.support.devices import choose_device
-from corefnn.trainers.config import Config, Source
-from corefnn.trainers.detection import jackknife
-from corefnn.trainers.examples import Example, as_raw_text, digest, load_examples
+from corefnn.trainers.data.sources import Source
+from corefnn.trainers.parsed.config import Config
+from corefnn.trainers.parsed.detection import jackknife
+from corefnn.trainers.parsed.examples import Example, as_raw_text, load_examples
+from corefnn.trainers.run import Run
 
 
-class Job:
+class Job(Run):
+    config: Config
+
     def __init__(self, config: Config, *, progress: bool = False) -> None:
-        self.config, self.progress = config, progress
-        self.device = choose_device(config.device)
-        self.folder = config.output.resolve().with_name(f"{config.output.resolve().name}.run")
-        """Logs and the state to resume from, beside the checkpoint."""
+        super().__init__(config, progress=progress)
         self._forms: dict[bool, tuple[list[Example], Detector]] = {}
 
     def load(self, sources: Sequence[Source], *, annotated: bool = True) -> list[Example]:
@@ -90,53 +81,3 @@ class Job:
             [],
         )
         return part
-
-    @property
-    def is_first_process(self) -> bool:
-        """Under DDP, the one that writes."""
-        return getattr(rank_zero_only, "rank", 0) == 0
-
-    @property
-    def identity(self) -> str:
-        """Changes with every setting that bears on the result."""
-        config = self.config
-        start = checkpoint.read_config(checkpoint.locate(config.init)).get("weights_sha256") if config.init else None
-        return digest(
-            config.model_dump(mode="json", exclude={"device", "logger", "description", "notes", "data"}), start
-        )
-
-    def fit(
-        self, module: pl.LightningModule, data: pl.LightningDataModule, *, epochs: int, **options: Any
-    ) -> pl.Trainer:
-        """Run Lightning, from where an interrupted run of the same config and data stopped if there is one."""
-        config = self.config
-        state = self.folder / f"state-{digest(self.identity, getattr(data, 'identity', None))[:12]}"
-        saver = ModelCheckpoint(state, "last", save_on_train_epoch_end=True, enable_version_counter=False)
-        if config.logger == "tensorboard":
-            import_extra("tensorboard", "tensorboard")
-        several = config.devices * config.nodes > 1
-        trainer = pl.Trainer(
-            accelerator=self.device.type,
-            devices=[self.device.index] if self.device.index is not None else config.devices,
-            num_nodes=config.nodes,
-            strategy=DDPStrategy(find_unused_parameters=True) if several else "auto",
-            use_distributed_sampler=False,
-            max_epochs=epochs,
-            logger=(TensorBoardLogger if config.logger == "tensorboard" else CSVLogger)(self.folder, "logs"),
-            callbacks=[
-                saver,
-                *options.pop("callbacks", ()),
-                *([RichProgressBar(console_kwargs={"stderr": True})] if self.progress else []),
-            ],
-            enable_progress_bar=self.progress,
-            enable_model_summary=False,
-            num_sanity_val_steps=0,
-            log_every_n_steps=1,
-            **options,
-        )
-        last: Path = state / "last.ckpt"
-        trainer.fit(module, datamodule=data, ckpt_path=last if last.exists() else None, weights_only=True)
-        trainer.strategy.barrier()
-        if trainer.is_global_zero:
-            shutil.rmtree(state, ignore_errors=True)
-        return trainer

@@ -3,25 +3,26 @@
 import torch
 from torch import Tensor
 
-from corefnn import checkpoint
+from corefnn.parsed import storage
 from corefnn.parsed.system import System
-from corefnn.trainers.config import METHODS
-from corefnn.trainers.examples import cache_encodings, digest
-from corefnn.trainers.job import Job
+from corefnn.trainers.data.digest import digest
+from corefnn.trainers.parsed.config import METHODS
+from corefnn.trainers.parsed.examples import cache_encodings
+from corefnn.trainers.parsed.job import Job
 
 
 def train_part(job: Job, start: dict[str, Tensor] | None = None) -> System:
     """From a job made by `Job.for_part`, and whatever weights there are to start with."""
     saved = job.folder / digest(job.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
     if saved.exists():
-        return checkpoint.load(saved)
+        return storage.load(saved)
     torch.manual_seed(job.config.seed)
     part = System(job.config.design).to(job.device)
     cache_encodings(part)
     part.load_state_dict(start or {}, strict=False)
     part = METHODS.build(job.config.method).fit(part, job).eval()
     if job.is_first_process:
-        checkpoint.save(part, saved)
+        storage.save(part, saved)
     return part
 
 

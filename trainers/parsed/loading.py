@@ -7,7 +7,8 @@ from typing import Any
 
 import pytorch_lightning as pl
 
-from corefnn.trainers.examples import Example, digest, in_batches
+from corefnn.trainers.data.digest import digest
+from corefnn.trainers.parsed.examples import Example, in_batches
 
 
 class Examples(pl.LightningDataModule):

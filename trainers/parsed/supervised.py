@@ -14,12 +14,12 @@ from corefnn.parsed.detectors.selection import Found, select
 from corefnn.parsed.models.losses import Objective, Targets, ranking_loss, targets
 from corefnn.parsed.models.supervised import Supervised
 from corefnn.parsed.system import Prepared, System
-from corefnn.trainers.data import Examples
-from corefnn.trainers.detection import PhraseTypes, detection_loss
-from corefnn.trainers.distillation import Distillation
-from corefnn.trainers.examples import Example, pack_labels
-from corefnn.trainers.module import Training
-from corefnn.trainers.validation import prepare
+from corefnn.trainers.parsed.detection import PhraseTypes, detection_loss
+from corefnn.trainers.parsed.distillation import Distillation
+from corefnn.trainers.parsed.examples import Example, pack_labels
+from corefnn.trainers.parsed.loading import Examples
+from corefnn.trainers.parsed.module import Training
+from corefnn.trainers.parsed.validation import prepare
 
 _WARM_UP = 0.03
 _SHORT_TOKENS = 200  # shorter documents cost less to featurize anew together than to score one by one

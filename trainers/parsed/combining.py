@@ -11,8 +11,8 @@ from corefnn.parsed.decoding import voting
 from corefnn.parsed.features.np_types import NP_TYPES, np_types
 from corefnn.parsed.models.ensemble import Combination, Ensemble
 from corefnn.parsed.system import System
-from corefnn.trainers.examples import Example, pack_labels
-from corefnn.trainers.validation import prepare
+from corefnn.trainers.parsed.examples import Example, pack_labels
+from corefnn.trainers.parsed.validation import prepare
 
 
 class HeldOut:

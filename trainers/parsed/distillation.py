@@ -8,21 +8,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corefnn import checkpoint
 from corefnn.errors import CorefnnError
+from corefnn.parsed import storage
 from corefnn.parsed.detectors import Scored
 from corefnn.parsed.models.mention_ranking import MentionRanking
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import System
 from corefnn.scorers.batch import Batch
-from corefnn.trainers.examples import cache_encodings
+from corefnn.trainers.parsed.examples import cache_encodings
 
 
 class Distillation(nn.Module):
     def __init__(self, student: System, teacher: str) -> None:
         super().__init__()
         # In a list, so that it is neither trained nor saved.
-        self._teacher: list[Any] = [checkpoint.load(teacher)]
+        self._teacher: list[Any] = [storage.load(teacher)]
         pair = (student, *self._teacher)
         if len({own.design.detector.get("longest") for own in pair}) > 1 or not all(
             own.design.detector["name"] == "spans" and isinstance(own.model, MentionRanking) for own in pair

@@ -7,9 +7,10 @@ import torch
 from corefnn import metrics
 from corefnn.document import Document
 from corefnn.metrics.confidence import calibration_error
-from corefnn.parsed.assembly import assemble
+from corefnn.parsed.assembly import analysis
 from corefnn.parsed.system import Prepared, System
-from corefnn.trainers.examples import Example, in_batches, pack_labels
+from corefnn.result import assemble
+from corefnn.trainers.parsed.examples import Example, in_batches, pack_labels
 
 
 def prepare(system: System, examples: Sequence[Example]) -> Prepared:
@@ -22,7 +23,8 @@ def prepare(system: System, examples: Sequence[Example]) -> Prepared:
 def responses(system: System, examples: Sequence[Example]) -> Iterator[Document]:
     for batch in in_batches(examples):
         for example, prediction in zip(batch, system.decide(prepare(system, batch)), strict=True):
-            yield assemble(example.document, example.parse, prediction, singletons=True).document
+            found = analysis(example.document, example.parse, prediction, singletons=True)
+            yield assemble(example.document, found, singletons=True).document
 
 
 def score(system: System, examples: Sequence[Example], settings: metrics.Settings) -> dict:

@@ -20,7 +20,8 @@ from corefnn.parsed.features.packing import pack_text
 from corefnn.parsed.system import System
 from corefnn.support.files import atomic_path, cache_folder
 from corefnn.support.registry import DETECTORS
-from corefnn.trainers.examples import Example, digest
+from corefnn.trainers.data.digest import digest
+from corefnn.trainers.parsed.examples import Example
 
 _FOLDS, _EPOCHS, _LEAST_STEPS, _SPANS_PER_STEP = 5, 3, 100, 512
 _LEARNING_RATE, _FEATURE_DROPOUT = 0.01, 0.15

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from corefnn.trainers.config import Config, Source
+from corefnn.trainers.data.sources import Source
+from corefnn.trainers.parsed.config import Config
 
 
 def about(config: Config, dev_scores: dict | None, calibration_error: float | None) -> dict[str, Any]:

@@ -1,0 +1,43 @@
+"""Why one mention was linked as it was, as any engine reports it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from corefnn.document import Mention
+from corefnn.views.roster import phrase
+
+
+class Vote(NamedTuple):
+    member: str
+    weight: float
+    antecedent: Mention | None
+    features: tuple[tuple[str, float], ...]
+    """For a linear model, what each feature adds to this choice over its rival, the strongest first.
+
+    The rival of a link is "new entity", and the rival of "new entity" is the best link.
+    """
+
+
+@dataclass(frozen=True)
+class Explanation:
+    mention: Mention
+    antecedent: Mention | None
+    votes: tuple[Vote, ...]
+    """One for a single model, and one per member for an ensemble."""
+
+    def render(self, features: int = 8) -> str:
+        lines = [f"{_shown(self.mention)} -> {_shown(self.antecedent)}"]
+        for vote in self.votes:
+            lines += ["", f"{phrase(vote.member)} (weight {vote.weight:g}) -> {_shown(vote.antecedent)}"]
+            lines += [f"  {weight:+6.2f}  {name}" for name, weight in vote.features[:features]]
+            lines += [] if vote.features else ["  no feature weights: not a linear model, or nothing to choose from"]
+        if len(self.votes) == 1 and self.votes[0].antecedent != self.antecedent:
+            lines += ["", "The link was changed to keep each name in one entity, and different people apart."]
+        return "\n".join(lines) + "\n"
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+def _shown(mention: Mention | None) -> str:
+    return f'"{phrase(mention.text)}" at {mention.start}' if mention else "new entity"

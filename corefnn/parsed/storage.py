@@ -1,0 +1,77 @@
+"""Saves a `System` as a checkpoint, and loads it again."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from pydantic import ValidationError
+from safetensors import SafetensorError
+from safetensors.torch import load as deserialize
+from safetensors.torch import save as serialize
+
+from corefnn import checkpoint
+from corefnn.errors import CorefnnError
+from corefnn.parsed.features.templates import Templates, levels
+from corefnn.parsed.syntax import labels
+from corefnn.parsed.system import Design, System
+from corefnn.support.registry import explain
+
+
+def save(
+    system: System, folder: Path, about: dict[str, Any] | None = None, card: str = "", *, half: bool = False
+) -> None:
+    """``half`` stores the large weight tables in 16 bits."""
+    tensors = {}
+    for name, tensor in system.state_dict().items():
+        halved = half and tensor.is_floating_point() and tensor.numel() > 1000
+        tensors[name] = (tensor.half() if halved else tensor.clone()).cpu().contiguous()
+    config = {
+        "feature_schema": fingerprint(system),
+        "design": system.design.model_dump(mode="json"),
+        "about": about or {},
+    }
+    checkpoint.write(folder, config, serialize(tensors), card)
+
+
+def load(model: str | Path) -> System:
+    """A packaged checkpoint or a folder, on the CPU and ready to resolve."""
+    folder = checkpoint.locate(model)
+    config, place = checkpoint.read_config(folder), folder / checkpoint.CONFIG
+    if (engine := checkpoint.engine_of(config)) != "parsed":
+        raise CorefnnError(f"{place}: is for the engine {engine!r}, but this needs a checkpoint of the engine 'parsed'")
+    try:
+        with torch.random.fork_rng(devices=[]):  # the user's random numbers are not ours to use up
+            system = System(Design.model_validate(config.get("design")))
+    except ValidationError as error:
+        raise CorefnnError(f"{place}: design: {explain(error)}") from None
+    except CorefnnError as error:
+        raise CorefnnError(f"{place}: {error}") from error
+    if config.get("feature_schema") != fingerprint(system):
+        raise CorefnnError(f"{place}: made with another feature schema than this corefnn has: train it again")
+    _load_weights(system, folder / checkpoint.WEIGHTS, config.get("weights_sha256"))
+    return system.eval()
+
+
+def fingerprint(system: System) -> str:
+    """Changes whenever a saved weight would come to mean another feature."""
+    layouts = [
+        [(atom, 0 if module.buckets else levels(atom)) for template in module.templates for atom in template.split()]
+        for module in system.modules()
+        if isinstance(module, Templates)
+    ]
+    schema = [layouts, labels.TAGS, labels.RELATIONS, labels.ENTITY_LABELS]
+    return checkpoint.checksum(json.dumps(schema).encode())[:16]
+
+
+def _load_weights(system: System, path: Path, checksum: str | None) -> None:
+    try:
+        weights = path.read_bytes()
+        missing, unexpected = system.load_state_dict(deserialize(weights), strict=False)
+    except OSError as error:
+        raise CorefnnError(f"{path}: {error.strerror}") from error
+    except (SafetensorError, RuntimeError) as error:
+        raise CorefnnError(f"{path}: damaged: {' '.join(str(error).split())}") from error
+    if missing or unexpected:
+        raise CorefnnError(f"{path}: {'missing' if missing else 'unexpected'} tensor {(missing or unexpected)[0]!r}")
+    checkpoint.verify(path, weights, checksum)

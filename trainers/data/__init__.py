@@ -1,0 +1,1 @@
+"""The documents to train on, for any engine."""

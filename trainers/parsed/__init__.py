@@ -1,0 +1,1 @@
+"""What the methods of training the parsed engine share."""

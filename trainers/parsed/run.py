@@ -1,0 +1,53 @@
+"""One training run, from a config to a checkpoint."""
+
+import torch
+
+from corefnn import checkpoint
+from corefnn.errors import CorefnnError
+from corefnn.metrics import Settings
+from corefnn.parsed import storage
+from corefnn.parsed.system import System
+from corefnn.trainers.parsed.card import about, model_card
+from corefnn.trainers.parsed.config import METHODS, Config
+from corefnn.trainers.parsed.examples import cache_encodings
+from corefnn.trainers.parsed.job import Job
+from corefnn.trainers.parsed.parts import train_copies
+from corefnn.trainers.parsed.validation import calibrate, score
+
+
+def train(config: Config, *, progress: bool = False) -> System:
+    """Train, calibrate on the dev documents if there are any, and write the checkpoint to ``config.output``."""
+    checkpoint.check_replaceable(config.output)
+    job = Job(config, progress=progress)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(config.seed)
+        system = _start(config).to(job.device)
+        system = train_copies(system, job) if config.copies > 1 else METHODS.build(config.method).fit(system, job)
+        system.to(job.device).eval()
+    if job.is_first_process:
+        cache_encodings(system)
+        error = calibrate(system, job.dev) if job.dev else None
+        facts = about(
+            config, score(system, job.dev, Settings(singletons=config.singletons)) if job.dev else None, error
+        )
+        storage.save(system, config.output, facts, model_card(config, facts), half=config.half)
+    return system
+
+
+def _start(config: Config) -> System:
+    system = System(config.design)
+    if config.init:
+        try:
+            start = storage.load(config.init)
+            if (start.design.copies > 1) != (config.copies > 1):
+                raise CorefnnError(
+                    f"{config.init}: has {start.design.copies} copies, which can't become {config.copies}"
+                )
+            # Not strict: a frozen encoder may now be tuned, which adds weights.
+            system.load_state_dict(start.state_dict(), strict=False)
+        except RuntimeError as error:
+            raise CorefnnError(
+                f"{config.init}: its weights don't fit the changed design: {str(error).splitlines()[1].strip()}"
+            ) from error
+    cache_encodings(system)
+    return system

@@ -14,7 +14,7 @@ from corefnn.trainers.parsed.validation import prepare
 from corefnn.trainers.reproduce.corpora import OPEN
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.ng import reference
+from tests.parsed.ng import reference
 
 
 def compare(name, batched, plain) -> None:

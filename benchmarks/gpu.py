@@ -16,7 +16,6 @@ from corefnn.parsed import storage
 import torch
 
 from corefnn import formats
-from corefnn.cli.train import quiet_lightning
 from corefnn.parsed.syntax import PIPELINE
 from corefnn.support.devices import choose_device
 from corefnn.support.files import atomic_file
@@ -24,6 +23,7 @@ from corefnn.trainers import load_config, train
 from corefnn.trainers.data.sources import Source, read_source
 from corefnn.trainers.parsed.examples import in_batches, load_examples
 from corefnn.trainers.parsed.unsupervised import batches
+from corefnn.trainers.run import quiet_lightning
 
 
 def tasks(corpus: Path, examples: list, device: str) -> dict:

@@ -31,10 +31,10 @@ def timed(owner, name, stage):
 
 def load_corefnn(name):
     from corefnn import resolver
-    from corefnn.parsed import system
+    from corefnn.parsed import engine, system
 
     timed(resolver.Resolver, "_resolve", "assemble")
-    timed(resolver.Resolver, "_parse", "parse")
+    timed(engine.ParsedEngine, "_parse", "parse")
     for method, stage in {"encode": "encode", "prepare": "detect", "featurize": "features", "decide": "link"}.items():
         timed(system.System, method, stage)
     return resolver.load(name, device="cpu").pipe

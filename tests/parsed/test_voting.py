@@ -5,7 +5,7 @@ import torch
 from corefnn.parsed.decoding import voting
 from corefnn.parsed.features.np_types import NP_TYPES, np_types
 from corefnn.scorers.batch import Links
-from tests.support import given_batch, marked_example, untrained
+from tests.helpers import given_batch, marked_example, untrained
 
 CANDIDATES = torch.tensor([[-1, -1, -1], [0, -1, -1], [1, 0, -1], [2, 1, 0]])
 # The first two put mention 3 with {0, 1}, by different antecedents; the third puts it with 2.

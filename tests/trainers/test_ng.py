@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 import corefnn
 from corefnn.parsed import storage
 from corefnn.trainers.methods.tree import instances
-from tests.support import groups, trained
+from tests.helpers import groups, trained
 
 TEXT = "Maria Okoro opened a bridge. Okoro praised the bridge."
 

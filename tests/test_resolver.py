@@ -13,7 +13,7 @@ import corefnn
 from corefnn import checkpoint
 from corefnn.document import MAX_CHARACTERS
 from corefnn.parsed import long_texts
-from tests.support import groups, spans
+from tests.helpers import groups, spans
 
 # The transformer is tested apart, as it needs a download.
 MODELS = [name for name in checkpoint.packaged() if name not in ("transformer", "fiction")]
@@ -128,7 +128,7 @@ def test_a_surname_long_after_the_name(model, loaded):
 
 
 def test_people_of_other_names_stay_apart(loaded):
-    entities = groups(loaded()((Path(__file__).parents[2] / "examples/darwin.txt").read_text(encoding="utf-8")))
+    entities = groups(loaded()((Path(__file__).parents[1] / "examples/darwin.txt").read_text(encoding="utf-8")))
     (darwin,) = (own for own in entities if "Charles Darwin" in own)
     assert not {"Robert FitzRoy", "John Gould", "Emma Wedgwood"} & set(darwin)
 

@@ -10,7 +10,7 @@ import corefnn
 from corefnn import checkpoint
 from corefnn.parsed import storage
 from corefnn.trainers.parsed.supervised import SupervisedTraining
-from tests.support import groups, trained
+from tests.helpers import groups, trained
 
 SMALL_NEURAL = {
     "copies": 1,

@@ -6,7 +6,7 @@ import torch
 from corefnn.parsed import storage
 from corefnn.parsed.models.losses import Objective, targets
 from corefnn.support.registry import SCORERS
-from tests.support import given_batch, untrained
+from tests.helpers import given_batch, untrained
 
 
 @pytest.mark.parametrize("loss", ["hinge", "likelihood"])

@@ -7,7 +7,7 @@ from sklearn.svm import LinearSVC
 
 from corefnn.parsed.models.losses import Objective, targets
 from corefnn.trainers import load_config, train
-from tests.support import given_batch
+from tests.helpers import given_batch
 
 
 def instances(system, examples):

@@ -11,9 +11,9 @@ from corefnn.parsed import storage
 from corefnn.parsed.system import Design
 from corefnn.trainers import load_config
 from corefnn.trainers.settings import packaged_configs
-from tests.support import groups
+from tests.helpers import groups
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def test_format_version_1_opens():

@@ -6,7 +6,7 @@ import torch
 from corefnn.parsed import partition
 from corefnn.parsed.decoding import bell_tree, blocks
 from corefnn.parsed.decoding.components import closure
-from tests.ng import reference
+from tests.parsed.ng import reference
 
 
 def random_pairs(lengths, seed, window=None):

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from corefnn.parsed.decoding import gibbs
-from tests.ng import reference
-from tests.support import given_batch, marked_example, untrained
+from tests.helpers import given_batch, marked_example, untrained
+from tests.parsed.ng import reference
 
 VARIANTS = {
     "basic": {"pronoun_model": False, "salience": "none"},

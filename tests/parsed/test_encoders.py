@@ -7,7 +7,7 @@ from corefnn import CorefnnError
 from corefnn.parsed import storage
 from corefnn.parsed.encoders.backbone import Backbone, windows
 from corefnn.trainers.parsed.examples import cache_encodings
-from tests.support import given_batch, trained, untrained
+from tests.helpers import given_batch, trained, untrained
 
 CPU = torch.device("cpu")
 

@@ -9,7 +9,7 @@ import torch
 
 from corefnn import CorefnnError, load
 from corefnn.parsed.models.losses import Objective, targets
-from tests.support import given_batch, trained, untrained
+from tests.helpers import given_batch, trained, untrained
 
 _SPAN = {"name": "mention-ranking", "features": "relations", "scorer": "span"}
 _MEMBERS = [{"label": name, "model": name} for name in ("mention-pair", "cluster-ranking", "heuristic")]

@@ -4,11 +4,12 @@ from dataclasses import replace
 import pytest
 import torch
 
-from corefnn.parsed.features import pairs, rows
+from corefnn.parsed.features import pairs
+from corefnn.parsed.features.featurizer import ALL, MOST_FALSE, MOST_TRUE
 from corefnn.parsed.features.sets import FEATURE_SETS
 from corefnn.parsed.features.templates import Templates, mention_columns
 from corefnn.text.grammar import Kind
-from tests.support import given_batch, marked_example, untrained
+from tests.helpers import given_batch, marked_example, untrained
 
 # The feature, two mentions, and its value for the second and the first.
 CASES = """
@@ -90,13 +91,11 @@ def test_cluster_predicates_against_counting(examples):
             holding = Counter(of_pairs.features[k, members, : len(featurizer.relational)].flatten().tolist())
             expected = torch.zeros(3, size)
             for indicator, t in holding.items():
-                predicate = (
-                    rows.ALL if t == len(members) else rows.MOST_FALSE if t < len(members) / 2 else rows.MOST_TRUE
-                )
+                predicate = ALL if t == len(members) else MOST_FALSE if t < len(members) / 2 else MOST_TRUE
                 expected[predicate - 1, indicator] = 1
                 seen.add(predicate)
             torch.testing.assert_close(vectors[k, members[0]], expected.flatten())
-    assert seen == {rows.MOST_FALSE, rows.MOST_TRUE, rows.ALL}
+    assert seen == {MOST_FALSE, MOST_TRUE, ALL}
 
 
 def test_cluster_ranking_decodes_as_one_mention_at_a_time_does(examples):

@@ -10,7 +10,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
-from unittest.mock import patch
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError, import_extra
@@ -126,7 +125,7 @@ def _connected(address: str | None, workers: int | None) -> Iterator[Any]:
         # Even with usage reporting off, Ray asks cloud metadata hosts where it runs unless this file exists.
         (Path(home) / "ray_bootstrap_config.yaml").write_text("{}")
         private = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "HOME": home} if address is None else {}
-        with patch.dict(os.environ, private, RAY_USAGE_STATS_ENABLED="0"):
+        with _environment(private | {"RAY_USAGE_STATS_ENABLED": "0"}):
             ray = import_extra("ray", "ray")
             import_extra("ray.data", "ray")
             local = {"num_cpus": workers, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
@@ -140,3 +139,15 @@ def _connected(address: str | None, workers: int | None) -> Iterator[Any]:
             yield ray
         finally:
             ray.shutdown()
+
+
+@contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    """Set environment variables for a block, and then undo those and whatever the block set."""
+    before = dict(os.environ)
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)

@@ -20,6 +20,8 @@ _MENTIONS_AT_ONCE = 4096
 
 @register("span")
 class SpanScorer(Scorer):
+    reads_half_precision = True
+
     def __init__(self, sizes: Sizes, *, width: int = 256, hidden: int = 128, dropout: float = 0.2) -> None:
         super().__init__()
         if not sizes.vectors:

@@ -1,5 +1,6 @@
 """Everything that a checkpoint holds: an encoder if any, a detector, a model, and the calibration."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
@@ -75,6 +76,17 @@ class System(nn.Module):
     def reads_parser_vectors(self) -> bool:
         return any(isinstance(module, Encoder) and module.reads_parser_vectors for module in self.modules())
 
+    def with_window(self, window: int) -> "System":
+        """A system with another window that shares this one's parts, so that training it trains this one."""
+        other = copy.copy(self)
+        other.design = self.design.model_copy(update={"window": window})
+        return other
+
+    def copy_parts(self, number: int) -> dict[str, nn.Module]:
+        """The modules of one of the averaged ``copies``, by their paths in a system that has only one."""
+        paths = ("encoder", "detector", "model.scorer")
+        return {path: self.get_submodule(f"{path}.copies.{number}") for path in paths}
+
     def forward(
         self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
     ) -> list[Prediction]:
@@ -96,8 +108,7 @@ class System(nn.Module):
     ) -> Prepared:
         if cuts := long_texts.cuts(parses):
             text = pack_text(parses).to(self.device)
-            # A novel's vectors are most of its memory, but only our own scorer is known to read 16 bits.
-            half = self.design.model.get("scorer", {}).get("name") == "span"
+            half = self.model.reads_half_precision  # a novel's vectors are most of its memory
             vectors, scored = long_texts.read_in_parts(text, cuts, self.encoder, self.detector, half=half)
             found = found or select(scored, self.detector.threshold, parses)
             return self.featurize(parses, text, vectors, found, declared)

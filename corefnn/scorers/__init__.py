@@ -27,6 +27,9 @@ class Scorer(nn.Module):
     Its constructor takes `Sizes`, and then its settings as keyword-only arguments.
     """
 
+    reads_half_precision = False
+    """Whether it copes with 16-bit ``Batch.vectors``, which halve the memory that a long document takes."""
+
     def embed(self, batch: Batch) -> Tensor:  # any shape
         """Whatever is worth computing once per mention."""
         return batch.detection[:, None]

@@ -1,6 +1,6 @@
 """Trains Ng's generative model by EM, from one labelled document or from a checkpoint."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import torch
@@ -11,6 +11,7 @@ from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
 from corefnn.parsed.models.em import Evidence, Generative
 from corefnn.parsed.system import System
+from corefnn.scorers.batch import Batch
 from corefnn.trainers.parsed.config import METHODS
 from corefnn.trainers.parsed.examples import Example
 from corefnn.trainers.parsed.job import Job
@@ -39,8 +40,7 @@ class EM(Unsupervised):
             raise CorefnnError(f"the model {system.design.model['name']!r} is not trained by the method 'em'")
         unlabelled, labelled = self.examples(system, job)
         if labelled:
-            batch, labels = with_labels(system, labelled)
-            model.counts.copy_(model.labelled_counts(model.evidence(batch), labels))
+            self.initialize(model, *with_labels(system, labelled))
         if not model.counts[1].any():
             start = labelled[0].document.place if labelled else job.config.init
             raise CorefnnError(f"{start}: gives EM no coreferent pair of mentions to start from")
@@ -49,6 +49,21 @@ class EM(Unsupervised):
             data = Shards(unlabelled, labelled, job.dev)
             job.fit(module, data, epochs=self.iterations, limit_val_batches=None if job.dev else 0)
         return system
+
+    def initialize(self, model: Generative, batch: Batch, labels: Tensor) -> None:
+        """Start the model from the counts of labelled mentions."""
+        model.counts.copy_(model.labelled_counts(model.evidence(batch), labels))
+
+    def has_converged(self, progress: dict[str, Tensor]) -> bool:
+        return bool(progress["change"] < self.tolerance)
+
+    def converge(self, model: Generative, evidence: Sequence[Evidence]) -> tuple[int, bool]:
+        """Iterate in this process, with no logs or saved state. Returns the iterations, and whether EM converged."""
+        start = model.counts.clone()
+        for done in range(1, self.iterations + 1):
+            if self.has_converged(self.iterate(model, start, evidence)):
+                return done, True
+        return self.iterations, False
 
     def iterate(
         self,
@@ -86,5 +101,5 @@ class EMTraining(Rounds):
         if self.evidence is None:
             self.evidence = list(map(self.model.evidence, batches(self.system, examples)))
         progress = self.method.iterate(self.model, self.start, self.evidence, self.summed)
-        self.trainer.should_stop = bool(progress["change"] < self.method.tolerance)
+        self.trainer.should_stop = self.method.has_converged(progress)
         return progress

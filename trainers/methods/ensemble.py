@@ -62,7 +62,7 @@ class Ensembling(Method):
                 raise CorefnnError(
                     "an ensemble trains only the detector 'candidates': for another, set init to a checkpoint"
                 )
-            job.forms(system, raw_text=self.raw_text)
+            job.train_detector(system, raw_text=self.raw_text)
         trained = {label: self._member(label, recipe, system, job) for label, recipe in self.members.items()}
         ensemble = _join(system, trained)
         settings = Settings(singletons=job.config.singletons, drop_twinless_singletons=self.drop_twinless_singletons)
@@ -75,7 +75,7 @@ class Ensembling(Method):
         if recipe.checkpoint:
             return storage.load(recipe.checkpoint)
         own = job.for_part(label, model=recipe.model, encoder=recipe.encoder, method=recipe.method, copies=1)
-        return train_part(own, system.detector.state_dict(prefix="detector.") if job.config.init else None)
+        return train_part(own, {"detector": system.detector} if job.config.init else None)
 
 
 def _join(system: System, members: dict[str, System]) -> System:

@@ -61,6 +61,13 @@ class Gibbs(Unsupervised):
             singletons = sum(int((labels.unique(return_counts=True)[1] == 1).sum()) for labels in answers)
             model.alpha.fill_(max(singletons, 1) / mentions)
 
+    def sample(self, model: HaghighiKlein, batch: Batch) -> Tensor:  # [chains, M]
+        """Run every sweep in this process, with no logs or saved state, and return each chain's last partition."""
+        samplings, start = list(model.start(batch)), model.pronoun_counts.clone()
+        for number in range(model.sweeps):
+            sweep(model, start, samplings, number)
+        return model.partitions(batch, samplings)
+
 
 def sweep(
     model: HaghighiKlein,

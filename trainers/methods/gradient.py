@@ -60,9 +60,12 @@ class Gradient(Method):
                 f"the model {system.design.model['name']!r} is not trained by the method 'gradient': "
                 "start from its own config, or from adapt-em or adapt-haghighi-klein"
             )
-        design = system.design
-        system.design = design.model_copy(update={"window": self.window or design.window})
-        forms = job.forms(system, raw_text=self.raw_text)
+        self._descend(system.with_window(self.window) if self.window else system, job)
+        return system
+
+    def _descend(self, system: System, job: Job) -> None:
+        assert isinstance(system.model, Supervised)
+        forms = job.train_detector(system, raw_text=self.raw_text)
         if lexical := system.model.featurizer.lexical:
             with torch.no_grad():
                 lexical.learn(prepare(system, batch).batch.mentions for batch in in_batches(forms[0]))
@@ -83,8 +86,6 @@ class Gradient(Method):
         )
         if self.keep == "best" and module.best_weights:
             system.load_state_dict(module.best_weights)
-        system.design = design
-        return system
 
     def _fine_tune_members(self, system: System, job: Job) -> System:
         """Each supervised member in turn, with the shared detector. Their weights in the vote stay."""

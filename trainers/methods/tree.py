@@ -8,6 +8,7 @@ from pydantic import PositiveInt
 
 from corefnn.errors import CorefnnError
 from corefnn.parsed import partition
+from corefnn.parsed.keys import pair_key
 from corefnn.parsed.models.decision_tree import DecisionTree
 from corefnn.parsed.system import System
 from corefnn.trainers.methods import Method
@@ -68,7 +69,7 @@ def instances(system: System, examples: Sequence[Example]) -> tuple[np.ndarray, 
     for some in in_batches(examples, 1000):
         batch, labels = with_labels(system, some)
         first = batch.index - batch.position
-        closest = partition.to_links(torch.where(labels >= 0, first << 32 | labels, -1 - batch.index))[:, None]
+        closest = partition.to_links(torch.where(labels >= 0, pair_key(first, labels), -1 - batch.index))[:, None]
         for chunk, indicators in system.model.indicators(batch):
             chosen = batch.candidates[chunk] >= closest[chunk]
             rows.append(indicators[chosen])

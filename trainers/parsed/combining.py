@@ -9,6 +9,7 @@ from corefnn import metrics
 from corefnn.parsed import partition
 from corefnn.parsed.decoding import voting
 from corefnn.parsed.features.np_types import NP_TYPES, np_types
+from corefnn.parsed.keys import major_of, pair_key
 from corefnn.parsed.models.ensemble import Combination, Ensemble
 from corefnn.parsed.system import System
 from corefnn.trainers.parsed.examples import Example, pack_labels
@@ -25,11 +26,11 @@ class HeldOut:
         prepared = prepare(system.eval(), examples)
         self.batch, self.polled = prepared.batch, self.ensemble.poll(prepared.batch)
         document = self.batch.text.document[self.batch.mentions.head]
-        self.labels = document << 32 | pack_labels(examples, prepared.found, system.device)  # [M]
+        self.labels = pair_key(document, pack_labels(examples, prepared.found, system.device))  # [M]
         found = [set(own.spans) for own in prepared.found]
         twins = [span in e.answers for e, own in zip(examples, prepared.found, strict=True) for span in own.spans]
         missed = [
-            number << 32 | entity
+            pair_key(number, entity)
             for number, example in enumerate(examples)
             for span, entity in example.answers.items()
             if span not in found[number]
@@ -42,7 +43,7 @@ class HeldOut:
             ]
         )
         self.key = key.masked_fill(_alone(key), -1) if settings.singletons == "drop" else key
-        self.documents = torch.cat([document.cpu(), key[len(document) :] >> 32])
+        self.documents = torch.cat([document.cpu(), major_of(key[len(document) :])])
 
     def response(self, antecedents: Tensor) -> Tensor:
         labels = partition.from_links(antecedents).cpu()

@@ -17,6 +17,7 @@ from corefnn.parsed.detectors import Scored
 from corefnn.parsed.detectors.candidates import CandidateClassifier
 from corefnn.parsed.detectors.selection import select
 from corefnn.parsed.features.packing import pack_text
+from corefnn.parsed.keys import pair_key
 from corefnn.parsed.system import System
 from corefnn.support.files import atomic_path, cache_folder
 from corefnn.support.registry import DETECTORS
@@ -29,8 +30,8 @@ _LEARNING_RATE, _FEATURE_DROPOUT = 0.01, 0.15
 
 def _among(scored: Scored, examples: Sequence[Example], spans: Sequence[Iterable[Span]]) -> Tensor:  # [S]
     offsets = accumulate((len(example.parse) for example in examples), initial=0)
-    keys = [(start + at) << 32 | end + at for at, own in zip(offsets, spans, strict=False) for start, end in own]
-    listed, wanted = scored.start.new_tensor(sorted([-1, *keys])), scored.start << 32 | scored.end
+    keys = [pair_key(start + at, end + at) for at, own in zip(offsets, spans, strict=False) for start, end in own]
+    listed, wanted = scored.start.new_tensor(sorted([-1, *keys])), pair_key(scored.start, scored.end)
     return listed[torch.searchsorted(listed[:-1], wanted)] == wanted
 
 

@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from torch import Tensor
+
 from corefnn.errors import CorefnnError, CorefnnWarning
-from corefnn.parsed.detectors import Detector
 from corefnn.parsed.detectors.candidates import CandidateClassifier
 from corefnn.parsed.system import System
 from corefnn.trainers.data.sources import Source
@@ -24,7 +25,8 @@ class Job(Run):
 
     def __init__(self, config: Config, *, progress: bool = False) -> None:
         super().__init__(config, progress=progress)
-        self._forms: dict[bool, tuple[list[Example], Detector]] = {}
+        self._detected: dict[bool, tuple[list[Example], dict[str, Tensor]]] = {}
+        """By ``raw_text``: the examples with their mentions, and the weights of the detector that found them."""
 
     def load(self, sources: Sequence[Source], *, annotated: bool = True) -> list[Example]:
         examples = load_examples(sources, self.config.data, self.config.pipeline)
@@ -57,19 +59,32 @@ class Job(Run):
 
         A neural detector, or one being fine-tuned, learns along with the model instead.
         """
-        if isinstance(system.detector, CandidateClassifier) and not self.config.init:
+        if self._trains_apart(system):
             examples = jackknife(system, examples, self.config.seed)
         if self.config.mentions == "given":
             return [replace(example, found=example.given) for example in examples]
         return list(examples)
 
-    def forms(self, system: System, *, raw_text: bool) -> list[list[Example]]:
-        """The training examples as they were given, and if asked also as raw text, `with_mentions`."""
-        if raw_text not in self._forms or not isinstance(system.detector, CandidateClassifier) or self.config.init:
+    def train_detector(self, system: System, *, raw_text: bool) -> list[list[Example]]:
+        """Run `with_mentions` on the training examples, once for all the parts of a system.
+
+        Returns the examples as they were given and, with ``raw_text``, a second list of them as raw text.
+        """
+        is_shared = self._trains_apart(system)
+        if is_shared and raw_text in self._detected:
+            examples, weights = self._detected[raw_text]
+            system.detector.load_state_dict(weights)
+        else:
             bare = as_raw_text(self.train, self.config.pipeline) if raw_text else []
-            self._forms[raw_text] = self.with_mentions(system, [*self.train, *bare]), system.detector
-        examples, system.detector = self._forms[raw_text]
-        return [examples[start : start + len(self.train)] for start in range(0, len(examples), len(self.train))]
+            examples = self.with_mentions(system, [*self.train, *bare])
+            if is_shared:
+                self._detected[raw_text] = examples, copy.deepcopy(system.detector.state_dict())
+        count = len(self.train)
+        return [examples[:count], examples[count:]] if raw_text else [examples]
+
+    def _trains_apart(self, system: System) -> bool:
+        """Whether the detector is trained before the model, rather than along with it."""
+        return isinstance(system.detector, CandidateClassifier) and not self.config.init
 
     def for_part(self, name: str, **changes: Any) -> "Job":
         """The job of training one part of this system, on the same examples. The dev documents stay held out."""

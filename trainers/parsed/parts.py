@@ -1,7 +1,7 @@
 """Trains the parts of a larger system one by one. Finished ones are kept, so a stopped run goes on with the next."""
 
 import torch
-from torch import Tensor
+from torch import nn
 
 from corefnn.parsed import storage
 from corefnn.parsed.system import System
@@ -11,15 +11,16 @@ from corefnn.trainers.parsed.examples import cache_encodings
 from corefnn.trainers.parsed.job import Job
 
 
-def train_part(job: Job, start: dict[str, Tensor] | None = None) -> System:
-    """From a job made by `Job.for_part`, and whatever weights there are to start with."""
+def train_part(job: Job, start: dict[str, nn.Module] | None = None) -> System:
+    """Train the system of a job from `Job.for_part`. ``start`` has modules, by path, whose weights it begins with."""
     saved = job.folder / digest(job.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
     if saved.exists():
         return storage.load(saved)
     torch.manual_seed(job.config.seed)
     part = System(job.config.design).to(job.device)
     cache_encodings(part)
-    part.load_state_dict(start or {}, strict=False)
+    for path, module in (start or {}).items():
+        part.get_submodule(path).load_state_dict(module.state_dict())
     part = METHODS.build(job.config.method).fit(part, job).eval()
     if job.is_first_process:
         storage.save(part, saved)
@@ -27,13 +28,11 @@ def train_part(job: Job, start: dict[str, Tensor] | None = None) -> System:
 
 
 def train_copies(system: System, job: Job) -> System:
-    """Each copy is a run of its own, from the next seed."""
-    weights = system.state_dict()
+    """Train each of the system's averaged copies as a system of its own, from successive seeds."""
     for number in range(job.config.copies):
-        own = f".copies.{number}."
-        start = {name.replace(own, "."): weight for name, weight in weights.items() if own in name and job.config.init}
-        trained = train_part(job.for_part(f"copy {number + 1}", copies=1, seed=job.config.seed + number), start)
-        for part in ("encoder", "detector", "model.scorer"):
-            weights |= trained.get_submodule(part).state_dict(prefix=part + own)
-    system.load_state_dict(weights)
+        own_job = job.for_part(f"copy {number + 1}", copies=1, seed=job.config.seed + number)
+        modules = system.copy_parts(number)
+        trained = train_part(own_job, modules if job.config.init else None)
+        for path, module in modules.items():
+            module.load_state_dict(trained.get_submodule(path).state_dict())
     return system

@@ -1,7 +1,7 @@
 """Tables 4 and 5 of Ng 2008, from the configs in ng-2008/.
 
 As in the paper, the test documents are also the unlabelled text. The rows share each corpus's tensors, and
-so run the training methods' steps directly rather than under Lightning.
+so run the training methods in this process rather than under Lightning.
 """
 
 import random
@@ -16,10 +16,11 @@ import torch
 from torch import Tensor
 
 from corefnn import metrics
+from corefnn.parsed.keys import pair_key
 from corefnn.parsed.system import System
 from corefnn.scorers.batch import Batch
 from corefnn.trainers.config import load_config
-from corefnn.trainers.methods import gibbs, tree
+from corefnn.trainers.methods import tree
 from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import Example
 from corefnn.trainers.parsed.job import Job
@@ -49,7 +50,7 @@ class _Experiment:
         prepared, key = prepare(self.system, self.test), []
         missed: list[int] = []
         for number, (example, found) in enumerate(zip(self.test, prepared.found, strict=True)):
-            answers = {span: number << 32 | entity for span, entity in example.answers.items()}
+            answers = {span: pair_key(number, entity) for span, entity in example.answers.items()}
             key += [answers.pop(span, -1) for span in found.spans]
             missed += answers.values()
         return prepared.batch, torch.tensor(key + missed, device="cpu")
@@ -73,12 +74,8 @@ def _em(system: System, method: Any, experiment: _Experiment, seed: int) -> list
     model: Any = system.model
     evidence, runs = model.evidence(experiment.batch), []
     for batch, labels in experiment.seeds:
-        start = model.labelled_counts(model.evidence(batch), labels)
-        model.counts.copy_(start)
-        done, converged = 0, False
-        while done < method.iterations and not converged:
-            converged = bool(method.iterate(model, start, [evidence])["change"] < method.tolerance)
-            done += 1
+        method.initialize(model, batch, labels)
+        done, converged = method.converge(model, [evidence])
         runs.append(experiment.score(model.partition(experiment.batch)) | {"iterations": done, "converged": converged})
     return runs
 
@@ -87,12 +84,8 @@ def _gibbs(system: System, method: Any, experiment: _Experiment, seed: int) -> l
     model: Any = system.model
     model.seed = seed
     method.estimate(model, [experiment.batch], [experiment.seeds[0][1]])
-    samplings, start = list(model.start(experiment.batch)), model.pronoun_counts.clone()
-    for number in range(model.sweeps):
-        gibbs.sweep(model, start, samplings, number)
     return [
-        experiment.score(labels) | {"alpha": model.alpha.item()}
-        for labels in model.partitions(experiment.batch, samplings)
+        experiment.score(labels) | {"alpha": model.alpha.item()} for labels in method.sample(model, experiment.batch)
     ]
 
 

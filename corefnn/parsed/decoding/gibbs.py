@@ -12,6 +12,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from corefnn.parsed.keys import major_of, pair_key
+
 PROPERTIES = (4, 4, 2)
 """How many semantic types, genders and numbers there are. A *kind of thing* is one of each: 32 in all."""
 RANKS = 8
@@ -107,8 +109,8 @@ class Sweep:
 
         # Mentions of one class get the same offers.
         bits = 2 ** torch.arange(seen.bars.shape[2], device=real.device)
-        keys, classes = (seen.pronoun << 32 | (seen.bars * bits).sum(2)).unique(return_inverse=True)
-        self.class_emission, self.class_has_head = prior.emission[keys >> 32].T, (keys >> 32 == 0).double()
+        keys, classes = pair_key(seen.pronoun, (seen.bars * bits).sum(2)).unique(return_inverse=True)
+        self.class_emission, self.class_has_head = prior.emission[major_of(keys)].T, (major_of(keys) == 0).double()
         self.class_bars = (keys & bits[:, None] > 0).double()  # [H, classes]
         used = (self.sizes.flatten() > 0).nonzero()[:, 0]
         self.offers = totals.new_zeros((len(totals), len(keys), width))

@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from corefnn.errors import CorefnnError
 from corefnn.parsed.detectors import Detector, Scored
+from corefnn.parsed.keys import pair_key
 from corefnn.scorers.attributes import VARIANTS
 from corefnn.scorers.batch import Text
 from corefnn.support.registry import DETECTORS
@@ -59,6 +60,6 @@ class SpanDetector(Detector):
 
         start = torch.arange(count, device=device)[:, None].expand(-1, self.longest)
         end = start + torch.arange(1, self.longest + 1, device=device)
-        sentence = text.document << 32 | text.tokens.sentence
+        sentence = pair_key(text.document, text.tokens.sentence)
         within = (end <= count) & (sentence[(end - 1).clamp(max=count - 1)] == sentence[:, None])
         return Scored(start.flatten(), end.flatten(), mention.masked_fill(~within.flatten(), -torch.inf), phrase)

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 
 from corefnn.parsed import partition
+from corefnn.parsed.keys import pair_key
 from corefnn.scorers.attributes import Mentions
 from corefnn.text.grammar import Gender, Kind, SemanticClass
 
@@ -30,7 +31,7 @@ def candidates(mentions: Mentions[Tensor], position: Tensor, longest: int, windo
 
 def _matches(m: Mentions[Tensor], first: Tensor, index: Tensor) -> Tensor:  # [M, hops]
     def earlier(key: Tensor, hops: int) -> list[Tensor]:
-        previous = partition.to_links(torch.where(key != 0, first << 32 | key, -1 - index))
+        previous = partition.to_links(torch.where(key != 0, pair_key(first, key), -1 - index))
         chain = [previous]
         while len(chain) < hops:
             chain.append(previous[chain[-1]])

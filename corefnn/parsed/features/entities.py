@@ -8,6 +8,7 @@ from torch import Tensor
 from corefnn.parsed import partition
 from corefnn.parsed.decoding.components import closure
 from corefnn.parsed.features import ng
+from corefnn.parsed.keys import pair_key
 from corefnn.scorers.attributes import PRONOUNS, Mentions
 from corefnn.scorers.batch import Batch
 from corefnn.text import english
@@ -82,7 +83,7 @@ def head_indices(batch: Batch, *, speakers: bool) -> Tensor:  # [M]
 def same_heads(batch: Batch, *, speakers: bool) -> Tensor:  # [M]
     """Head words as a partition of each document's mentions."""
     m, first = batch.mentions, batch.index - batch.position
-    words = partition.canonical(first << 32 | m.head_word)
+    words = partition.canonical(pair_key(first, m.head_word))
     if not speakers:
         return words
     return torch.where(ng.deictic(m), closure(ng.same_voice(batch), batch.candidates) + len(batch), words)

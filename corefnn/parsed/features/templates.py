@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import prod
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -38,6 +39,7 @@ MENTION_LEVELS = {
     **dict.fromkeys(("reflexive", "possessive", "coordinated", "expletive"), 2),
 }
 _PRIME = 0x7FFFFFFF
+_SIDES = _ANAPHOR, _ANTECEDENT, _PAIR = range(3)
 
 
 def mention_columns(batch: Batch) -> dict[str, Tensor]:  # [M] each
@@ -66,9 +68,9 @@ def mix(values: Tensor, salt: Tensor | int) -> Tensor:
 class Templates(nn.Module):
     """Exact if ``buckets`` is None, and otherwise hashed into that many, a power of two."""
 
-    slots: Tensor
-    factors: Tensor
-    base: Tensor
+    slots: Tensor  # [sides, atoms, templates]
+    factors: Tensor  # [sides, atoms, templates]
+    base: Tensor  # [templates]: where each one's indices start
 
     def __init__(self, templates: Sequence[str], buckets: int | None = None) -> None:
         super().__init__()
@@ -86,21 +88,25 @@ class Templates(nn.Module):
                 for template, sizes in zip(atoms, radices, strict=True)
             ]
 
-        # For the sides k, j and pair: [3, atoms, templates], padded with factor 0.
-        depth = max((len(template) for template in atoms), default=0)
-        slots = [[[0] * len(atoms) for _ in range(depth)] for _ in range(3)]
-        scales = [[[0] * len(atoms) for _ in range(depth)] for _ in range(3)]
-        self.depths = [0, 0, 0]
-        for column, template in enumerate(factors):
-            used = [0, 0, 0]
-            for atom, factor in template.items():
-                side = {"k.": 0, "j.": 1}.get(atom[:2], 2)
-                slots[side][used[side]][column] = pairs.AXIS[atom] if side == 2 else self.names.index(atom[2:])
-                scales[side][used[side]][column] = factor
-                used[side] += 1
-            self.depths = list(map(max, self.depths, used))
-        for name, values in {"slots": slots, "factors": scales, "base": base}.items():
-            self.register_buffer(name, torch.tensor(values, dtype=torch.long), persistent=False)
+        self._lay_out(factors)
+        self.register_buffer("base", torch.tensor(base, dtype=torch.long), persistent=False)
+
+    def _lay_out(self, factors: list[dict[str, int]]) -> None:
+        """Tabulate each template's atoms by side: the column that each reads, and its factor. Padding has factor 0."""
+        depth = max(map(len, factors), default=0)
+        shape = (len(_SIDES), depth, len(factors))
+        slots, scales = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
+        self.depths = [0] * len(_SIDES)
+        """The most atoms that any template has on each side."""
+        for template, factor_of in enumerate(factors):
+            for side in _SIDES:
+                atoms = [atom for atom in factor_of if _side(atom) == side]
+                self.depths[side] = max(self.depths[side], len(atoms))
+                for row, atom in enumerate(atoms):
+                    slots[side, row, template] = pairs.AXIS[atom] if side == _PAIR else self.names.index(atom[2:])
+                    scales[side, row, template] = factor_of[atom]
+        self.register_buffer("slots", torch.tensor(slots), persistent=False)
+        self.register_buffer("factors", torch.tensor(scales), persistent=False)
 
     def __len__(self) -> int:
         return len(self.templates)
@@ -108,7 +114,7 @@ class Templates(nn.Module):
     def mention_parts(self, columns: dict[str, Tensor]) -> tuple[Tensor, Tensor]:  # [M, templates] for k, for j
         table = torch.stack([columns[name] for name in self.names], 1)
         parts = []
-        for side, start in enumerate((self.base, torch.zeros_like(self.base))):
+        for side, start in ((_ANAPHOR, self.base), (_ANTECEDENT, torch.zeros_like(self.base))):
             part = start.expand(len(table), -1)
             for depth in range(self.depths[side]):
                 values, factors = table.index_select(1, self.slots[side, depth]), self.factors[side, depth]
@@ -119,9 +125,9 @@ class Templates(nn.Module):
     def indices(self, k_part: Tensor, j_part: Tensor, codes: Tensor) -> Tensor:  # [M, K, templates]
         """From ``[M, 1, templates]``, ``[M, K, templates]`` and ``[M, K, pair features]``."""
         total = k_part + j_part
-        for depth in range(self.depths[2]):
-            chosen = codes.gather(2, self.slots[2, depth].expand_as(total))
-            total += chosen * self._wrap(self.factors[2, depth]).int()
+        for depth in range(self.depths[_PAIR]):
+            chosen = codes.gather(2, self.slots[_PAIR, depth].expand_as(total))
+            total += chosen * self._wrap(self.factors[_PAIR, depth]).int()
         return self._wrap(total)
 
     def _wrap(self, values: Tensor) -> Tensor:
@@ -130,3 +136,7 @@ class Templates(nn.Module):
 
 def levels(atom: str) -> int:
     return MENTION_LEVELS[atom[2:]] if "." in atom else pairs.LEVELS[atom]
+
+
+def _side(atom: str) -> int:
+    return {"k.": _ANAPHOR, "j.": _ANTECEDENT}.get(atom[:2], _PAIR)

@@ -9,6 +9,11 @@ from corefnn.scorers.batch import Batch, Links
 class Model(nn.Module):
     """Its constructor takes the encoder's width (0 without one), then its settings as keyword-only arguments."""
 
+    @property
+    def reads_half_precision(self) -> bool:
+        """Whether it copes with 16-bit ``Batch.vectors``."""
+        return False
+
     def forward(self, batch: Batch) -> Links:
         raise NotImplementedError
 

@@ -11,6 +11,7 @@ from torch import Tensor
 from corefnn.parsed import partition
 from corefnn.parsed.decoding import bell_tree, blocks
 from corefnn.parsed.features import ng
+from corefnn.parsed.keys import pair_key
 from corefnn.parsed.models import Model
 from corefnn.scorers.batch import Batch, Links
 from corefnn.support.registry import MODELS
@@ -73,7 +74,7 @@ class Generative(Model):
     def labelled_counts(self, evidence: Evidence, labels: Tensor) -> Tensor:  # as `counts`
         """The counts of a known partition, from ``[M]`` labels that are comparable within each document."""
         _, first = blocks.owners(evidence.lengths, labels.device)
-        known = partition.canonical(first << 32 | labels.unique(return_inverse=True)[1])
+        known = partition.canonical(pair_key(first, labels.unique(return_inverse=True)[1]))
         return self._count(evidence, first, known[None], self.counts.new_ones((1, len(labels))))
 
     def expected_counts(self, evidence: Evidence) -> tuple[Tensor, Tensor]:  # as `counts`, []

@@ -11,6 +11,7 @@ from torch import Tensor
 from corefnn.parsed import partition
 from corefnn.parsed.decoding import blocks, gibbs
 from corefnn.parsed.features import entities, ng
+from corefnn.parsed.keys import pair_key
 from corefnn.parsed.models import Model
 from corefnn.scorers.attributes import PRONOUNS
 from corefnn.scorers.batch import Batch, Links
@@ -99,7 +100,7 @@ class HaghighiKlein(Model):
         vocabulary = self.vocabulary_size.expand(len(batch))
         if self.vocabulary == "document":
             block, first = blocks.owners(blocks.cut(batch.lengths, self.block), batch.device)
-            is_new = (partition.to_links(first << 32 | heads + 1) == batch.index) & ~by_table
+            is_new = (partition.to_links(pair_key(first, heads + 1)) == batch.index) & ~by_table
             vocabulary = torch.zeros_like(block).index_add(0, block, is_new.long())[block]
         salient = {"none": torch.zeros_like(by_table), "all": ~by_speaker, "pronouns": is_pronoun}
         return gibbs.Observed(
@@ -146,19 +147,27 @@ class HaghighiKlein(Model):
             yield sampling
 
     def _tied(self, batch: Batch, labels: Tensor) -> Tensor:  # [M]
-        """Join each entity to at most one of an earlier block: by its first name with a strong match there,
-        or else by its first other such mention.
+        """Join the entities of a long document's blocks, which were sampled apart.
+
+        Each entity follows one of its mentions that has a strong match in an earlier block: the first name that
+        has one, or else the first other mention.
         """
         if max(batch.lengths) <= self.block:
             return labels
-        _, first = blocks.owners(blocks.cut(batch.lengths, self.block), batch.device)
+        _, block_start = blocks.owners(blocks.cut(batch.lengths, self.block), batch.device)
         matches = entities.head_indices(batch, speakers=self.speakers)
-        # The last match before this block, handed on from the block's first match to the others.
-        earlier = partition.to_links(matches)[partition.canonical(first << 32 | matches)]
+        first_match_in_block = partition.canonical(pair_key(block_start, matches))
+        previous_match = partition.to_links(matches)[first_match_in_block]
+        reaches_back = previous_match < block_start
+
+        # The lowest rank wins: names rank by position, other mentions after them, and those with no match last.
         count = len(batch)
-        order = (batch.index + count * (batch.mentions.kind != Kind.NAME)).masked_fill(earlier >= first, 2 * count)
-        chosen = torch.full_like(order, 2 * count).scatter_reduce(0, labels, order, "amin")
-        return partition.from_links(torch.where(chosen < 2 * count, earlier[chosen % count], labels))
+        no_match = 2 * count
+        rank = batch.index + count * (batch.mentions.kind != Kind.NAME)
+        rank = rank.masked_fill(~reaches_back, no_match)
+        best_rank = torch.full_like(rank, no_match).scatter_reduce(0, labels, rank, "amin")  # at entities' labels
+        followed = best_rank % count
+        return partition.from_links(torch.where(best_rank < no_match, previous_match[followed], labels))
 
 
 def _most_typical(labels: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:  # [D, n] each

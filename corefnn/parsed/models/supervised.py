@@ -38,6 +38,10 @@ class Supervised(Model):
         self.scorer: Scorer = SCORERS.build(scorer, Sizes(self.featurizer.size, vectors))
         self.link_bias = link_bias
 
+    @property
+    def reads_half_precision(self) -> bool:
+        return self.scorer.reads_half_precision
+
     def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         """The options that this model learns from."""
         raise NotImplementedError

@@ -27,13 +27,18 @@ class Recognizer:
         self.moves = [ner.moves.get_class_name(number) for number in range(ner.moves.n_moves)]
         self.number = {move: number for number, move in enumerate(self.moves)}
         self.begins = np.array([move.startswith("B-") for move in self.moves])
-        self.opens = self.begins | [move == "O" or move[:2] == "U-" != move for move in self.moves]
+        # U-LABEL is an entity of one token. spaCy also lists a "U-" with no label, which it never takes.
+        one_token = np.array([move.startswith("U-") and move != "U-" for move in self.moves])
+        outside = np.array([move == "O" for move in self.moves])
+        self.opens = self.begins | one_token | outside
+        """The moves that are allowed when no entity is open."""
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         table = self.lower.predict(self.project.predict(np.concatenate(self.vectors(docs))))  # [1 + T, 3, hidden, 2]
         outside, start = table[0, _FIRST] + table[0, _PREVIOUS], 1
         for doc in docs:
-            doc.set_ents(self._entities(doc, table[start : (start := start + len(doc))], outside))
+            doc.set_ents(self._entities(doc, table[start : start + len(doc)], outside))
+            start += len(doc)
 
     def _entities(self, doc: Doc, table: np.ndarray, outside: np.ndarray) -> list[Span]:
         ends_sentence = np.append(doc.to_array("SENT_START")[1:] == 1, True)

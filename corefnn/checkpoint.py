@@ -23,7 +23,7 @@ def packaged() -> dict[str, Path]:
 
 
 def locate(model: str | Path) -> Path:
-    """A packaged name wins over a folder of that name, which ``./name`` then selects."""
+    """The folder of a packaged name or a path. A packaged name wins over a folder of that name: write ``./name``."""
     known = packaged()
     if isinstance(model, str) and (name := DEFAULT if model.lower() == "default" else model.lower()) in known:
         return known[name]
@@ -56,7 +56,7 @@ def engine_of(config: dict[str, Any]) -> str:
 
 
 def check_replaceable(folder: Path) -> None:
-    """Saving replaces the whole folder, so it must hold nothing else."""
+    """Refuse a folder that holds anything but a checkpoint, since saving replaces all of it."""
     if folder.exists() and (not folder.is_dir() or {path.name for path in folder.iterdir()} - {CONFIG, WEIGHTS, CARD}):
         raise CorefnnError(f"{folder}: holds other things than a checkpoint; name a new folder")
 

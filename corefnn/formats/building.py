@@ -100,7 +100,7 @@ def speakers_by_word(sentences: Sequence[Sequence[str]], speakers: object, place
 
 
 def speaker_name(name: object) -> str | None:
-    """None for the marks that stand for an unknown speaker."""
+    """The speaker as a string, or None for the marks that stand for an unknown one."""
     return None if name in (None, "", "-", "_") else str(name)
 
 

@@ -40,7 +40,7 @@ def parse_line(line: str, place: str) -> Any:
 
 
 def record_line(record: dict[str, Any]) -> str:
-    """Values that JSON lacks, such as a Parquet file's dates, become strings."""
+    """The record as one line of JSON. Values that JSON lacks, such as a Parquet file's dates, become strings."""
     line = json.dumps(record, ensure_ascii=False, default=str)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 

@@ -12,7 +12,7 @@ _COLUMNS = ["name", "gender", "class"]
 
 
 def read_names(path: Path, encoding: str = "utf-8") -> dict[str, dict[str, str]]:
-    """Commas, semicolons and tabs all part cells, and the header is optional."""
+    """Read the table. Commas, semicolons or tabs may separate its cells, and the header is optional."""
     columns = _COLUMNS
     table: dict[str, dict[str, str]] = {}
     for number, line in Input(path, path.name, encoding).lines(10_000):

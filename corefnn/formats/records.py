@@ -84,7 +84,7 @@ def _content(record: Record, id: str, place: str) -> Document:
 
 
 def _holds_content(value: object, text: str) -> bool:
-    """Beside a text, a field such as ``tokens`` may be a count, or left empty."""
+    """Whether a field such as ``tokens`` holds the document. Beside a text it may be a count, or empty."""
     return _is_list(value) and bool(value or not text)
 
 

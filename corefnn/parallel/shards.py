@@ -30,7 +30,7 @@ class Shard:
 
 
 def plan(source: Path, lines: int) -> list[Shard]:
-    """A shard is that many lines, or one Parquet row group."""
+    """Cut a file or a folder into shards, each of ``lines`` lines or of one Parquet row group."""
     if not source.exists():
         raise CorefnnError(f"{source}: no such file or folder")
     found = sorted(source.rglob("*")) if source.is_dir() else [source]

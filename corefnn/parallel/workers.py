@@ -22,7 +22,7 @@ _loaded: list["Resolver"] = []
 
 @contextmanager
 def process_pool(workers: int, *, interruptible: bool = False) -> Iterator[ProcessPoolExecutor]:
-    """At Ctrl-C, interruptible workers die at once, and others finish the task in hand."""
+    """A pool of fresh processes. At Ctrl-C, ``interruptible`` ones die at once, and others finish their task."""
     context = multiprocessing.get_context("spawn")  # a GPU, or a thread pool, doesn't survive a fork
     on_interrupt = signal.SIG_DFL if interruptible else signal.SIG_IGN
     pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, on_interrupt))
@@ -37,7 +37,7 @@ def process_pool(workers: int, *, interruptible: bool = False) -> Iterator[Proce
 def resolve_in_processes(
     load: Callable[[], "Resolver"], documents: Iterable[Document], workers: int, **options: Any
 ) -> Iterator["Result"]:
-    """The batches are those of a single process, and so is the output."""
+    """Share the batches among workers. They are cut as in a single process, so the output is the same."""
     pending: deque[Future[list[Result]]] = deque()
     with process_pool(workers) as pool:
         for batch in document_batches(documents, lambda document: document):

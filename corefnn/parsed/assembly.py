@@ -30,7 +30,10 @@ def analysis(
     singletons: bool,
     given: Sequence[Mention] | None = None,
 ) -> Analysis:
-    """The document must be `tokenized`. ``given`` are its `own_mentions`, if those were linked."""
+    """The predicted mentions with their links and wordings.
+
+    The document must be `tokenized`. ``given`` are its `own_mentions`, if those were linked.
+    """
     assert document.tokens is not None and document.sentences is not None
     offsets, tagged = parse.offsets, Tagged(parse.words, parse.tags, parse.offsets, parse.sentences)
     kept = range(len(prediction.antecedents)) if singletons else _in_links(prediction.antecedents)

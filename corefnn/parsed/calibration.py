@@ -26,7 +26,10 @@ class Calibration(nn.Module):
         return (evidence * self.weights[kinds]).sum(1).sigmoid()
 
     def fit(self, evidence: Tensor, kinds: Tensor, right: Tensor) -> None:
-        """Each kind's weights are pulled toward shared ones, and those toward the present ones, so few links do."""
+        """Fit the weights to links marked right or wrong.
+
+        A penalty keeps each kind's weights near shared ones, and those near the present ones, so a few links suffice.
+        """
         shared, own = (torch.zeros_like(start, requires_grad=True) for start in (self.weights[0], self.weights))
         optimizer = torch.optim.LBFGS([shared, own], max_iter=100, line_search_fn="strong_wolfe")
 
@@ -43,7 +46,7 @@ class Calibration(nn.Module):
 
 
 def evidence(batch: Batch, antecedents: Tensor, scores: Tensor, rerouted: Tensor) -> tuple[Tensor, Tensor]:
-    """``[M, features]`` on each mention's link, and the ``[M]`` previous mentions in the entities."""
+    """The ``[M, features]`` inputs to calibration, and the ``[M]`` mention before each in its entity."""
     previous = partition.to_links(partition.from_links(antecedents))
     detected = functional.logsigmoid(batch.detection)
     columns = [

@@ -20,7 +20,7 @@ on dev the models judged the rest better than the rules did."""
 
 @dataclass
 class _Identity:
-    """What an entity's names say so far."""
+    """The names that an entity has had so far, and the gender that they imply."""
 
     names: set[Name] = field(default_factory=set)
     words: set[str] = field(default_factory=set)

@@ -14,7 +14,7 @@ _DISTANCE_BOUNDS = (0, 1, 4)
 
 
 def find_errors(key: Document, response: Document, parse: Parse, settings: Settings) -> list[Error]:
-    """The response must be aligned to the key, and the parse be of the key's text."""
+    """The response's errors, in text order. It must be aligned to the key, and the parse be of the key's text."""
     found = list(faults(key, response, settings))
     if not len(parse):
         return []

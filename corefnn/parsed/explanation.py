@@ -21,7 +21,7 @@ from corefnn.scorers.rows import Rows
 
 
 def explain(system: System, document: Document, parse: Parse, prepared: Prepared, index: int) -> Explanation:
-    """For the mention with that index in a batch of one document."""
+    """Explain the link of the mention at ``index``, in a batch of one document."""
     batch, model = prepared.batch, system.model
 
     def mention(number: int) -> Mention:

@@ -18,7 +18,7 @@ PART_TOKENS = 16_384
 
 
 def cuts(parses: Sequence[Parse]) -> list[int]:
-    """Where a batch's tokens are parted: inside its long documents only, and if possible between sentences."""
+    """The tokens at which to cut a batch: inside its long documents only, and if possible between sentences."""
     found = []
     for parse, offset in zip(parses, accumulate(map(len, parses), initial=0), strict=False):
         for wanted in range(PART_TOKENS, len(parse), PART_TOKENS):

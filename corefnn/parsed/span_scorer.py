@@ -64,5 +64,5 @@ class SpanScorer(Scorer):
 
 
 def _rows_of(view: Tensor, mentions: Tensor) -> Tensor:
-    """In 32 bits, though a long document's are stored in 16."""
+    """Look up the mentions' vectors, in 32 bits even where a long document's are stored in 16."""
     return embedding(mentions, view).float()

@@ -21,7 +21,7 @@ from corefnn.support.registry import explain
 def save(
     system: System, folder: Path, about: dict[str, Any] | None = None, card: str = "", *, half: bool = False
 ) -> None:
-    """``half`` stores the large weight tables in 16 bits."""
+    """Write the system as a checkpoint. ``half`` stores the large weight tables in 16 bits."""
     tensors = {}
     for name, tensor in system.state_dict().items():
         halved = half and tensor.is_floating_point() and tensor.numel() > 1000
@@ -54,7 +54,7 @@ def load(model: str | Path) -> System:
 
 
 def fingerprint(system: System) -> str:
-    """Changes whenever a saved weight would come to mean another feature."""
+    """A hash of the feature layout, which changes whenever a saved weight would come to mean another feature."""
     layouts = [
         [(atom, 0 if module.buckets else levels(atom)) for template in module.templates for atom in template.split()]
         for module in system.modules()

@@ -145,7 +145,7 @@ class System(nn.Module):
         ]
 
     def link(self, prepared: Prepared) -> tuple[list[list[int]], Tensor, Tensor]:
-        """Each document's antecedents, and then `calibration.evidence` on the whole batch's links."""
+        """Each document's antecedents, followed by the two tensors of `calibration.evidence` for the whole batch."""
         batch = prepared.batch
         chosen, scores = self.model(batch) if len(batch) else (batch.index, batch.detection)
         first = batch.index - batch.position

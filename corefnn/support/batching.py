@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def by_budget(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
-    """Lazy, in order. A batch closes as soon as it reaches the budget, so no item is too large."""
+    """Group items lazily and in order. A batch ends once it reaches the budget, so no item is too large."""
     batch, spent = [], 0
     for item in items:
         batch.append(item)

@@ -5,7 +5,7 @@ from corefnn.trainers.parsed.job import Job
 
 
 class Method:
-    """Its settings are its constructor's keyword-only arguments."""
+    """One way of training a system. Its settings are its constructor's keyword-only arguments."""
 
     def fit(self, system: System, job: Job) -> System:
         """Return the trained system: the given one, unless training settles a part of its design."""

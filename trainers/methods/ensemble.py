@@ -79,7 +79,7 @@ class Ensembling(Method):
 
 
 def _join(system: System, members: dict[str, System]) -> System:
-    """The system's detector, with the members' models."""
+    """Make the ensemble from the system's detector and the members' models."""
     designs = [
         {"label": label} | member.design.model_dump(include={"model", "encoder", "copies"})
         for label, member in members.items()

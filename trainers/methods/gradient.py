@@ -88,7 +88,7 @@ class Gradient(Method):
             system.load_state_dict(module.best_weights)
 
     def _fine_tune_members(self, system: System, job: Job) -> System:
-        """Each supervised member in turn, with the shared detector. Their weights in the vote stay."""
+        """Fine-tune each supervised member in turn, with the shared detector. The voting weights stay as they are."""
         assert isinstance(system.model, Ensemble)
         for member, design in zip(system.model.members, system.design.model["members"], strict=True):
             if isinstance(member, Member) and isinstance(member.model, Supervised):

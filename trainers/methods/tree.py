@@ -31,7 +31,7 @@ class Tree(Method):
         return system
 
     def grow(self, model: DecisionTree, indicators: np.ndarray, coreferent: np.ndarray, seed: int) -> None:
-        """From ``[P, templates]`` indicators and ``[P]`` answers."""
+        """Fit the tree to ``[P, templates]`` indicators of pairs and their ``[P]`` answers."""
         from scipy.sparse import csr_array
         from sklearn.tree import DecisionTreeClassifier
 

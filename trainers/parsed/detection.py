@@ -41,7 +41,7 @@ def _within(scored: Scored, examples: Sequence[Example], chosen: Sequence[bool])
 
 
 def annotated(scored: Scored, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:  # [S], [S]
-    """Which spans are annotated mentions, and of which the annotation can tell."""
+    """Which spans are annotated mentions, and which lie in a document whose mentions are all annotated."""
     return (
         _among(scored, examples, [example.answers for example in examples]),
         _within(scored, examples, [not example.partial for example in examples]),

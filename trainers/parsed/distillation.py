@@ -42,7 +42,7 @@ class Distillation(nn.Module):
         return self._lessons[parse]
 
     def loss(self, parses: Sequence[Parse], batch: Batch, scored: Scored, scores: Tensor | None) -> Tensor:
-        """From the student's mentions, its detector's scores, and its ``[M, 1 + K]`` scores if it found any."""
+        """The student's distance from the teacher, in token vectors, span scores and ``[M, 1 + K]`` link scores."""
         teacher = self._teacher[0].to(batch.device)
         lessons = zip(*map(self._lesson, parses), strict=True)
         vectors, logits, phrase_logits = (torch.cat(own).to(batch.device).float() for own in lessons)

@@ -75,7 +75,7 @@ class Example:
 
 
 def pack_labels(examples: Sequence[Example], found: Sequence[Found], device: torch.device) -> Tensor:  # [M]
-    """Labels are comparable only within a document."""
+    """The entity labels of a batch's mentions. They are comparable only within a document."""
     labels = [label for example, mentions in zip(examples, found, strict=True) for label in example.labels(mentions)]
     return torch.tensor(labels, dtype=torch.long, device=device)
 

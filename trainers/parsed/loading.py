@@ -12,7 +12,7 @@ from corefnn.trainers.parsed.examples import Example, in_batches
 
 
 class Examples(pl.LightningDataModule):
-    """``forms`` are alternative lists of the same training documents; each epoch draws one form of each."""
+    """Batches for gradient descent. ``forms`` are versions of the same documents; each epoch draws one of each."""
 
     def __init__(
         self, forms: Sequence[Sequence[Example]], dev: Sequence[Example], *, tokens: int, seed: int, epochs: int
@@ -31,7 +31,7 @@ class Examples(pl.LightningDataModule):
         self.steps = max(map(len, self.epochs))
 
     def train_dataloader(self) -> "_Loader":
-        """Every epoch and process has as many steps, which may take a few batches twice."""
+        """Gives every epoch and process the same number of steps, repeating a few batches if it must."""
         assert self.trainer is not None
         trainer, processes = self.trainer, self.trainer.world_size
         steps = -(-self.steps // processes)
@@ -43,7 +43,7 @@ class Examples(pl.LightningDataModule):
         )
 
     def val_dataloader(self) -> "_Loader":
-        """Shards may be uneven: no process waits for another until the counts are summed."""
+        """Gives each process its share of dev. Shares may be uneven, since only their final counts are summed."""
         assert self.trainer is not None
         batches = list(in_batches(self.dev[self.trainer.global_rank :: self.trainer.world_size])) or [[]]
         return _Loader(lambda: iter(batches), len(batches))

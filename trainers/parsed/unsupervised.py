@@ -68,7 +68,7 @@ class Unsupervised(Method):
 
 
 class Shards(pl.LightningDataModule):
-    """An epoch is one step, over all of a process's documents, so shards may be uneven or empty."""
+    """Gives each process all its documents as an epoch's single step, so shares may be uneven or empty."""
 
     def __init__(self, unlabelled: list[Example], labelled: list[Example], dev: list[Example]) -> None:
         super().__init__()

@@ -14,7 +14,7 @@ from corefnn.trainers.parsed.examples import Example, in_batches, pack_labels
 
 
 def prepare(system: System, examples: Sequence[Example]) -> Prepared:
-    """With the examples' settled mentions if they have them, and otherwise with the detector's."""
+    """Make a batch, of the examples' settled mentions if they have them, and otherwise of the detector's."""
     found = [example.found for example in examples if example.found is not None]
     return system.prepare([example.parse for example in examples], found or None)
 

@@ -22,7 +22,7 @@ _TIE_BREAK = 1e-12
 
 
 class NBest(NamedTuple):
-    """Best first. A document with fewer than N partitions fills up with scores of -inf."""
+    """Each document's N best partitions, best first. Where it has fewer, the rest score -inf."""
 
     labels: Tensor  # [N, M]
     log_scores: Tensor  # [N, D]
@@ -64,7 +64,7 @@ def n_best(
 
 
 def _log_factors(log_odds: Tensor, candidates: Tensor, start_penalty: float) -> Tensor:  # [D, n, n padded]
-    """Below the diagonal for linking two mentions, on it for a new cluster, and -inf above it."""
+    """Each decision's log factor: a link below the diagonal, a new cluster on it, and -inf above it."""
     count, width, _ = candidates.shape
     dense = log_odds.new_full((count, width, _padded(width)), -torch.inf, dtype=torch.float64)
     dense.scatter_reduce_(2, candidates.clamp(min=0), log_odds.double().masked_fill(candidates < 0, -torch.inf), "amax")

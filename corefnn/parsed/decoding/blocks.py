@@ -19,7 +19,7 @@ class Group(NamedTuple):
 
 
 def cut(lengths: Sequence[int], longest: int) -> list[int]:
-    """The lengths of blocks, where each document is cut evenly into the fewest that are short enough."""
+    """Cut each document evenly into the fewest blocks of at most ``longest`` mentions, and return their lengths."""
     blocks = []
     for length in lengths:
         count = -(-length // longest)

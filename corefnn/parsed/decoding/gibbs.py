@@ -22,7 +22,7 @@ _LOW, _NONE = RANKS - 2, RANKS - 1
 
 
 class Observed(NamedTuple):
-    """``[M, ...]`` for a batch, and ``[D, n, ...]`` in a sweep."""
+    """What the model observes of each mention: ``[M, ...]`` for a batch, and ``[D, n, ...]`` in a sweep."""
 
     head: Tensor
     """What the head model generates, or -1 where the pronoun model generates the mention."""
@@ -78,12 +78,12 @@ class _Step(NamedTuple):
 
 
 class Sweep:
-    """Its state has a row for each chain of each document. Rows are dropped as their documents end."""
+    """One pass over the mentions. Its state has a row per document and chain, dropped when the document ends."""
 
     def __init__(
         self, seen: Observed, real: Tensor, active: list[int], prior: Prior, chains: Chains, power: float
     ) -> None:
-        """Every weight is raised to ``power``, factor by factor."""
+        """``power`` anneals: every factor of every weight is raised to it."""
         self.power = power
         _, self.chain_count, width = chains.slots.shape
         self.result = chains.slots.clone(memory_format=torch.contiguous_format)  # `slots` is a view of it
@@ -194,7 +194,10 @@ class Sweep:
         self.sizes.put_(place, totals[:, 0])
 
     def _offers(self, totals: Tensor) -> Tensor:  # [slots, classes]
-        """Size times likelihood, but for a head's own count; 0 where the class disagrees with the entity."""
+        """Each entity's weight for each class of mention: its size times the likelihood, or 0 if they disagree.
+
+        The factor for the entity's earlier uses of the mention's head is left to `conditional`.
+        """
         size, heads, marks, properties = totals.split_with_sizes(self.parts, 1)
         things = (properties.log() @ self.membership.T).softmax(1)  # the product of three distributions
         offers = (things @ self.class_emission).addcdiv_(self.class_has_head, heads).mul_(size)

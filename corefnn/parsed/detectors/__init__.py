@@ -15,7 +15,10 @@ class Scored(NamedTuple):
 
 
 class Detector(nn.Module):
-    """Its constructor takes the encoder's width (0 without one), then its settings as keyword-only arguments."""
+    """Scores spans as possible mentions.
+
+    Its constructor takes the encoder's width (0 without one), then its settings as keyword-only arguments.
+    """
 
     threshold: float
     """The least probability of a mention. Without singletons it is low: unlinked mentions are dropped anyway."""

@@ -51,7 +51,7 @@ def select(scored: Scored, threshold: float, parses: Sequence[Parse]) -> list[Fo
 
 
 def _compatible(parse: Parse, starts: list[int], ends: list[int], logits: list[float]) -> Found:
-    """Best first, refusing a span that crosses a chosen one, or is a doubtful second reading of its head."""
+    """Choose spans, best first. Skip one that crosses a chosen span, or is doubtful and shares its head with one."""
     chosen: dict[Span, float] = {}
     longest_from, longest_to = [0] * (len(parse) + 1), [len(parse)] * (len(parse) + 1)
     heads: set[tuple[int, bool]] = set()

@@ -11,7 +11,7 @@ from corefnn.scorers.batch import Text
 
 
 class Encoder(nn.Module):
-    """Its settings are its constructor's keyword-only arguments."""
+    """Gives each token a vector. Its settings are its constructor's keyword-only arguments."""
 
     width: int
     reads_parser_vectors = True
@@ -23,5 +23,5 @@ class Encoder(nn.Module):
 
     @classmethod
     def side_by_side(cls, copies: Sequence[Self], text: Text) -> Tensor:  # [T, copies * width]
-        """The vectors of copies that differ only in their trained weights, and so may share work."""
+        """Run several copies and join their vectors. A subclass may share the work that they have in common."""
         return torch.cat([copy(text) for copy in copies], 1)

@@ -21,7 +21,7 @@ _SAMPLE = (
 
 
 def windows(length: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
-    """Equally long overlapping stretches, each with the part of it that lies farthest from any cut."""
+    """Cut a sequence into equal, overlapping windows. Each comes with the part of it whose vectors are kept."""
     count = max(-((overlap - length) // (size - overlap)), 1)
     cuts = [length * index // count for index in range(count + 1)]
     span = min(-(-(length + (count - 1) * overlap) // count), length)
@@ -34,7 +34,7 @@ def windows(length: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
 
 
 class Backbone:
-    """Deliberately no ``nn.Module``: its pretrained weights load by name, and stay out of checkpoints."""
+    """A pretrained transformer. It is no ``nn.Module``, so that its weights stay out of checkpoints."""
 
     def __init__(self, name: str, layers: list[int], window: int, overlap: int) -> None:
         transformers = import_extra("transformers", "transformers")
@@ -113,13 +113,13 @@ _FROZEN: WeakValueDictionary[str, Backbone] = WeakValueDictionary()
 
 
 def frozen_backbone(*settings: Any) -> Backbone:
-    """One that nothing will change, so all its users share it."""
+    """A backbone that is never trained, and so is loaded once for all its users."""
     return _FROZEN.get(repr(settings)) or _FROZEN.setdefault(repr(settings), Backbone(*settings))
 
 
 @contextmanager
 def _quiet(transformers: Any) -> Iterator[None]:
-    """Without its progress bar and its report on unused weights, and with the user's settings put back."""
+    """Hide transformers' progress bar and its report on unused weights, and then restore the user's settings."""
     logging = transformers.utils.logging
     verbosity, progress = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

@@ -58,7 +58,7 @@ def _matches(m: Mentions[Tensor], first: Tensor, index: Tensor) -> Tensor:  # [M
 
 
 def _declared_apart(m: Mentions[Tensor], j: Tensor) -> Tensor:  # [M, K]
-    """A gender that the user declared is a constraint, not a hint."""
+    """Which pairs may not be linked, because they disagree with a gender that the user declared."""
     gender = m.gender[:, None]
     clash = (m.gender[j] != gender) & (m.gender[j] != Gender.UNKNOWN) & (gender != Gender.UNKNOWN)
     return clash & ((m.declared[j] | m.declared[:, None]) > 0)

@@ -59,7 +59,7 @@ def pronoun_tables(device: torch.device) -> tuple[Tensor, Tensor]:  # [pronouns,
 
 
 def constraints(m: Mentions[Tensor], *, agreement: bool, speakers: bool) -> tuple[Tensor, Tensor]:  # [M, H] each
-    """Each mention's marks, and the marks that it can't share an entity with."""
+    """Agreement as two masks: the traits that each mention has, and the traits that its entity must not have."""
     traits = [(m.gender, len(Gender)), (m.number, len(Number))] if agreement else []
     if speakers:
         traits.append(((m.kind == Kind.PRONOUN) * (1 + (m.person == 3)), 3))
@@ -75,13 +75,16 @@ def constraints(m: Mentions[Tensor], *, agreement: bool, speakers: bool) -> tupl
 
 
 def head_indices(batch: Batch, *, speakers: bool) -> Tensor:  # [M]
-    """Ng's relaxed heads: the closure of the strong indicators, and if asked of standing for one speaker."""
+    """Ng's relaxed heads: one label for all mentions that string matches, aliases or appositions connect.
+
+    With ``speakers``, mentions that stand for the same speaker are connected too.
+    """
     related = ng.strong(batch)
     return closure(related | ng.same_voice(batch) if speakers else related, batch.candidates)
 
 
 def same_heads(batch: Batch, *, speakers: bool) -> Tensor:  # [M]
-    """Head words as a partition of each document's mentions."""
+    """One label for all of a document's mentions that have the same head word."""
     m, first = batch.mentions, batch.index - batch.position
     words = partition.canonical(pair_key(first, m.head_word))
     if not speakers:

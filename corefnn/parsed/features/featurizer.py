@@ -17,7 +17,7 @@ NONE, MOST_FALSE, MOST_TRUE, ALL = range(4)
 
 
 def predicate(holding: Tensor, members: Tensor) -> Tensor:
-    """Rahman & Ng's summary of an indicator that holds for so many of a cluster's members."""
+    """Rahman & Ng's cluster predicate: whether a feature holds for NONE, a minority, a majority or ALL members."""
     return (holding > 0).int() + (2 * holding >= members).int() + (holding == members).int()
 
 
@@ -106,7 +106,7 @@ class Featurizer(nn.Module):
 
 @dataclass(frozen=True)
 class Parts:
-    """The mentions' shares of the feature indices, computed once per batch."""
+    """The part of each feature index that depends on one mention alone, computed once per batch."""
 
     of: dict[Templates, tuple[Tensor, Tensor]]
     words: Tensor  # [M, 2]

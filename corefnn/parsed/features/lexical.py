@@ -26,7 +26,7 @@ class Lexical(nn.Module):
         self.register_load_state_dict_pre_hook(Lexical._make_room)
 
     def learn(self, tables: Iterable[Mentions[Tensor]]) -> None:
-        """Note the training phrases, but for a tenth of the common nouns, which teach what UNSEEN means."""
+        """Remember the training phrases. A tenth of the common nouns are held back, to train the UNSEEN feature."""
         kept = [m.string[(m.kind != Kind.NOMINAL) | (m.string % 10 != 0)].to(self.seen) for m in tables]
         self.seen = torch.cat([self.seen, *kept]).unique()
 

@@ -22,7 +22,7 @@ _ANSWERS = ("no", "yes")
 
 
 class FeatureNamer:
-    """For a batch of one document."""
+    """Writes out a feature template with one pair's values, for explanations. It takes a batch of one document."""
 
     def __init__(self, batch: Batch, parse: Parse) -> None:
         self.batch, self.parse, self.columns = batch, parse, mention_columns(batch)

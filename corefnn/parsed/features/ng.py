@@ -24,7 +24,7 @@ def code(batch: Batch, name: str) -> Tensor:  # [M, K]
 
 
 def mention_types(m: Mentions[Tensor]) -> Tensor:  # [M]
-    """Pronoun, name or nominal."""
+    """Ng's three types: pronoun, name, and nominal for everything else."""
     return m.kind.clamp(max=Kind.NOMINAL)
 
 
@@ -37,7 +37,7 @@ def strong(batch: Batch) -> Tensor:  # [M, K]
 
 
 def same_voice(batch: Batch) -> Tensor:  # [M, K]
-    """Both stand for one speaker, or are the same one of "I", "we" and "you" and may come from one mouth."""
+    """Whether two mentions stand for one speaker, or repeat "I", "we" or "you" with no sign of another speaker."""
     m = batch.mentions
     repeated = (code(batch, "same_pronoun") == COMPATIBLE) & deictic(m)[:, None]
     one_mouth = (code(batch, "same_speaker") != INCOMPATIBLE) & (m.quoted[batch.candidates] == m.quoted[:, None])
@@ -54,12 +54,12 @@ def _type_pair(batch: Batch, types: Tensor, count: int) -> Tensor:
 
 
 def _voice_types(batch: Batch) -> Tensor:
-    """The mention types, with "I", "we" and "you" as a fourth."""
+    """The pair of mention types, with "I", "we" and "you" as a fourth type."""
     return _type_pair(batch, mention_types(batch.mentions).masked_fill(deictic(batch.mentions), 3), 4)
 
 
 def _match(batch: Batch) -> Tensor:
-    """None, a weak one, or a strong one."""
+    """How well two mentions match: 0 not at all, 1 weakly, 2 strongly."""
     names = (code(batch, "substring") > 0) & (code(batch, "both_names") == COMPATIBLE)
     nouns = _any(batch, "same_head", "copular", "any_apposition") & (code(batch, "both_pronouns") == INCOMPATIBLE)
     pronouns = (code(batch, "same_pronoun") == COMPATIBLE) & ~deictic(batch.mentions)[:, None]

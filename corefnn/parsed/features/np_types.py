@@ -17,7 +17,7 @@ NP_TYPES = (
 
 
 def np_types(batch: Batch) -> Tensor:  # [M]
-    """Matches are with any earlier mention: matching along the annotated chain would leak the answer."""
+    """Each mention's index in `NP_TYPES`. Any earlier mention can match it, so that no annotation is read."""
     m = batch.mentions
 
     def any_earlier(feature: str) -> Tensor:

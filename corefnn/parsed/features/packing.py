@@ -43,7 +43,7 @@ def pack_text(parses: Sequence[Parse]) -> Text:
 def pack_mentions(
     text: Text, descriptions: Sequence[Description], detection: Sequence[Sequence[float]], window: int | None
 ) -> Batch:
-    """The batch is made on the text's device."""
+    """Make the `Batch` of the described mentions and their pairs, on the text's device."""
     device = text.document.device
     lengths = tuple(len(description.table) for description in descriptions)
     mentions = _pack(Mentions, [description.table for description in descriptions], list(map(len, text.words)), device)

@@ -214,7 +214,7 @@ def agreeing_between(p: Pairs) -> Tensor:
 
 @_feature("no nearest second farther")
 def same_lemma(p: Pairs) -> Tensor:
-    """No, or which match it is, counting from the nearest."""
+    """0 if the heads' lemmas differ; otherwise 1 for the nearest such candidate, 2 for the next, and then 3."""
     same = (p.j.lemma == p.k.lemma) & p.real
     return same.cumsum(-1).clamp(max=3) * same
 
@@ -230,7 +230,7 @@ def _words_within(inner: Mentions[Tensor], outer: Mentions[Tensor]) -> Tensor:
 
 @_feature("none some mention's antecedent's all")
 def shared_words(p: Pairs) -> Tensor:
-    """None, some, all of k's content words, all of j's, or all of both."""
+    """The content words that they share: 0 none, 1 some, 2 all of k's, 3 all of j's, 4 all of both."""
     some = (p.j.word_bits & p.k.word_bits != 0) & (p.j.more_word_bits & p.k.more_word_bits != 0)
     return some * (1 + _words_within(p.k, p.j) + 2 * _words_within(p.j, p.k))
 
@@ -290,7 +290,7 @@ def attribution(p: Pairs) -> Tensor:
 
 @_feature("different same-word same-token")
 def governor(p: Pairs) -> Tensor:
-    """Different words, the same word twice, or one and the same token, which binds reflexives."""
+    """What they depend on: 0 different words, 1 equal words, 2 the very same token, as a reflexive needs."""
     return torch.where(p.j.governor == p.k.governor, 2, _same_known(p.j.governor_word, p.k.governor_word))
 
 

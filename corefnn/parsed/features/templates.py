@@ -66,7 +66,7 @@ def mix(values: Tensor, salt: Tensor | int) -> Tensor:
 
 
 class Templates(nn.Module):
-    """Exact if ``buckets`` is None, and otherwise hashed into that many, a power of two."""
+    """Gives each pair one index per template: exact, or hashed into ``buckets``, a power of two."""
 
     slots: Tensor  # [sides, atoms, templates]
     factors: Tensor  # [sides, atoms, templates]
@@ -123,7 +123,7 @@ class Templates(nn.Module):
         return parts[0], parts[1]
 
     def indices(self, k_part: Tensor, j_part: Tensor, codes: Tensor) -> Tensor:  # [M, K, templates]
-        """From ``[M, 1, templates]``, ``[M, K, templates]`` and ``[M, K, pair features]``."""
+        """Each pair's indices, from its mentions' parts, ``[M, 1, templates]`` and ``[M, K, templates]``."""
         total = k_part + j_part
         for depth in range(self.depths[_PAIR]):
             chosen = codes.gather(2, self.slots[_PAIR, depth].expand_as(total))

@@ -7,7 +7,10 @@ from corefnn.scorers.batch import Batch, Links
 
 
 class Model(nn.Module):
-    """Its constructor takes the encoder's width (0 without one), then its settings as keyword-only arguments."""
+    """Chooses each mention's antecedent.
+
+    Its constructor takes the encoder's width (0 without one), then its settings as keyword-only arguments.
+    """
 
     @property
     def reads_half_precision(self) -> bool:

@@ -63,7 +63,8 @@ class Detectors(Detector):
 class Scorers(Scorer):
     def __init__(self, copies: Sequence[Scorer]) -> None:
         super().__init__()
-        self.copies, self.reads_half_precision = nn.ModuleList(copies), copies[0].reads_half_precision
+        self.copies = nn.ModuleList(copies)
+        self.reads_half_precision = getattr(copies[0], "reads_half_precision", False)
 
     def embed(self, batch: Batch) -> Any:  # a list, because stacking would double a novel's memory
         assert batch.vectors is not None

@@ -21,7 +21,7 @@ from corefnn.support.registry import MODELS
 
 @MODELS.register("decision-tree")
 class DecisionTree(Model):
-    """Each node asks whether one template has one value. A leaf is both its own children."""
+    """Classifies pairs by a tree whose nodes test one template for one value. A leaf's children are itself."""
 
     template: Tensor  # [nodes]
     indicator: Tensor  # [nodes]

@@ -64,7 +64,7 @@ class Generative(Model):
         return [counts / counts.sum(1, keepdim=True) for counts in (self.counts + 1).split(self.sizes, 1)]
 
     def log_odds(self, evidence: Evidence) -> Tensor:  # [M, K]
-        """Of coreference, by Bayes' rule."""
+        """Each pair's log odds of coreference, by Bayes' rule."""
         apart, together = self.counts[:, : self.sizes[0]].sum(1) + 1
         prior = (together / apart).log() if self.prior is None else math.log(self.prior / (1 - self.prior))
         ratios = [(given[1] / given[0]).log() for given in self.multinomials()]
@@ -87,7 +87,7 @@ class Generative(Model):
         return self._count(evidence, first, labels, log_scores.softmax(0)[:, block]), log_scores[0].sum()
 
     def _count(self, evidence: Evidence, first: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
-        """From ``[N, M]`` partitions and the probability of each mention's."""
+        """Count feature values, weighting each of the ``[N, M]`` partitions by its ``[N, M]`` probabilities."""
         counted = evidence.candidates >= first[:, None]
         count = _all_pairs if self.pairs == "all" else _closest_pairs
         shares, patterns = count(evidence.candidates, labels, weights)[:, counted], evidence.patterns[counted]

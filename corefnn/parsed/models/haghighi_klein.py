@@ -23,7 +23,7 @@ _PRINTED_CONCENTRATION = math.exp(-4)
 
 
 class Sampling(NamedTuple):
-    """A group of blocks, and where its chains stand."""
+    """A group of blocks, and the present state of its chains."""
 
     group: blocks.Group
     seen: gibbs.Observed
@@ -69,7 +69,7 @@ class HaghighiKlein(Model):
         self.register_buffer("pronoun_counts", torch.zeros(PRONOUNS, math.prod(gibbs.PROPERTIES), dtype=torch.float64))
 
     def forward(self, batch: Batch) -> Links:
-        """Each block takes the chain that the others agree with most; their agreement is the evidence."""
+        """Sample, and keep for each block the chain that agrees most with the others. Agreement is a link's score."""
         labels, support = torch.empty_like(batch.position), batch.detection.new_empty(len(batch))
         for group, _, chains in self._sampled(batch):
             typical, share = _most_typical(partition.canonical(chains.slots), group.real)
@@ -79,7 +79,7 @@ class HaghighiKlein(Model):
         return Links(partition.to_links(self._tied(batch, labels)), shares.logit())
 
     def partitions(self, batch: Batch, samplings: list[Sampling]) -> Tensor:  # [C, M]
-        """Where each chain stands."""
+        """Each chain's present partition."""
         labels = batch.position.new_empty((self.chains, len(batch)))
         for group, _, chains in samplings:
             own = partition.canonical(chains.slots).transpose(0, 1) + group.mentions[:, :1]
@@ -135,7 +135,7 @@ class HaghighiKlein(Model):
         return math.exp(self.annealing * sweep / max(self.sweeps - 1, 1))
 
     def uniforms(self, sweep: int, group: blocks.Group) -> Tensor:  # [n, C]
-        """The same for every block on every device, so that no result depends on the rest of the batch."""
+        """A sweep's random numbers. Every block on every device gets the same, so no result depends on its batch."""
         generator = torch.Generator("cpu").manual_seed((self.seed * 1_000_003 + sweep + 1) % 2**32)
         shape = (len(group.active), self.chains)
         return torch.rand(shape, generator=generator, dtype=torch.float64, device="cpu").to(group.mentions.device)

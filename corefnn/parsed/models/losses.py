@@ -27,7 +27,10 @@ class Targets(NamedTuple):
 
 
 def targets(labels: Tensor, candidates: Tensor, complete: Tensor) -> Targets:
-    """``complete`` is false for the ``[M]`` mentions whose antecedent may be among the unlabelled ones."""
+    """Which options are right and which are wrong, from the mentions' entity labels.
+
+    ``complete`` is false for the ``[M]`` mentions whose antecedent may be among the unlabelled ones.
+    """
     theirs, own = labels[candidates.clamp(min=0)], labels[:, None]
     known = (candidates >= 0) & (theirs != UNKNOWN) & (own != UNKNOWN)
     right = known & (theirs == own)
@@ -44,7 +47,7 @@ def up_to_closest(target: Targets) -> Targets:
 
 
 def classification_loss(scores: Tensor, target: Targets, objective: Objective) -> Tensor:
-    """Each pair on its own, over ``[M, K]`` scores and targets."""
+    """The loss of judging each pair on its own, from ``[M, K]`` scores and targets."""
     margins = torch.where(target.right, scores, -scores).masked_fill(~(target.right | target.wrong), torch.inf)
     return (1 - margins).relu().sum() if objective.loss == "hinge" else -functional.logsigmoid(margins).sum()
 

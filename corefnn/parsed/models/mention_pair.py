@@ -26,7 +26,7 @@ class MentionPair(Supervised):
         self.decoder = decoder
 
     def score_new(self, rows: Rows, mentions: Tensor) -> Tensor:
-        """A classifier has no such option: a link only has to be positive."""
+        """The option "new entity" always scores 0, so a pair is linked when its own score is positive."""
         return torch.zeros_like(rows.anaphor, dtype=torch.float32)
 
     def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:

@@ -40,7 +40,7 @@ class Supervised(Model):
 
     @property
     def reads_half_precision(self) -> bool:
-        return self.scorer.reads_half_precision
+        return getattr(self.scorer, "reads_half_precision", False)  # a plugin's may be a bare nn.Module
 
     def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         """The options that this model learns from."""

@@ -14,7 +14,7 @@ _ATTRIBUTION_REACH = 8
 
 @dataclass(frozen=True)
 class Discourse:
-    """One entry per token in every list."""
+    """Who says each token, to whom, and in which turn and quotation. The lists have one entry per token."""
 
     turns: list[int]
     quoted: list[bool]

@@ -24,7 +24,7 @@ _NO_NAME = Name("", ("",))
 
 @dataclass(frozen=True)
 class Description:
-    """One document's mentions."""
+    """The attributes and the proper names of one document's mentions."""
 
     table: np.ndarray  # [M, fields of Mentions]
     containment: list[int]
@@ -228,14 +228,14 @@ class _Describer:
         return next((sibling for sibling in siblings if parse.relations[sibling] in labels.SUBJECTS), -1)
 
     def _anticipates_clause(self, head: int) -> bool:
-        """As in "it is likely that" and "it is hard to"."""
+        """Whether "it" only stands in for a later clause, as in "it is likely that" and "it is hard to"."""
         relations = {
             self.parse.relations[sibling] for sibling in self.parse.children[self.parse.parents[head]] if sibling > head
         }
         return bool(relations & {"ccomp", "xcomp"}) and bool(relations & {"acomp", "attr", "auxpass"})
 
     def _date(self, start: int, end: int) -> int:
-        """The same for any way of writing one day, month and year."""
+        """A key that is equal for all ways of writing one day, month and year."""
         forms = self.parse.forms[start:end]
         months = [english.MONTHS[form] for form in forms if form in english.MONTHS]
         numbers = sorted("".join(filter(str.isdigit, form)) for form in forms if form[:1].isdigit())

@@ -19,7 +19,7 @@ from corefnn.text.english import penn
 
 @dataclass(frozen=True, eq=False)
 class Parse:
-    """One entry per token in every list. White space is never a token."""
+    """What the parser found in a document, with one entry per token in every list. White space is never a token."""
 
     offsets: list[Span]
     words: list[str]
@@ -131,7 +131,7 @@ class Parse:
         return start, end
 
     def reading(self, start: int, end: int) -> tuple[int, bool]:
-        """The same for spans that differ only in their edges: the head, and whether it opens a coordination."""
+        """The span's head, and whether that opens a coordination. Spans that differ only in their edges share both."""
         head = self.head_of(start, end)
         return head, self.is_coordination(head, end)
 

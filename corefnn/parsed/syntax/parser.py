@@ -43,7 +43,7 @@ class Parser:
     def __call__(
         self, documents: Sequence[Document], docs: Sequence[Doc | None] | None = None, *, vectors: bool = True
     ) -> list[Parse]:
-        """Where ``docs`` has a parsed Doc of a document's text, its parse is taken over."""
+        """Parse the documents. Where ``docs`` has a parsed Doc for one, that parse is used instead."""
         pairs = list(zip(documents, docs or [None] * len(documents), strict=True))
         parsed = self._parse([document for document, doc in pairs if doc is None], vectors)
         return [next(parsed) if doc is None else self._adopt(document, doc, vectors) for document, doc in pairs]
@@ -82,7 +82,7 @@ class Parser:
         return TokenVectors(model)(pieces) if self.pipeline == PIPELINE else model.predict(pieces)
 
     def _adopt(self, document: Document, doc: Doc, vectors: bool) -> Parse:
-        """The Doc is only read. Token vectors come from the private pipeline: a model knows no others."""
+        """Copy the parse from a user's Doc. Token vectors still come from our pipeline, as the models learnt those."""
         kept = [token for token in doc if not token.is_space]
         segments = segment(document, [(token.idx, token.idx + len(token)) for token in kept])
         position = {token.i: index for index, token in enumerate(kept)}

@@ -34,7 +34,7 @@ def locate(name: str = PIPELINE) -> str | Path:
 
 
 def _fetch(folder: Path) -> None:
-    """The pipeline is not on PyPI, and many firewalls block ``spacy download``; conda-forge has it."""
+    """Download the pipeline from conda-forge: it is not on PyPI, and many firewalls block ``spacy download``."""
     from rattler import Channel, Client
     from rattler.package_streaming import download_and_extract
 

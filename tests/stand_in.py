@@ -1,0 +1,58 @@
+"""A tiny engine with no model, also a plugin: each "he" or "she" refers to the last capitalized word before it."""
+
+import json
+import re
+from dataclasses import replace
+
+from corefnn.engine import Analysis, Linked, own_mentions, placed, register
+from corefnn.explanation import Explanation
+from corefnn.text.grammar import Kind
+from corefnn.text.wording import Phrase, Tagged, wording
+
+PRONOUNS = ("he", "she")
+
+
+@register("stand-in")
+def load(folder, device):
+    return StandIn()
+
+
+def write_checkpoint(folder):
+    folder.mkdir()
+    (folder / "config.json").write_text(json.dumps({"format_version": 1, "engine": "stand-in"}))
+    return folder
+
+
+class StandIn:
+    on_gpu = False
+
+    def resolve(self, requests):
+        return [_analysis(request) for request in requests]
+
+    def explain(self, request, at):
+        mentions = _analysis(request).mentions
+        mention, antecedent, _ = next(linked for linked in mentions if linked.mention.start <= at < linked.mention.end)
+        return Explanation(mention, None if antecedent is None else mentions[antecedent].mention, ())
+
+
+def _analysis(request):
+    tokens = request.document.tokens or tuple(word.span() for word in re.finditer(r"\w+|\S", request.document.text))
+    document = replace(request.document, tokens=tokens)
+    words = document.words
+    starts = document.sentences or tuple(n for n in range(len(words)) if n == 0 or words[n - 1] == ".")
+    sentences = [sum(start <= token for start in starts) for token in range(len(words))]
+    tags = ["PRP" if word.lower() in PRONOUNS else "NNP" if word.istitle() else "XX" for word in words]
+    if request.given:
+        mentions, spans = own_mentions(document)
+    else:
+        spans = [(token, token + 1) for token, tag in enumerate(tags) if tag != "XX"]
+        mentions = [document.mention(*tokens[start], head=tokens[start]) for start, _ in spans]
+
+    tagged, found, last_name = Tagged(words, tags, tokens, sentences), [], None
+    for mention, (start, end) in zip(mentions, spans, strict=True):
+        kind = Kind.PRONOUN if tags[start] == "PRP" else Kind.NAME
+        antecedent = last_name if kind == Kind.PRONOUN else None
+        last_name = len(found) if kind == Kind.NAME else last_name
+        mention = placed(mention, (start, end), None if antecedent is None else 0.9)
+        found.append(Linked(mention, antecedent, wording(tagged, Phrase(start, end, end - 1, kind))))
+    return Analysis(tokens, starts, tuple(found))

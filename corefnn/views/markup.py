@@ -1,19 +1,29 @@
 """A document as a stream of text and well-nested marks, which every view renders in its own way."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
-from corefnn.document import Document, Mention
-from corefnn.views.roster import Listed, pieces
+from corefnn.document import Document, Mention, Quotation
+from corefnn.formats.writing import stretches
+from corefnn.views.roster import Listed
+
+Break = TypeVar("Break")
+
+
+class Marked(NamedTuple):
+    """A mention with its entity's number, or a quotation with its speaker's (0 if it has none)."""
+
+    entity: int
+    span: Mention | Quotation
 
 
 class Mark(NamedTuple):
-    """The start or end of a part of a mention. One with gaps, or that crosses another, has several parts."""
+    """The start or end of a part of a span. One with gaps, or that crosses another or a break, has several parts."""
 
     opens: bool
     entity: int
-    mention: Mention
+    span: Mention | Quotation
     is_cut: bool
     """Whether another part comes before this start, or after this end."""
 
@@ -27,37 +37,45 @@ class Speaker(NamedTuple):
 class _Piece(NamedTuple):
     end: int
     entity: int
-    mention: Mention
+    span: Mention | Quotation
 
 
 def markup(document: Document, entities: list[Listed]) -> Iterator[str | Mark | Speaker]:
-    """The strings are the whole text, in order. No mark is open at a `Speaker`."""
-    starting: dict[int, list[_Piece]] = defaultdict(list)
-    for entity in entities:
-        for mention in entity.mentions:
-            for start, end in pieces(mention):
-                starting[start].append(_Piece(end, entity.number, mention))
+    """The text with its mentions, broken where the speaker changes."""
     speakers = {turn.end: Speaker(None) for turn in document.turns}
     speakers |= {turn.start: Speaker(turn.speaker) for turn in document.turns}
+    return nested(document.text, marked_mentions(entities), speakers)
+
+
+def marked_mentions(entities: Iterable[Listed]) -> list[Marked]:
+    return [Marked(entity.number, mention) for entity in entities for mention in entity.mentions]
+
+
+def nested(text: str, spans: Iterable[Marked], breaks: Mapping[int, Break]) -> Iterator[str | Mark | Break]:
+    """The strings are the whole text, in order. Each break comes at its offset, with no mark open."""
+    starting: dict[int, list[_Piece]] = defaultdict(list)
+    for entity, span in spans:
+        for start, end in stretches(span) if isinstance(span, Mention) else [(span.start, span.end)]:
+            starting[start].append(_Piece(end, entity, span))
     ends = {piece.end for group in starting.values() for piece in group}
 
     stack: list[_Piece] = []
     done = 0
-    for at in sorted({*starting, *ends, *speakers, len(document.text)}):
+    for at in sorted({*starting, *ends, *breaks, len(text)}):
         if done < at:
-            yield document.text[done:at]
+            yield text[done:at]
         done = at
         keep = next((depth for depth, piece in enumerate(stack) if piece.end == at), len(stack))
-        keep = 0 if at in speakers else keep
+        keep = 0 if at in breaks else keep
         closed, stack = stack[keep:], stack[:keep]
         for piece in reversed(closed):
-            yield Mark(False, piece.entity, piece.mention, at < piece.mention.end)
-        if at in speakers:
-            yield speakers[at]
+            yield Mark(False, piece.entity, piece.span, at < piece.span.end)
+        if at in breaks:
+            yield breaks[at]
         opening = [piece for piece in closed if piece.end > at] + starting.get(at, [])
         for piece in sorted(opening, key=lambda piece: -piece.end):
-            yield Mark(True, piece.entity, piece.mention, at > piece.mention.start)
+            yield Mark(True, piece.entity, piece.span, at > piece.span.start)
             if piece.end > at:
                 stack.append(piece)
             else:
-                yield Mark(False, piece.entity, piece.mention, at < piece.mention.end)
+                yield Mark(False, piece.entity, piece.span, at < piece.span.end)

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from corefnn.document import Document
-from corefnn.support.files import printable
 from corefnn.views.markup import Mark, Speaker, markup
-from corefnn.views.roster import Listed, displayable, phrase, roster, summary
+from corefnn.views.roster import Listed, displayable, label, phrase, roster, summary
 
 COLOURS = ("36", "35", "32", "33", "34", "31")
 """The terminal's own palette, which its user has made legible on its background."""
@@ -36,7 +35,7 @@ def _colour(entity: int) -> str:
 
 
 def _heading(document: Document) -> Runs:
-    yield f"== {printable(' '.join(document.id.split()))} ==", BOLD
+    yield f"== {label(document.id)} ==", BOLD
     yield "\n", ""
 
 
@@ -76,8 +75,8 @@ def _listing(entities: list[Listed]) -> Runs:
     yield "\n", ""
     shown = entities[:MOST_ENTITIES]
     for entity in shown:
-        label = f"#{entity.number}".rjust(len(str(len(shown))) + 3)
-        yield f"{label} {entity.name}", _colour(entity.number)
+        number = f"#{entity.number}".rjust(len(str(len(shown))) + 3)
+        yield f"{number} {entity.name}", _colour(entity.number)
         kind = f"{entity.type}, " if entity.type else ""
         yield f" ({kind}{len(entity.mentions):,})", FAINT
         yield f": {entity.wordings}\n" if entity.wordings else "\n", ""

@@ -103,9 +103,9 @@ def test_marks_nest_and_cover_exactly_their_mentions():
             elif not isinstance(event, Mark):
                 assert not stack
             elif event.opens:
-                stack.append(event.mention)
-                starts += [] if event.is_cut else [event.mention]
+                stack.append(event.span)
+                starts += [] if event.is_cut else [event.span]
             else:
-                assert stack.pop() == event.mention
+                assert stack.pop() == event.span
         assert text == document.text and not stack and sorted(starts) == sorted(mentions)
         assert all(covered[m] == text[m.start : m.end] for m in mentions)

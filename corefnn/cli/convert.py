@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from corefnn import formats
+from corefnn import formats, views
 from corefnn.cli.options import add_input_options, add_output_option, output_format, read_inputs, write_output
 from corefnn.errors import CorefnnError
 
-_FORMATS = (*formats.WRITERS, "marked", "html")
+_FORMATS = (*formats.WRITERS, *views.WRITERS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

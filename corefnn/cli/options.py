@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from corefnn import formats
+from corefnn import formats, views
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.support.files import atomic_file
@@ -53,8 +53,9 @@ def read_inputs(paths: Sequence[str], args: Namespace) -> Iterator[Document]:
 
 def output_format(path: Path | None) -> str | None:
     """The format that an output's extension names, if it names one."""
-    if path and {".html", ".htm"} & set(map(str.lower, path.suffixes[-2:])):
-        return "html"
+    for suffix in path.suffixes[-2:] if path else ():
+        if suffix.lower() in views.EXTENSIONS:
+            return views.EXTENSIONS[suffix.lower()]
     with suppress(CorefnnError):
         if path and path.suffix and (format := formats.format_of(path)) in formats.WRITERS:
             return format
@@ -62,11 +63,9 @@ def output_format(path: Path | None) -> str | None:
 
 
 def write_output(documents: Iterable[Document], path: Path | None, format: str) -> None:
-    """In a file format, or in one of the views for reading: ``marked`` text or ``html``."""
+    """In a file format, or in one of the views."""
     with open_output(path) as stream:
         if format in formats.WRITERS:
             formats.write(documents, stream, format)
         else:
-            from corefnn import views
-
-            (views.write_html if format == "html" else views.write_text)(documents, stream)
+            views.WRITERS[format](documents, stream)

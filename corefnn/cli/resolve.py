@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--to",
         type=str.lower,
-        choices=("text", "jsonl", "conll", "conllu", "html", "rewritten"),
+        choices=("text", "jsonl", "conll", "conllu", "html", "characters", "network", "rewritten"),
         help="the output's format (default: by its extension, or else text, which is for reading)",
     )
     add_output_option(parser)

@@ -110,6 +110,8 @@ class Document:
     """Its quoted speech, in text order; None where the engine doesn't look for it."""
     groups: tuple[Group, ...] | None = None
     """Its split antecedents, in text order; None where the engine doesn't look for them."""
+    prose: tuple[Span, ...] | None = None
+    """The stretches that are to be read; each ends a sentence. None is the whole text."""
 
     @property
     def place(self) -> str:

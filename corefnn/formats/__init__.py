@@ -12,10 +12,11 @@ from corefnn.formats.inputs import Input
 from corefnn.formats.jsonl import to_record
 from corefnn.formats.paths import bare_name, files_in, format_of
 from corefnn.formats.records import from_record
+from corefnn.formats.text_formats import with_text_format
 from corefnn.formats.writing import Losses
 from corefnn.support.files import printable
 
-__all__ = ["format_of", "from_record", "from_words", "read", "to_record", "write"]
+__all__ = ["format_of", "from_record", "from_words", "read", "to_record", "with_text_format", "write"]
 
 READERS = {
     "text": text.read,

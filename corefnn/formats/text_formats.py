@@ -1,0 +1,21 @@
+"""The kinds of text that aren't all prose, by the names that ``--text-format`` takes."""
+
+from collections.abc import Callable
+
+from corefnn.document import Document
+from corefnn.errors import CorefnnError
+
+
+def _plain(document: Document) -> Document:
+    return document
+
+
+TEXT_FORMATS: dict[str, Callable[[Document], Document]] = {"text": _plain}
+"""Each function keeps the document's text as it is, and fills in its prose and its turns."""
+
+
+def with_text_format(document: Document, format: str) -> Document:
+    """The document with the prose and the turns that its text has when it is read in this format."""
+    if format not in TEXT_FORMATS:
+        raise CorefnnError(f"format is {format!r}: choose from {', '.join(TEXT_FORMATS)}")
+    return TEXT_FORMATS[format](document)

@@ -86,6 +86,16 @@ class Group:
     """The characters of the mentions that it sums up."""
 
 
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """Characters inside a stretch of prose that aren't prose. They end no sentence, and are never rewritten."""
+
+    start: int
+    end: int
+    reads_as: str = ""
+    """What an engine reads instead: nothing for ``**``, a space for a subtitle's cue lines, a word for inline code."""
+
+
 @dataclass(frozen=True)
 class Document:
     """A text with whatever is known about it."""
@@ -112,6 +122,8 @@ class Document:
     """Its split antecedents, in text order; None where the engine doesn't look for them."""
     prose: tuple[Span, ...] | None = None
     """The stretches that are to be read; each ends a sentence. None is the whole text."""
+    markup: tuple[Markup, ...] = ()
+    """What interrupts the prose, in text order. Each lies inside one stretch of it, and none overlap."""
 
     @property
     def place(self) -> str:

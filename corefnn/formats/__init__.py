@@ -8,9 +8,10 @@ from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats import ace, conll, conllu, conllu_writer, gap, jsonl, text
 from corefnn.formats.building import from_words
+from corefnn.formats.folders import choose_files
 from corefnn.formats.inputs import Input
 from corefnn.formats.jsonl import to_record
-from corefnn.formats.paths import bare_name, files_in, format_of
+from corefnn.formats.paths import bare_name, format_of, told_format
 from corefnn.formats.records import from_record
 from corefnn.formats.text_formats import with_text_format
 from corefnn.formats.writing import Losses
@@ -39,7 +40,11 @@ def read(path: str | Path, format: str | None = None, encoding: str = "utf-8") -
     root = Path(path)
     if not str(path) or not root.exists():
         raise CorefnnError(f"{path}: no such file or folder")
-    folder, files = (root, files_in(root, format)) if root.is_dir() else (root.parent, [root])
+
+    def is_wanted(file: Path) -> bool:
+        return told_format(file) == "ace" if format == "ace" else bool(format or told_format(file) in READERS)
+
+    folder, files = (root, choose_files(root, is_wanted)) if root.is_dir() else (root.parent, [root])
     for file in files:
         yield from READERS[format or format_of(file)](Input(file, bare_name(file.relative_to(folder)), encoding))
 

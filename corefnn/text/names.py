@@ -1,6 +1,8 @@
 """Proper names: their parts, and what the user declares about them."""
 
-from collections.abc import Mapping
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from corefnn.errors import CorefnnError
@@ -18,8 +20,19 @@ class Traits(NamedTuple):
     semantic_class: SemanticClass = SemanticClass.UNKNOWN
 
 
-Declared = Mapping[tuple[str, ...], Traits]
-"""The user's own names, by their words in normal form."""
+Declared = Mapping[str, Traits]
+"""The user's own names. `declare` makes it, and `declaration` looks names up in it."""
+
+HYPHENS = frozenset("-‐‑–゠＝־")
+_PARTICLE = re.compile(
+    "a[flpv]|bin|binti?|d[aeiou']|dal|d[aeo]s|degli|de[ilnr]|della|el|ibn|l['ae]|l[aeo]s|op|te[nr]|van|vo[mn]|y|zur?"
+)
+"""The lower-case words inside names such as Ludwig van Beethoven."""
+
+_SEPARATORS = re.compile(r"[\s\-‐‑–゠=־.,'’‘ʼ·・]+")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060]")
+_POSSESSIVE = re.compile("['’][sS]?$")
+_LONGEST_NAME = 24  # in words, which may be subwords or single characters
 
 
 def titles_clash(first: str, second: str) -> bool:
@@ -36,11 +49,69 @@ def declare(table: Mapping[str, str | Mapping[str, str]]) -> Declared:
         traits = dict(given) if isinstance(given, Mapping) else {"gender": given}
         if unknown := traits.keys() - {"gender", "class"}:
             raise CorefnnError(f"name {name!r}: unknown key {unknown.pop()!r}; give its gender and its class")
-        words = tuple(english.normal_form(word) for word in str(name).split())
-        declared[words] = Traits(
+        declared[folded(str(name))] = Traits(
             _member(Gender, traits.get("gender"), name), _member(SemanticClass, traits.get("class"), name)
         )
-    return declared
+    declared.pop("", None)
+    # A tokenizer may cut a name anywhere, so each is also kept unspaced. "Li Na" and "Lina" can still differ.
+    return {key.replace(" ", ""): traits for key, traits in declared.items()} | declared
+
+
+def declaration(declared: Declared, words: Sequence[str]) -> Traits | None:
+    """What the user declared of the name that these words make, however a tokenizer has cut them.
+
+    Give a mention's words as the text has them. Articles, titles and a possessive ending may surround the name, and
+    a declared first name stands for the full names that it begins. A phrase that only holds a name, such as
+    "Thandiwe's brother", has no declaration.
+    """
+    if not declared or not 0 < len(words) <= _LONGEST_NAME:
+        return None
+    words = [word for word in (*words[:-1], _POSSESSIVE.sub("", words[-1])) if word]
+    if words[-2:] in (["'", "s"], ["’", "s"]):
+        words = words[:-2]
+    for start in range(len(words)):
+        for end in range(len(words), start, -1):
+            if end < len(words) and words[end - 1] in (*HYPHENS, ","):
+                continue
+            key = folded(" ".join(words[start:end]))
+            traits = declared.get(key) or declared.get(key.replace(" ", ""))
+            if traits and _is_rest_of_name(words[end:]):
+                return traits
+        if not _may_precede_name(words[start]):
+            break
+    return None
+
+
+def folded(text: str) -> str:
+    """The text as names are compared: in one case and Unicode form, with spaces for hyphens, stops and apostrophes."""
+    text = unicodedata.normalize("NFKD", _INVISIBLE.sub("", text)).casefold()
+    # Turkish İ folds to i with a second dot, and its I is the capital of ı.
+    return _SEPARATORS.sub(" ", text.replace("i\u0307", "i").replace("ı", "i")).strip()
+
+
+def _may_precede_name(word: str) -> bool:
+    form = english.normal_form(word)
+    return form in english.TITLES or form in (".", "the")
+
+
+def _is_rest_of_name(words: Sequence[str]) -> bool:
+    """Whether these words, after a first name, could finish the name. Marie isn't the first name of Marie-Joseph."""
+    if not words:
+        return True
+    if words[0] in HYPHENS:
+        return False
+    if words[0].upper() == words[0].lower():  # Without capitals to go by, only one word: a surname or an honorific.
+        return len(words) == 1 and words[0][0].isalpha()
+    return all(map(is_name_part, words)) and not words[-1].islower()
+
+
+def is_name_part(word: str) -> bool:
+    """Whether the word is capitalized, or is a particle, a hyphen or a stop that can join such words."""
+    return word != word.lower() or word in HYPHENS or word == "." or _is_particle(word)
+
+
+def _is_particle(word: str) -> bool:
+    return _PARTICLE.fullmatch(english.normal_form(word)) is not None
 
 
 def _member(choices: Any, value: object, name: str) -> Any:

@@ -16,7 +16,7 @@ from corefnn.scorers.attributes import Mentions, word_hash
 from corefnn.text import english
 from corefnn.text.english import penn
 from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
-from corefnn.text.names import Declared, Name
+from corefnn.text.names import Declared, Name, Traits
 
 _WIDTH_BINS = (1, 2, 3, 4, 6, 9, 15)
 _NO_NAME = Name("", ("",))
@@ -75,13 +75,13 @@ class _Describer:
         head = parse.head_of(first, last)
         coordinated = parse.is_coordination(head, end)
 
-        kind = self._kind(start, end, head, coordinated)
+        declaration = self.knowledge.declaration(first, last, head)
+        kind = self._kind(start, end, head, coordinated, declaration is not None)
         pronoun = english.PRONOUNS[forms[head]] if kind == Kind.PRONOUN else None
         name = name_at(parse, first, head) if kind == Kind.NAME else _NO_NAME
-        meaning = self._meaning(kind, head, name)
+        meaning = self._meaning(kind, head, name, declaration)
         if coordinated:
             meaning = meaning._replace(gender=Gender.UNKNOWN, number=Number.PLURAL)
-        declaration = self.knowledge.declaration(name) if kind == Kind.NAME and not coordinated else None
         self.names.append(name if kind == Kind.NAME and not coordinated else None)
 
         string = tuple(forms[first:last])
@@ -110,7 +110,7 @@ class _Describer:
             pronoun=pronoun.code if pronoun else 0,
             person=pronoun.person if pronoun else 3,
             gender=meaning.gender,
-            declared=bool(declaration and meaning.gender),
+            declared=bool(declaration and kind == Kind.NAME and meaning.gender),
             number=meaning.number,
             animacy=meaning.animacy,
             semantic_class=meaning.semantic_class,
@@ -143,13 +143,13 @@ class _Describer:
             more_word_bits=sum({1 << word // 62 % 62 for word in content}),
         )
 
-    def _kind(self, start: int, end: int, head: int, coordinated: bool) -> Kind:
+    def _kind(self, start: int, end: int, head: int, coordinated: bool, is_declared: bool) -> Kind:
         parse = self.parse
         form, tag = parse.forms[head], parse.tags[head]
         is_acronym = len(form) > 1 and parse.words[head].isupper() and tag not in penn.PRONOUNS
         if form in english.PRONOUNS and not is_acronym and not coordinated and (end - start == 1 or tag == "PRP"):
             return Kind.PRONOUN
-        if tag in penn.PROPER_NOUNS or (form,) in self.knowledge.declared:
+        if tag in penn.PROPER_NOUNS or is_declared:
             return Kind.NAME
         # The tagger takes a rare name at the start of a sentence for an ordinary word.
         unknown = parse.words[head].istitle() and english.noun(parse.lemmas[head]) is english.UNKNOWN_NOUN
@@ -157,7 +157,7 @@ class _Describer:
             return Kind.NAME
         return Kind.OTHER if tag.startswith("VB") and parse.relations[head] not in labels.ARGUMENTS else Kind.NOMINAL
 
-    def _meaning(self, kind: Kind, head: int, name: Name) -> _Meaning:
+    def _meaning(self, kind: Kind, head: int, name: Name, declaration: Traits | None) -> _Meaning:
         parse = self.parse
         if kind == Kind.PRONOUN:
             pronoun = english.PRONOUNS[parse.forms[head]]
@@ -175,7 +175,7 @@ class _Describer:
             else Number.UNKNOWN
         )
         if kind == Kind.NAME:
-            gender, semantic_class = self.knowledge.traits(name, parse.entity_labels[head])
+            gender, semantic_class = self.knowledge.traits(name, parse.entity_labels[head], declaration)
             if not semantic_class:
                 gender, semantic_class = gender or noun.gender, noun.semantic_class
         else:

@@ -7,7 +7,7 @@ from corefnn.parsed.syntax.parse import Parse
 from corefnn.text import english
 from corefnn.text.english import penn
 from corefnn.text.grammar import Gender, SemanticClass
-from corefnn.text.names import Declared, Name, Traits
+from corefnn.text.names import HYPHENS, Declared, Name, Traits, declaration, is_name_part
 
 
 def name_at(parse: Parse, start: int, head: int) -> Name:
@@ -39,7 +39,7 @@ class NameKnowledge:
     """Pools the evidence on each name over a document: the parser labels "Darcy" anew each time."""
 
     def __init__(self, parse: Parse, declared: Declared) -> None:
-        self.declared = declared
+        self.parse, self.declared = parse, declared
         classes: dict[str, Counter[SemanticClass]] = defaultdict(Counter)
         genders: dict[str, set[Gender]] = defaultdict(set)
         for token, tag in enumerate(parse.tags):
@@ -56,14 +56,21 @@ class NameKnowledge:
             word: next(iter(found)) if len(found) == 1 else Gender.UNKNOWN for word, found in genders.items() if found
         }
 
-    def declaration(self, name: Name) -> Traits | None:
-        return (
-            self.declared.get((name.title, *name.words))
-            or self.declared.get(name.words)
-            or self.declared.get(name.words[:1])
-        )
+    def declaration(self, start: int, end: int, head: int) -> Traits | None:
+        """What the user declared of the whole phrase, or else of the name around its head."""
+        if not self.declared:
+            return None
+        words, tags = self.parse.words, self.parse.tags
+        first = head
+        while first > start and is_name_part(words[first - 1]):
+            is_joined = words[first] in HYPHENS or not words[first - 1][:1].isupper()
+            if not (is_joined or tags[first - 1] in penn.NOUNS):
+                break
+            first -= 1
+        runs = (words[start:end], words[first:end], words[first : head + 1])
+        return next(filter(None, (declaration(self.declared, run) for run in runs)), None)
 
-    def traits(self, name: Name, entity_label: str) -> Traits:
+    def traits(self, name: Name, entity_label: str, declared: Traits | None) -> Traits:
         own = labels.ENTITY_CLASSES.get(entity_label, SemanticClass.UNKNOWN)
         pooled = self.classes.get(name.words[-1], SemanticClass.UNKNOWN)
         first_name = english.first_name_gender(name.words[0])
@@ -83,7 +90,7 @@ class NameKnowledge:
         else:
             gender = Gender.NEUTER if semantic_class else Gender.UNKNOWN
 
-        if declared := self.declaration(name):
+        if declared:
             gendered = declared.gender in (Gender.MALE, Gender.FEMALE)
             semantic_class = declared.semantic_class or (SemanticClass.PERSON if gendered else semantic_class)
             personal = gender if gender != Gender.NEUTER else Gender.UNKNOWN

@@ -27,7 +27,9 @@ def run(args: Namespace) -> None:
 
     from corefnn.parsed.error_analysis import find_errors
     from corefnn.parsed.syntax.parser import Parser
-    from corefnn.views import error_report
+    from corefnn.views.comparison import Comparison
+    from corefnn.views.error_page import write_page
+    from corefnn.views.error_report import write_table
 
     parser, errors = Parser(), []
     for key, response in pairs:
@@ -35,8 +37,7 @@ def run(args: Namespace) -> None:
             raise CorefnnError(f"{key.place} has no annotated entities, so it can't be a key")
         (parse,) = parser([replace(key, entities=None)], vectors=False)
         errors += find_errors(key, response, parse, settings)
+    comparisons = {key.id: Comparison(key, response, settings) for key, response in pairs}
+    write = write_page if (args.to or output_format(args.output)) == "html" else write_table
     with open_output(args.output) as stream:
-        if (args.to or output_format(args.output)) == "html":
-            error_report.write_page(errors, pairs, args.examples, stream)
-        else:
-            error_report.write_table(errors, args.examples, stream)
+        write(errors, comparisons, args.examples, stream)

@@ -1,69 +1,96 @@
-"""An error analysis as a table with examples, or as a page that sets the key beside the response."""
+"""An error analysis as counts with examples, and its plain-text form."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, TextIO
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TextIO
 
 from corefnn.document import Document, Mention
 from corefnn.metrics.analysis import DISTANCES, KINDS, TYPES, Error
-from corefnn.views.page import templates, view
-from corefnn.views.roster import displayable, phrase
+from corefnn.views.comparison import SIDES, Comparison
+from corefnn.views.roster import DIRECTION_MARK, displayable, label, phrase
 from corefnn.views.scores import columns
 
-_CONTEXT = 40
+CONTEXT = 40
+LINK_KINDS = [kind for kind in KINDS if kind.endswith("link")]
+
+Comparisons = Mapping[str, Comparison]
+"""By the key's id."""
 
 
-def tables(errors: Sequence[Error]) -> list[list[list[str]]]:
+class Table(NamedTuple):
+    field: str
+    """The field of an error that the columns divide."""
+    groups: Sequence[str]
+    counts: dict[str, list[int]]
+    """For each kind, a count for each group."""
+
+
+class Examples(NamedTuple):
+    kind: str
+    type: str
+    total: int
+    shown: list[int]
+    """Indices into the errors."""
+
+
+class Excerpt(NamedTuple):
+    before: str
+    words: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.before}[{self.words}]{self.after}"
+
+
+def tables(errors: Sequence[Error]) -> Iterator[Table]:
     """By the mention's type, and for links by the distance to the antecedent."""
-    counts = Counter((error.kind, group) for error in errors for group in (error.type, error.distance))
-
-    def table(title: str, kinds: list[str], groups: Sequence[str]) -> list[list[str]]:
-        rows = [[kind, *(counts[kind, group] for group in groups)] for kind in kinds]
-        return [[title, *groups, "all"], *([str(cell) for cell in (*row, sum(row[1:]))] for row in rows)]  # type: ignore[arg-type]
-
-    return [table("By type", list(KINDS), TYPES), table("By distance", list(KINDS)[2:], DISTANCES)]
+    for field, kinds, groups in (("type", list(KINDS), TYPES), ("distance", LINK_KINDS, DISTANCES)):
+        counts = Counter((error.kind, getattr(error, field)) for error in errors)
+        yield Table(field, groups, {kind: [counts[kind, group] for group in groups] for kind in kinds})
 
 
-def examples(errors: Sequence[Error], each: int) -> list[dict[str, Any]]:
+def examples(errors: Sequence[Error], each: int) -> Iterator[Examples]:
     """For each kind and type, errors spread evenly over the corpus."""
-    groups = []
+    indices = defaultdict(list)
+    for index, error in enumerate(errors):
+        indices[error.kind, error.type].append(index)
     for kind in KINDS:
         for type in TYPES:
-            found = [error for error in errors if (error.kind, error.type) == (kind, type)]
-            shown = [
-                {
-                    "id": phrase(e.document.id),
-                    "places": [_in_context(e.document, m) for m in (e.antecedent, e.mention) if m],
-                }
-                for e in found[:: max(len(found) // each, 1)][:each]
-            ]
-            groups += [{"title": f"{kind}: {type} ({len(found)})", "shown": shown}] if found else []
-    return groups
+            if found := indices[kind, type]:
+                yield Examples(kind, type, len(found), found[:: max(len(found) // each, 1)][:each])
 
 
-def _in_context(document: Document, mention: Mention) -> tuple[str, str, str]:
-    text = document.text
-    before, after = (text[max(mention.start - _CONTEXT, 0) : mention.start], text[mention.end : mention.end + _CONTEXT])
-    before, after = (displayable(side).replace("\n", " ").replace("\t", " ") for side in (before, after))
-    return before, phrase(text[mention.start : mention.end]), after
+def excerpt(document: Document, mention: Mention) -> Excerpt:
+    """A mention among its neighbouring words, on one line."""
+    text, start, end = document.text, mention.start, mention.end
+    sides = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
+    before, after = (displayable(DIRECTION_MARK.sub("", side)).replace("\n", " ").replace("\t", " ") for side in sides)
+    if start > CONTEXT:
+        before = "..." + before.split(" ", 1)[-1]
+    if end + CONTEXT < len(text):
+        after = after.rsplit(" ", 1)[0] + "..."
+    return Excerpt(before, phrase(text[start:end]), after)
 
 
-def write_table(errors: Sequence[Error], each: int, stream: TextIO) -> None:
-    stream.writelines(columns(table) + "\n" for table in tables(errors))
+def write_table(errors: Sequence[Error], comparisons: Comparisons, each: int, stream: TextIO) -> None:
+    for table in tables(errors):
+        rows = [[kind, *map(str, [*counts, sum(counts)])] for kind, counts in table.counts.items()]
+        stream.write(columns([[f"By {table.field}", *table.groups, "all"], *rows]) + "\n")
     stream.writelines(f"{kind}: {meaning}\n" for kind, meaning in KINDS.items())
     for group in examples(errors, each):
-        stream.write(f"\n{group['title']}\n")
-        for example in group["shown"]:
-            stream.write(f"  {example['id']}\n")
-            stream.writelines(f"    {before}[{words}]{after}\n" for before, words, after in example["places"])
+        stream.write(f"\n{group.kind}: {group.type} ({len(group.shown):,} of {group.total:,})\n")
+        for error in (errors[index] for index in group.shown):
+            stream.writelines(f"  {line}\n" for line in _example(error, comparisons[error.document.id]))
 
 
-def write_page(errors: Sequence[Error], pairs: Sequence[tuple[Document, Document]], each: int, stream: TextIO) -> None:
-    views = (
-        view(replace(key, id=f"{side}: {key.id}", entities=document.entities))
-        for key, response in pairs
-        for side, document in (("Key", key), ("Response", response))
-    )
-    page = templates().get_template("errors.html")
-    stream.writelines(page.generate(tables=tables(errors), kinds=KINDS, groups=examples(errors, each), views=views))
+def _example(error: Error, comparison: Comparison) -> Iterator[str]:
+    yield label(error.document.id)
+    yield f"  {excerpt(error.document, error.mention)}"
+    for side, reading in zip(SIDES, comparison.readings(error), strict=True):
+        if reading is None:
+            verdict = "not a mention"
+        elif reading.antecedent is None:
+            verdict = "starts an entity"
+        else:
+            verdict = f"links it to {excerpt(error.document, reading.antecedent)}"
+        yield f"    {side + ':':<10}{verdict}"

@@ -15,7 +15,8 @@ LONGEST_HEADING = 80
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _FINISHED = re.compile(r"""[.!?:]["'”’»)\]]*$""")
-_ITEM = re.compile(r"\s*([-*•#>|]|\d+[.)])\s")
+_ITEM = re.compile(r"\s*(([-*•#>|]|\d+[.)]|[A-Z]\w*( [A-Z\d]\w*)?:)\s|\[?\d+:\d\d)")
+"""How a line of a list, a table or a transcript starts."""
 _DIVISION = "chapter|book|part|volume|act|scene|canto|letter|stave|chapitre|kapitel|cap[ií]tulo|capitolo|hoofdstuk"
 _NUMBER_WORD = (
     r"one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six|seven)ty(-\w+)?"
@@ -74,7 +75,7 @@ def _wrapping_ends(text: str, lines: list[Span]) -> set[int]:
     full = {end: line for end, line, following in followed if _runs_on(line, following, width)}
     # In a transcript or a list of sentences, even the long lines end where their sentences do.
     unfinished = sum(not _FINISHED.search(line) for line in full.values())
-    return set(full) if 2 * unfinished > len(full) else set()
+    return set(full) if 2 * unfinished >= len(full) else set()
 
 
 def _runs_on(line: str, following: str, width: int) -> bool:

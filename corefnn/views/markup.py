@@ -27,6 +27,10 @@ class Mark(NamedTuple):
     is_cut: bool
     """Whether another part comes before this start, or after this end."""
 
+    @property
+    def is_quotation(self) -> bool:
+        return isinstance(self.span, Quotation)
+
 
 class Speaker(NamedTuple):
     """The start of a turn; without a name, the end of one."""

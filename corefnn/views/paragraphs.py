@@ -9,10 +9,15 @@ from itertools import accumulate, pairwise
 from corefnn.document import Document, Mention
 from corefnn.views.lines import has_blank_line, is_heading, right_to_left_share, unwrapped_lines
 
-OWN_DIRECTION = 0.8
-"""A paragraph runs against its document's direction only if this share of its letters do."""
+DOCUMENT_WEIGHT = 0.375
+"""The document's say in a paragraph's direction: among English ones, it takes 80% Arabic letters to turn one."""
 
-_SENTENCE_END = re.compile(r"""[.!?؟]( ?[”’»)]|["'])*\s+(?![\sa-z])|[。！？][」』”]*""")
+_SENTENCE_END = re.compile(
+    r"""(?<!\b[A-Z])(?<!\b[A-Z][rst])(?<!\bMrs)   # not an initial or a title
+        [.!?؟] (\s?[”’»)] | ["'])* \s+ (?![\sa-z])
+      | [。！？] [」』”]*""",
+    re.VERBOSE,
+)
 _CLAUSE_END = re.compile(r"[,;:،]\s+|[、，]")
 _WORD_END = re.compile(r"\s+")
 
@@ -44,7 +49,7 @@ def paragraphs(document: Document, size: int, mentions: Iterable[Mention]) -> li
     # White space stays with the paragraph before it.
     starts = [0, *[start for start, end in pairwise(edges) if text[start:end].strip()][1:]]
     first_letters = {start: start for start in starts} | {0: len(text) - len(text.lstrip())}
-    is_right_to_left = (right_to_left_share(text) or 0) > 0.5
+    overall_share = right_to_left_share(text) or 0
 
     found: list[Paragraph] = []
     previous_turn = None
@@ -61,7 +66,7 @@ def paragraphs(document: Document, size: int, mentions: Iterable[Mention]) -> li
                     starts_turn=turn is not None and turn is not previous_turn,
                     is_spaced=start not in close_set or turn is not previous_turn,
                     is_heading=turn is None and start == line_start and is_heading(words),
-                    is_right_to_left=_is_right_to_left(words, is_right_to_left),
+                    is_right_to_left=_is_right_to_left(words, overall_share),
                 )
             )
             previous_turn = turn
@@ -73,11 +78,10 @@ def chapters(found: list[Paragraph]) -> list[Paragraph]:
     return [paragraph for paragraph, following in pairwise(found) if paragraph.is_heading and not following.is_heading]
 
 
-def _is_right_to_left(words: str, document_is: bool) -> bool:
+def _is_right_to_left(words: str, overall_share: float) -> bool:
     share = right_to_left_share(words)
-    if share is None:
-        return document_is
-    return share > 1 - OWN_DIRECTION if document_is else share >= OWN_DIRECTION
+    share = overall_share if share is None else share
+    return (1 - DOCUMENT_WEIGHT) * share + DOCUMENT_WEIGHT * overall_share > 0.5
 
 
 class _Cutter:

@@ -1,0 +1,60 @@
+// A scrolling box whose blocks have only guessed heights until they come into sight.
+class Pane {
+  static SETTLING_FRAMES = 12;
+
+  constructor(box) {
+    this.box = box;
+    this.frame = 0;
+    for (const type of ["wheel", "touchstart", "pointerdown", "keydown"])
+      box.addEventListener(type, () => cancelAnimationFrame(this.frame), { passive: true, capture: true });
+  }
+
+  // Brings an element into sight, unless it already is.
+  reveal(element) {
+    this.settle(element, () => {
+      const inner = element.getBoundingClientRect(), { top, bottom } = this.sight();
+      const spare = Math.max(bottom - top - inner.height, 0);
+      if (inner.top < top || inner.bottom > bottom + 1) this.box.scrollTop += inner.top - top - spare / 3;
+    });
+    const { top, bottom } = element.getBoundingClientRect();
+    // The box itself may be partly outside the window, as in a notebook.
+    if (!this.box.matches(".cn-list") && (top < 0 || bottom > innerHeight)) element.scrollIntoView({ block: "nearest" });
+  }
+
+  // Puts an element's top this far below the box's.
+  align(element, offset = 0) {
+    this.settle(element, () => {
+      this.box.scrollTop += element.getBoundingClientRect().top - this.sight().top - offset;
+    });
+  }
+
+  // Scrolling lays out more blocks, which moves the target, so it is corrected until they are all laid out.
+  settle(element, scroll) {
+    element.closest(".cn-block")?.classList.add("cn-laid-out");
+    cancelAnimationFrame(this.frame);
+    const repeat = (frames) => {
+      scroll();
+      if (frames) this.frame = requestAnimationFrame(() => repeat(frames - 1));
+    };
+    repeat(Pane.SETTLING_FRAMES);
+  }
+
+  sight() {
+    const { top, bottom } = this.box.getBoundingClientRect();
+    return { top: top + (parseFloat(getComputedStyle(this.box).scrollPaddingTop) || 0), bottom };
+  }
+
+  // The first paragraph in sight, and how far below the top it starts.
+  place() {
+    const { top } = this.sight();
+    const firstInSight = (elements) => elements[bisect(elements, (each) => each.getBoundingClientRect().bottom > top + 1)];
+    const block = firstInSight(this.box.querySelectorAll(".cn-block"));
+    const paragraph = block && firstInSight(block.querySelectorAll("p"));
+    return paragraph && { paragraph, offset: paragraph.getBoundingClientRect().top - top };
+  }
+
+  turnPage(direction) {
+    cancelAnimationFrame(this.frame);
+    this.box.scrollBy(0, direction * 0.9 * this.box.clientHeight);
+  }
+}

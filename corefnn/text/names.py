@@ -86,7 +86,7 @@ def folded(text: str) -> str:
     """The text as names are compared: in one case and Unicode form, with spaces for hyphens, stops and apostrophes."""
     text = unicodedata.normalize("NFKD", _INVISIBLE.sub("", text)).casefold()
     # Turkish İ folds to i with a second dot, and its I is the capital of ı.
-    return _SEPARATORS.sub(" ", text.replace("i\u0307", "i").replace("ı", "i")).strip()
+    return _SEPARATORS.sub(" ", re.sub("i ?\u0307|ı", "i", text)).strip()
 
 
 def _may_precede_name(word: str) -> bool:

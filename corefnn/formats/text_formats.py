@@ -4,13 +4,19 @@ from collections.abc import Callable
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
+from corefnn.formats.dialogue import as_srt, as_transcript, as_vtt
 
 
 def _plain(document: Document) -> Document:
     return document
 
 
-TEXT_FORMATS: dict[str, Callable[[Document], Document]] = {"text": _plain}
+TEXT_FORMATS: dict[str, Callable[[Document], Document]] = {
+    "text": _plain,
+    "transcript": as_transcript,
+    "vtt": as_vtt,
+    "srt": as_srt,
+}
 """Each function keeps the document's text as it is, and fills in its prose and its turns."""
 
 

@@ -61,6 +61,44 @@ ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\tU
 t-1\tZoë met Ruta as she left.\tshe\t16\tZoë\t0\tFALSE\tRuta\t8\tTRUE\tu
 """
 
+VTT = """\
+WEBVTT - a call
+Kind: captions
+
+NOTE
+She: is no speaker.
+
+intro
+00:01.000 --> 00:02.000 align:start
+<v Ann Lee>Ingrid sold the van</v>
+
+00:00:02.000 --> 00:00:04.000
+<v.loud Ann Lee>after <i>she</i> moved.
+
+00:04.000 --> 00:05.000
+<v Bo>Did she tell R&amp;D? [laughs]
+
+00:15.000 --> 00:16.000
+I hope so.
+"""
+
+SRT = """\
+1
+00:00:01,000 --> 00:00:03,000
+{\\an8}ANN: Ingrid sold
+the van
+
+2
+00:00:03,000 --> 00:00:04,000
+after <i>she</i> moved.
+
+3
+00:00:04,000 --> 00:00:06,000
+- Who did?
+- Not me --> her.
+1984
+"""
+
 SAMPLES = {"conll": CONLL, "conllu": CONLLU, "jsonl": JSONL, "tsv": GAP}
 
 

@@ -22,6 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    format = args.to or output_format(args.output) or "text"
+    if format not in ("text", "html"):
+        raise CorefnnError(
+            f"{args.output}: errors are written as text or html, not {format}; name a .txt or .html file"
+        )
     settings = scoring_settings(args, args.key)
     pairs = scorable_pairs(list(read_inputs([args.key], args)), list(read_inputs([args.response], args)), settings)
 
@@ -38,6 +43,6 @@ def run(args: Namespace) -> None:
         (parse,) = parser([replace(key, entities=None)], vectors=False)
         errors += find_errors(key, response, parse, settings)
     comparisons = {key.id: Comparison(key, response, settings) for key, response in pairs}
-    write = write_page if (args.to or output_format(args.output)) == "html" else write_table
+    write = write_page if format == "html" else write_table
     with open_output(args.output) as stream:
         write(errors, comparisons, args.examples, stream)

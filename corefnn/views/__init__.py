@@ -9,7 +9,7 @@ from corefnn.views.network import write_network
 from corefnn.views.page import html_fragment, write_html
 from corefnn.views.text import write_text
 
-__all__ = ["EXTENSIONS", "WRITERS", "html_fragment", "write_characters", "write_html", "write_network", "write_text"]
+__all__ = ["html_fragment", "write_characters", "write_html", "write_network", "write_text"]
 
 WRITERS: dict[str, Callable[[Iterable[Document], TextIO], None]] = {
     "marked": write_text,

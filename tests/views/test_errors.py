@@ -137,3 +137,8 @@ def test_a_match_by_head_shows_each_sides_own_words(page, show):
     show([(key, response)], match="head")
     page.keyboard.press("n")
     assert bar(page)[1:] == ["“The old dog” starts #2", "“old dog” continues #1, after “Ann”"]
+
+
+def test_an_extension_of_another_format_is_refused(run, tmp_path):
+    status, _, message = run("errors", "key.jsonl", "response.jsonl", "-o", tmp_path / "errors.graphml")
+    assert status != 0 and "errors are written as text or html" in message

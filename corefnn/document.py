@@ -84,6 +84,8 @@ class Group:
     end: int
     members: tuple[Span, ...]
     """The characters of the mentions that it sums up."""
+    confidence: float | None = field(default=None, compare=False)
+    """The estimated probability that those are its members. Careful rewriting uses no group without one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,11 @@ from corefnn import checkpoint
 from corefnn.document import Document
 from corefnn.engine import Engine, Request, find_loader
 from corefnn.errors import CorefnnError
-from corefnn.formats import from_record
+from corefnn.formats import from_record, with_text_format
 from corefnn.result import Result, assemble
 from corefnn.support.batching import document_batches
 from corefnn.text.names import declare
+from corefnn.text.reading import Reading
 
 if TYPE_CHECKING:
     import torch
@@ -54,21 +55,38 @@ class Resolver:
             system = ParsedEngine(system)
         self._engine, self._declared = system, declare(names or {})
 
-    def __call__(self, text: Input, *, mentions: MentionSource = "predicted", singletons: bool | None = None) -> Result:
-        return next(self.pipe([text], mentions=mentions, singletons=singletons))
+    def __call__(
+        self,
+        text: Input,
+        *,
+        mentions: MentionSource = "predicted",
+        singletons: bool | None = None,
+        format: str | None = None,
+    ) -> Result:
+        return next(self.pipe([text], mentions=mentions, singletons=singletons, format=format))
 
     def pipe(
-        self, texts: Iterable[Input], *, mentions: MentionSource = "predicted", singletons: bool | None = None
+        self,
+        texts: Iterable[Input],
+        *,
+        mentions: MentionSource = "predicted",
+        singletons: bool | None = None,
+        format: str | None = None,
     ) -> Iterator[Result]:
-        """Lazy, batched and in order. Entities of one mention are dropped unless the mentions are given."""
+        """Lazy, batched and in order. Entities of one mention are dropped unless the mentions are given.
+
+        ``format`` says that each text is ``markdown``, a ``transcript``, ``vtt`` or ``srt``: only its prose is read.
+        """
         if isinstance(texts, str | Mapping):
             raise CorefnnError("pipe takes many texts: for a single one, call the resolver itself")
         if mentions not in ("predicted", "given"):
             raise CorefnnError(f"mentions is {mentions!r}: choose from predicted, given")
         if not isinstance(singletons, bool | None):
             raise CorefnnError(f"singletons is {singletons!r}: choose from True, False")
+        if format is not None:
+            with_text_format(Document("", ""), format)  # refuses an unknown one now, not at the first result
         given = mentions == "given"
-        items = ((_document(text, number), text) for number, text in enumerate(texts, start=1))
+        items = ((_document(text, number, format), text) for number, text in enumerate(texts, start=1))
         batches = document_batches(items, lambda item: item[0], on_gpu=self._engine.on_gpu)
         return (
             result
@@ -76,23 +94,33 @@ class Resolver:
             for result in self._resolve(batch, given, given if singletons is None else singletons)
         )
 
-    def explain(self, text: Input, at: int, *, mentions: MentionSource = "predicted") -> "Explanation":
+    def explain(
+        self, text: Input, at: int, *, mentions: MentionSource = "predicted", format: str | None = None
+    ) -> "Explanation":
         """Why the shortest mention that holds the character ``at`` was linked as it was."""
-        return self._engine.explain(self._request(_document(text, 1), text, mentions == "given", True), at)
+        given = mentions == "given"
+        reading = _reading(_document(text, 1, format), given)
+        found = self._engine.explain(self._request(reading, text, given, True), reading.position(at))
+        return reading.restore_explanation(found)
 
     def _resolve(self, batch: list[tuple[Document, Input]], given: bool, singletons: bool) -> list[Result]:
-        analyses = self._engine.resolve([self._request(document, text, given, singletons) for document, text in batch])
+        readings = [(_reading(document, given), text) for document, text in batch]
+        analyses = self._engine.resolve([self._request(reading, text, given, singletons) for reading, text in readings])
         return [
-            assemble(document, analysis, singletons=singletons)
-            for (document, _), analysis in zip(batch, analyses, strict=True)
+            assemble(document, reading.restore(analysis), singletons=singletons)
+            for (document, _), (reading, _), analysis in zip(batch, readings, analyses, strict=True)
         ]
 
-    def _request(self, document: Document, text: Input, given: bool, singletons: bool) -> Request:
-        if given and document.mentions is None:
-            raise CorefnnError(f"{document.place} has no mentions of its own: give them, or let the model predict them")
-        # An engine never sees the answers. Unless they are to be used, annotated mentions must not even shape tokens.
-        question = replace(document, entities=None, mentions=document.mentions if given else None)
-        return Request(question, given, singletons, self._declared, text if _is_doc(text) else None)
+    def _request(self, reading: Reading, text: Input, given: bool, singletons: bool) -> Request:
+        doc = text if _is_doc(text) and reading.is_original else None
+        return Request(reading.document, given, singletons, self._declared, doc)
+
+
+def _reading(document: Document, given: bool) -> Reading:
+    if given and document.mentions is None:
+        raise CorefnnError(f"{document.place} has no mentions of its own: give them, or let the model predict them")
+    # An engine never sees the answers. Unless they are to be used, annotated mentions must not even shape tokens.
+    return Reading(replace(document, entities=None, mentions=document.mentions if given else None))
 
 
 def _is_doc(text: object) -> "TypeGuard[Doc]":
@@ -101,7 +129,12 @@ def _is_doc(text: object) -> "TypeGuard[Doc]":
     return tokens is not None and isinstance(text, tokens.Doc)
 
 
-def _document(text: Input, number: int) -> Document:
+def _document(text: Input, number: int, format: str | None) -> Document:
+    document = _as_document(text, number)
+    return document if format is None else with_text_format(document, format)
+
+
+def _as_document(text: Input, number: int) -> Document:
     if isinstance(text, Document):
         return text
     if _is_doc(text):

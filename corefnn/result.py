@@ -1,13 +1,17 @@
 """What resolving one document gives, and how it is made from an engine's analysis."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from corefnn.document import Document, Entity, Mention
+from corefnn.document import Document, Entity, Mention, Span
 from corefnn.engine import Analysis
+from corefnn.errors import CorefnnError
 from corefnn.formats import to_record
 from corefnn.text import rewriting
+from corefnn.text.chunks import Chunk, standing_alone
+from corefnn.text.cutting import cut, locate
+from corefnn.text.rewriting import Edit, Rewriter
 from corefnn.text.wording import Wording
 
 
@@ -30,10 +34,44 @@ class Result:
         """In the order of their first mentions."""
         return self.document.entities or ()
 
-    def rewrite(self, *, all_mentions: bool = False, min_confidence: float = 0.0) -> str:
-        """The text with each third-person pronoun, or every mention, replaced by its entity's name."""
-        return rewriting.rewrite(
-            self.document, self._wordings, all_mentions=all_mentions, min_confidence=min_confidence
+    def rewrite(self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool = False) -> str:
+        """The text with each third-person pronoun, or every mention, replaced by its entity's name.
+
+        ``min_confidence`` is the least that the whole chain of links back to the name may have. ``careful`` uses only
+        sure chains, names an entity at most once in a sentence, and leaves quotations alone.
+        """
+        edits = self.edits(all_mentions=all_mentions, min_confidence=min_confidence, careful=careful)
+        return rewriting.apply_edits(self.text, edits)
+
+    def edits(self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool = False) -> list[Edit]:
+        """The changes that `rewrite` makes with the same options, in text order. None overlap."""
+        return self._rewriter(all_mentions, min_confidence, careful).edits()
+
+    def chunks(
+        self,
+        size: int | None = None,
+        *,
+        spans: Iterable[Span | str] | None = None,
+        all_mentions: bool = False,
+        min_confidence: float = 0.0,
+        careful: bool = False,
+    ) -> list[Chunk]:
+        """Pieces that stand alone: each names its entities at their first mention there.
+
+        They are cut at sentence ends, and hold at most ``size`` characters of the original. Or ``spans`` gives another
+        splitter's pieces, as ``(start, end)`` or as their texts. The other options are those of `rewrite`.
+        """
+        if size is not None and spans is None:
+            pieces = cut(self.document, size)
+        elif spans is not None and size is None:
+            pieces = locate(self.document, spans)
+        else:
+            raise CorefnnError("chunks takes either a size in characters or another splitter's spans")
+        return standing_alone(self._rewriter(all_mentions, min_confidence, careful), pieces)
+
+    def _rewriter(self, all_mentions: bool, min_confidence: float, careful: bool) -> Rewriter:
+        return Rewriter(
+            self.document, self._wordings, all_mentions=all_mentions, min_confidence=min_confidence, careful=careful
         )
 
     def to_record(self) -> dict[str, Any]:
@@ -53,13 +91,12 @@ class Result:
 def assemble(document: Document, analysis: Analysis, *, singletons: bool) -> Result:
     """Follow the links to group the mentions into entities, and name each entity."""
     wordings = {linked.mention: linked.wording for linked in analysis.mentions}
+    tokenized = replace(document, tokens=analysis.tokens, sentences=analysis.sentences)
     entities = []
     for mentions in _groups(analysis):
         if singletons or len(mentions) > 1:
-            best = rewriting.best_mention(document.text, mentions, wordings)
-            entities.append(Entity(tuple(mentions), rewriting.name_of(document.text, best, wordings[best])))
-    resolved = replace(document, tokens=analysis.tokens, sentences=analysis.sentences, entities=tuple(entities))
-    return Result(resolved, wordings)
+            entities.append(Entity(tuple(mentions), rewriting.entity_name(tokenized, mentions, wordings)))
+    return Result(replace(tokenized, entities=tuple(entities)), wordings)
 
 
 def _groups(analysis: Analysis) -> list[list[Mention]]:

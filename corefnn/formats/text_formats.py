@@ -5,6 +5,7 @@ from collections.abc import Callable
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats.dialogue import as_srt, as_transcript, as_vtt
+from corefnn.formats.markdown import as_markdown
 
 
 def _plain(document: Document) -> Document:
@@ -13,6 +14,7 @@ def _plain(document: Document) -> Document:
 
 TEXT_FORMATS: dict[str, Callable[[Document], Document]] = {
     "text": _plain,
+    "markdown": as_markdown,
     "transcript": as_transcript,
     "vtt": as_vtt,
     "srt": as_srt,

@@ -66,8 +66,7 @@ DETERMINERS = {
     for word in words.split()
 }
 POSSESSIVE_ENDINGS = _words("'s '")
-FULL_FORMS = {"'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "is"}
-FULL_FORMS_BEFORE_PARTICIPLE = FULL_FORMS | {"'d": "had"}
+FULL_FORMS = {"'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "are"}
 
 MALE_TITLES = _words("mr mister sir lord king prince duke count baron uncle father brother master monsieur")
 FEMALE_TITLES = _words(

@@ -7,5 +7,8 @@ PRONOUNS = frozenset({"PRP", "PRP$"})
 PUNCTUATION = frozenset({"''", "``", ",", ".", ":", "-LRB-", "-RRB-", "HYPH", "NFP"})
 OPENERS = frozenset({"``", "-LRB-"})
 CLOSERS = frozenset({"''", "-RRB-"})
-ASIDE_STARTS = frozenset({",", ":", "-LRB-", "WDT", "WP", "WP$", "WRB"})
 CONTENT_TAGS = NOUNS | {"JJ", "JJR", "JJS", "CD", "VBG", "VBN", "FW"}
+ADJECTIVES = frozenset({"JJ", "JJR", "JJS"})
+FINITE_VERBS = frozenset({"VBD", "VBP", "VBZ", "MD"})
+PHRASE_STARTS = NOUNS | PRONOUNS | {"DT", "CD"}
+"""What the object of a verb begins with."""

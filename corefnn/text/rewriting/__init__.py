@@ -1,0 +1,7 @@
+"""Names entities, and rewrites a text with those names in place of pronouns."""
+
+from corefnn.text.rewriting.edits import Edit, apply_edits
+from corefnn.text.rewriting.naming import Wordings, entity_name, name_of
+from corefnn.text.rewriting.rewriter import CAREFUL_CONFIDENCE, Rewriter
+
+__all__ = ["CAREFUL_CONFIDENCE", "Edit", "Rewriter", "Wordings", "apply_edits", "entity_name", "name_of"]

@@ -1,0 +1,72 @@
+"""Chooses the mention that an entity is named after."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from corefnn.document import Document, Mention
+from corefnn.text.english import usage
+from corefnn.text.grammar import Kind
+from corefnn.text.prose import speaker_at, unmarked
+from corefnn.text.wording import Wording
+
+Wordings = Mapping[Mention, Wording]
+
+_PREFERENCE = (Kind.NAME, Kind.NOMINAL, Kind.PRONOUN, Kind.OTHER)
+
+
+def entity_name(document: Document, mentions: Sequence[Mention], wordings: Wordings) -> str:
+    """The words of its best mention or, if it has only pronouns, the label of the speaker who says "I".
+
+    The document must have its tokens.
+    """
+    person = is_person(mentions, wordings)
+    best = best_mention(document, mentions, wordings, person)
+    if label := wordings[best].kind == Kind.PRONOUN and speaker_label(document, mentions, wordings):
+        return label
+    return name_of(document, wordings[best], person) if best.end > best.start else ""
+
+
+def name_of(document: Document, wording: Wording, person: bool = False) -> str:
+    """A mention as a name: with no aside, clause or markup, and for a person with no office before it."""
+    name = wording.name
+    return words_between(document, name.personal_start if person else name.start, name.end)
+
+
+def words_between(document: Document, start: int, end: int) -> str:
+    """Some tokens as they are written, on one line."""
+    tokens = document.tokens or ()
+    return " ".join(unmarked(document, tokens[start][0], tokens[end - 1][1]).split())
+
+
+def best_mention(document: Document, mentions: Sequence[Mention], wordings: Wordings, person: bool) -> Mention:
+    """The commonest name, or failing that the first description, or the first pronoun."""
+
+    def rank(mention: Mention) -> tuple[bool, bool, int, bool]:
+        wording = wordings[mention]
+        is_predicate = wording.predicative and wording.kind == Kind.NOMINAL
+        return mention.start == mention.end, not wording.name.usable, _PREFERENCE.index(wording.kind), is_predicate
+
+    top = min(map(rank, mentions))
+    best = [mention for mention in mentions if rank(mention) == top]
+    if wordings[best[0]].kind != Kind.NAME or len(best) == 1:
+        return best[0]
+    names = [name_of(document, wordings[mention], person) for mention in best]
+    return best[names.index(Counter(names).most_common(1)[0][0])]
+
+
+def usual_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> set[str]:
+    """Whichever of "he", "she" and "it" the entity has most often; several if they tie."""
+    forms = (wordings[mention].pronoun for mention in mentions)
+    counts = Counter(usage.SINGULAR_PRONOUNS[form] for form in forms if form in usage.SINGULAR_PRONOUNS)
+    return {pronoun for pronoun, count in counts.items() if count == max(counts.values())}
+
+
+def is_person(mentions: Sequence[Mention], wordings: Wordings) -> bool:
+    return not usual_pronouns(mentions, wordings).isdisjoint({"he", "she"})
+
+
+def speaker_label(document: Document, mentions: Sequence[Mention], wordings: Wordings) -> str | None:
+    """The speaker in whose turns the entity is most often "I"."""
+    own = (mention for mention in mentions if wordings[mention].pronoun in usage.SPEAKER_PRONOUNS)
+    speakers = Counter(speaker for mention in own if (speaker := speaker_at(document, mention.start)))
+    return speakers.most_common(1)[0][0] if speakers else None

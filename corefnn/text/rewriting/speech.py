@@ -1,0 +1,47 @@
+"""Tells which characters of a document lie inside quotations."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from operator import itemgetter
+
+from corefnn.document import Document, Span
+from corefnn.text.prose import unmarked
+from corefnn.text.quotations import find_quotations
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
+
+
+class Speech:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    def quotation_at(self, character: int) -> Span | None:
+        index = bisect_right(self._quotations, character, key=itemgetter(0)) - 1
+        return self._quotations[index] if index >= 0 and character < self._quotations[index][1] else None
+
+    @cached_property
+    def _quotations(self) -> list[Span]:
+        """The outermost of the engine's, or else of those that the quotation marks show."""
+        if self._document.quotations is None:
+            return _between_marks(self._document)
+        outermost: list[Span] = []
+        for quotation in self._document.quotations:
+            if not outermost or quotation.end > outermost[-1][1]:
+                outermost.append((quotation.start, quotation.end))
+        return outermost
+
+
+def _between_marks(document: Document) -> list[Span]:
+    tokens = document.tokens or ()
+    gaps = zip((0, *(end for _, end in tokens)), (start for start, _ in tokens), strict=False)
+    spaced = [bool(unmarked(document, start, end)) for start, end in gaps]
+    if document.prose is None:
+        starts = [match.end() for match in _BLANK_LINE.finditer(document.text)]
+    else:
+        starts = [start for start, _ in document.prose]
+    starts += [turn.start for turn in document.turns]
+    paragraphs = sorted({0, *(bisect_left(tokens, start, key=itemgetter(0)) for start in starts)} - {len(tokens)})
+    return [
+        (tokens[start][0], tokens[end - 1][1]) for start, end in find_quotations(document.words, spaced, paragraphs)
+    ]

@@ -1,0 +1,37 @@
+"""How a mention reads: what is needed to name an entity after it, or to put another phrase in its place.
+
+It is worked out from words and tags alone, so that it serves every engine. Positions are tokens.
+"""
+
+from typing import NamedTuple
+
+from corefnn.text import english
+from corefnn.text.grammar import Kind
+from corefnn.text.wording.as_name import AsName, as_name
+from corefnn.text.wording.phrases import Phrase, Tagged
+from corefnn.text.wording.slots import Slot, slot
+
+__all__ = ["AsName", "Phrase", "Slot", "Tagged", "Wording", "wording"]
+
+
+class Wording(NamedTuple):
+    kind: int
+    pronoun: str
+    """Its normal form if it is a personal pronoun, and otherwise empty."""
+    plural: bool
+    predicative: bool
+    name: AsName
+    slot: Slot | None
+    """None where another phrase would read wrongly in its place."""
+
+    @property
+    def third_person_pronoun(self) -> bool:
+        return bool(self.pronoun) and english.PRONOUNS[self.pronoun].person == 3
+
+
+def wording(text: Tagged, phrase: Phrase) -> Wording:
+    form = text.form(phrase.head)
+    pronoun = form if phrase.kind == Kind.PRONOUN and form in english.PERSONAL_PRONOUNS else ""
+    name = as_name(text, phrase)
+    plural = phrase.plural or phrase.coordinated
+    return Wording(phrase.kind, pronoun, plural, phrase.predicative, name, slot(text, phrase, name))

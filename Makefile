@@ -1,6 +1,8 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3.12 || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
+# The install compiles nothing, so without this every new process would compile torch, spaCy and Lightning again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from corefnn.document import Mention, Span
 from corefnn.text.grammar import Kind
-from corefnn.text.rewriting import Edit, Rewriter, apply_edits
+from corefnn.text.rewriting import CAREFUL_CONFIDENCE, Edit, Rewriter, apply_edits
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def standing_alone(rewriter: Rewriter, spans: Iterable[Span]) -> list[Chunk]:
                 continue
             if _names_itself(rewriter, mention):
                 named.add(owners[mention])
-            elif _is_vague(rewriter, mention) and (edit := rewriter.edit(mention)) and edit.end <= end:
+            elif (edit := _edit(rewriter, mention)) and edit.end <= end:
                 named.add(owners[mention])
                 edits.append(edit)
         chunks.append(Chunk(document.id, start, end, apply_edits(document.text, edits, start, end), tuple(edits)))
@@ -53,8 +53,11 @@ def _names_itself(rewriter: Rewriter, mention: Mention) -> bool:
     return rewriter.is_named(mention) or rewriter.wordings[mention].kind == Kind.NAME
 
 
-def _is_vague(rewriter: Rewriter, mention: Mention) -> bool:
-    """Whether it is a pronoun to replace, or a bare description such as "the firm" of something with a proper name."""
+def _edit(rewriter: Rewriter, mention: Mention) -> Edit | None:
+    """A bare description such as "the firm" gives way to a proper name too, but only on a sure chain of links."""
+    if rewriter.wants(mention):
+        return rewriter.edit(mention)
     name = rewriter.wordings[mention].name
     is_bare = name.end - name.start == 2 and mention.text.lower().startswith(("the ", "this ", "these "))
-    return rewriter.wants(mention) or (is_bare and rewriter.has_proper_name(mention))
+    edit = rewriter.edit(mention) if is_bare and rewriter.has_proper_name(mention) else None
+    return edit if edit and (edit.confidence or 0) >= CAREFUL_CONFIDENCE else None

@@ -5,7 +5,7 @@ from corefnn.text.english import FEMALE_TITLES, MALE_TITLES, TITLES, _words
 COURTESY_TITLES = MALE_TITLES | FEMALE_TITLES | _words("dr doctor st saint pope emperor empress")
 """These stay with a name, where an office such as "Prime Minister" goes."""
 OFFICES = TITLES - COURTESY_TITLES | _words("ceo cfo cto mp rep chair chief head pres spokesperson")
-NAME_PARTICLES = _words("de del della der den di da du des dos la le van von bin ibn al el ben ter the of")
+NAME_PARTICLES = _words("de del della der den di da du des dos la le van von bin ibn al el ben ter")
 NAME_SUFFIXES = _words("jr sr ii iii iv")
 
 ARTICLES = _words("a an")
@@ -22,6 +22,10 @@ NON_REFERRING = _words(
 )
 """A phrase that begins with one of these picks out nothing that could be named."""
 
+TAIL_OPENERS = _words("that because if while as like unlike than since after before until")
+"""What follows one of these is no part of a name."""
+
+COLLECTIVES = _words("group pair class side majority")
 SUBJECTS_OF_PLURAL_VERBS = _words("i we you they")
 SINGULAR_VERBS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 SINGULAR_PRONOUNS = {

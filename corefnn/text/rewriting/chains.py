@@ -94,11 +94,13 @@ def _chain_confidences(mentions: Sequence[Mention], anchors: set[Mention]) -> li
 
 def _agrees(form: str, usual: set[str], source: Source, wordings: Wordings) -> bool:
     pronoun = usage.SINGULAR_PRONOUNS.get(form)
-    if pronoun is None:  # "they" may be one person or a firm, but not one who is also "he" or "she"
-        return usual.isdisjoint({"he", "she"}) or (isinstance(source, Mention) and wordings[source].plural)
-    if not isinstance(source, Mention):
-        return pronoun in usual and not isinstance(source, Group)
+    if isinstance(source, Group):
+        return pronoun is None
+    if isinstance(source, str):
+        return pronoun in usual
     wording = wordings[source]
+    if pronoun is None:  # "they" may be one person or a firm, but not one who is also "he" or "she"
+        return wording.plural or (wording.name.may_be_they and usual.isdisjoint({"he", "she"}))
     # A plural name, such as "the United States", can be "it".
     if wording.plural and not (wording.kind == Kind.NAME and pronoun == "it"):
         return False

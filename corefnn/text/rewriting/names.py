@@ -75,22 +75,30 @@ class Names:
     def _mention_name(self, source: Mention, person: bool, place: Mention, depth: int) -> Name | None:
         wording = self._wordings[source]
         name = wording.name
-        start = name.personal_start if person else name.start
-        if self._tokens[start][0] <= place.start < self._tokens[name.end - 1][1]:
+        start, end = name.span(person)
+        if self._tokens[start][0] <= place.start < self._tokens[end - 1][1]:
             return None
         swaps = {first: (last, "the") for first, last in name.articles if first >= start}
+        if person and name.is_bare:
+            swaps.setdefault(start, (start, "the"))
         confidence: float | None = 1.0
         for token in name.pronouns:
-            if token >= start and not self._may_stay(self._tokens[token], place):
+            if start <= token < end and not self._may_stay(self._tokens[token], place):
                 inner = self._mentions.get(self._tokens[token])
                 owner = self._name(inner, place, depth + 1)
                 if inner is None or owner is None or (slot := self._wordings[inner].slot) is None:
                     return None
                 swaps[token] = (token + 1, owner.possessive if slot.possessive else owner.words)
                 confidence = product(confidence, owner.confidence)
-        words, core = (self._spell(name, start, end, swaps) for end in (name.end, name.core_end))
-        has_fixed_case = wording.kind == Kind.NAME and name.end - start == 1 and start not in swaps
-        return Name(words, self._possessive(core, name.ends_in_plural), wording.plural, confidence, has_fixed_case)
+        words, core = (self._spell(name, start, stop, swaps) for stop in (end, min(end, name.core_end)))
+        has_fixed_case = wording.kind == Kind.NAME and end - start == 1 and start not in swaps
+        return Name(
+            words,
+            self._possessive(core, name.ends_in_plural and end == name.end),
+            wording.plural,
+            confidence,
+            has_fixed_case,
+        )
 
     def _may_stay(self, span: Span, place: Mention) -> bool:
         """Whether a pronoun inside a name, such as "my", means the same where the name is put."""
@@ -104,17 +112,19 @@ class Names:
 
     def _spell(self, name: AsName, start: int, end: int, swaps: dict[int, tuple[int, str]]) -> str:
         """The tokens on one line. ``swaps`` gives, by first token, the end of what is replaced and the new words."""
-        pieces, done = [], self._tokens[start][0]
+        opening = self._tokens[start][0]
+        loses_capital = start == name.start and not self._keeps_capital(name)
+
+        def written(first: int, last: int) -> str:
+            words = unmarked(self._document, first, last)
+            return words[:1].lower() + words[1:] if loses_capital and first == opening else words
+
+        pieces, done = [], opening
         for first, (last, words) in sorted(swaps.items()):
             if first < end:
-                pieces += [unmarked(self._document, done, self._tokens[first][0]), words, " " * (first == last)]
+                pieces += [written(done, self._tokens[first][0]), words if last > first else f"{words} "]
                 done = self._tokens[last - 1][1] if last > first else self._tokens[first][0]
-        pieces.append(unmarked(self._document, done, self._tokens[end - 1][1]))
-        if start == name.start and not self._keeps_capital(name):
-            opening = 0 if start not in swaps else 3 if swaps[start][0] == start else None
-            if opening is not None:
-                pieces[opening] = pieces[opening][:1].lower() + pieces[opening][1:]
-        return " ".join("".join(pieces).split())
+        return " ".join("".join([*pieces, written(done, self._tokens[end - 1][1])]).split())
 
     def _keeps_capital(self, name: AsName) -> bool:
         """How the text writes the word in mid-sentence decides. In doubt it stays: it may be a name."""

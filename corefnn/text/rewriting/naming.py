@@ -28,8 +28,7 @@ def entity_name(document: Document, mentions: Sequence[Mention], wordings: Wordi
 
 def name_of(document: Document, wording: Wording, person: bool = False) -> str:
     """A mention as a name: with no aside, clause or markup, and for a person with no office before it."""
-    name = wording.name
-    return words_between(document, name.personal_start if person else name.start, name.end)
+    return words_between(document, *wording.name.span(person))
 
 
 def words_between(document: Document, start: int, end: int) -> str:
@@ -51,7 +50,16 @@ def best_mention(document: Document, mentions: Sequence[Mention], wordings: Word
     if wordings[best[0]].kind != Kind.NAME or len(best) == 1:
         return best[0]
     names = [name_of(document, wordings[mention], person) for mention in best]
-    return best[names.index(Counter(names).most_common(1)[0][0])]
+    commonest = Counter(map(_without_article, names)).most_common(1)[0][0]
+    # Before another noun "the White House" loses its article, so a third of the uses are enough to show that it has one.
+    alike = [(mention, name) for mention, name in zip(best, names, strict=True) if _without_article(name) == commonest]
+    with_article = [mention for mention, name in alike if name != commonest]
+    bare = [mention for mention, name in alike if name == commonest]
+    return with_article[0] if 2 * len(with_article) >= len(bare) else bare[0]
+
+
+def _without_article(name: str) -> str:
+    return name.removeprefix("the ").removeprefix("The ")
 
 
 def usual_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> set[str]:
@@ -62,7 +70,11 @@ def usual_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> set[str]:
 
 
 def is_person(mentions: Sequence[Mention], wordings: Wordings) -> bool:
-    return not usual_pronouns(mentions, wordings).isdisjoint({"he", "she"})
+    """Whether it is mostly "he" or "she" or, with no such pronoun, has a title and is also called by its surname."""
+    if usual := usual_pronouns(mentions, wordings):
+        return not usual.isdisjoint({"he", "she"})
+    surnames = {mention.text.rpartition(" ")[2] for mention in mentions if wordings[mention].name.title}
+    return any(mention.text in surnames for mention in mentions)
 
 
 def speaker_label(document: Document, mentions: Sequence[Mention], wordings: Wordings) -> str | None:

@@ -57,7 +57,11 @@ class Rewriter:
         if self._careful and self._speech.quotation_at(mention.start):
             return None
         name = self._names.of(mention)
-        if name is None or not (name.plural or slot.takes_singular):
+        if name is None:
+            return None
+        if self.wordings[mention].pronoun == "they" and name.words.endswith("s"):
+            name = name._replace(plural=True)  # taggers often take a name such as "the Swans" for a singular
+        if not (name.plural or slot.takes_singular):
             return None
         confidence = None if name.confidence is None else round(name.confidence, 3)
         end, replacement = self._fitted(name, slot)
@@ -82,8 +86,8 @@ class Rewriter:
             return False
         source, person, *_ = self._names.namings[mention]
         assert isinstance(source, Mention)
-        own, best = self.wordings[mention].name, self.wordings[source].name
-        return own.end - own.start >= best.end - (best.personal_start if person else best.start)
+        own, (start, end) = self.wordings[mention].name, self.wordings[source].name.span(person)
+        return own.end - own.start >= end - start
 
     def _is_whole_words(self, mention: Mention) -> bool:
         first, last = self.document.token_span(mention.start, mention.end)
@@ -102,9 +106,9 @@ class Rewriter:
             text, verb = self.document.text, slot.verb.plural if name.plural else slot.verb.singular
             written = text[start:stop].lower()
             # "Greta's bought" reads well, but not "James's going" or "the mayor of Oslo's leaving".
-            takes_s = words[-1].isalpha() and words[-1] not in "sxz" and " of " not in words and not name.plural
-            is_kept = written == verb or (written[1:] == "s" and takes_s and name.possessive[:-2] == name.words)
-            if not is_kept:
+            is_short = words.count(" ") < 3 and " of " not in words
+            takes_s = is_short and words[-1].isalpha() and words[-1] not in "sxz" and not name.plural
+            if not (written == verb or (written in ("'s", "’s") and takes_s)):
                 words, end = f"{words}{text[end:start] or ' '}{verb}", stop
         return end, words.upper() if slot.shouted and "`" not in words else words
 

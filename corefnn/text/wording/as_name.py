@@ -5,7 +5,7 @@ from typing import NamedTuple
 from corefnn.document import Span
 from corefnn.text import english
 from corefnn.text.english import penn, usage
-from corefnn.text.grammar import Kind
+from corefnn.text.grammar import Kind, SemanticClass
 from corefnn.text.wording.people import personal_name
 from corefnn.text.wording.phrases import Phrase, Tagged
 
@@ -14,6 +14,8 @@ _LONG_NAME = 7
 _LONGEST_NAME = 12
 _NAME_TAGS = penn.NOUNS | penn.ADJECTIVES | {"DT", "CD", "IN", "CC", "HYPH", "POS", "PRP$", "$"}
 _LAST_TAGS = penn.NOUNS | {"CD"}
+_DETERMINERS = frozenset({"DT", "PRP$", "POS", "CD"})
+_MAY_BE_THEY = (SemanticClass.UNKNOWN, SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.LOCATION)
 _QUOTES = frozenset('"“”‘«»')
 _BRACKETS = frozenset("()[]{}<>|;:—–")
 
@@ -24,8 +26,8 @@ class AsName(NamedTuple):
     """Where it ends, less any possessive ending, aside or clause."""
     core_end: int
     """Where it ends before a possessive ending: "the mayor of Oslo", but not "in the blue coat"."""
-    personal_start: int
-    """Where it starts if it names a person, less any office or description."""
+    personal: Span
+    """What is left of it if it names a person: no office, description or employer."""
     usable: bool = False
     """False for what can't stand in a pronoun's place: pronouns, clauses, "no driver", "one of them"."""
     title: str = ""
@@ -35,16 +37,23 @@ class AsName(NamedTuple):
     pronouns: tuple[int, ...] = ()
     """The personal pronouns in it, as in "his dentist"."""
     ends_in_plural: bool = False
+    may_be_they: bool = True
+    """False for a singular noun that names no person, group or establishment."""
+    is_bare: bool = False
+    """Whether it is a singular description with no determiner, such as "carrier"."""
     keeps_capital: bool | None = True
     """Whether its first letter stays as it is in mid-sentence; None if its tag leaves that in doubt."""
+
+    def span(self, person: bool) -> Span:
+        return self.personal if person else (self.start, self.end)
 
 
 def as_name(text: Tagged, phrase: Phrase) -> AsName:
     start, whole_end = phrase.start, _before_possessive(text, phrase)
     if phrase.kind not in (Kind.NAME, Kind.NOMINAL):
-        return AsName(start, whole_end, whole_end, start)
+        return AsName(start, whole_end, whole_end, (start, whole_end))
     if _is_quoted_title(text, start, whole_end):
-        return AsName(start, whole_end, whole_end, start, usable=whole_end - start <= _LONGEST_NAME)
+        return AsName(start, whole_end, whole_end, (start, whole_end), usable=whole_end - start <= _LONGEST_NAME)
     while start < phrase.head and (text.word(start).lower() in usage.FOCUS_WORDS or text.tag(start) in ",:"):
         start += 1
 
@@ -53,18 +62,26 @@ def as_name(text: Tagged, phrase: Phrase) -> AsName:
     end, core_end = (whole_end, whole_end) if phrase.coordinated else _ends(text, start, noun, whole_end)
     is_personal = phrase.kind == Kind.NAME and not phrase.coordinated
     personal_start, title = personal_name(text, start, noun) if is_personal else (start, "")
+    is_full_name = is_personal and personal_start < noun and text.tags[personal_start] != "DT"
+    is_one_thing = phrase.kind == Kind.NOMINAL and not phrase.plural and not phrase.coordinated
     return AsName(
         start,
         end,
         core_end,
-        personal_start,
+        (personal_start, noun + 1 if is_full_name and text.tag(noun + 1) == "IN" and not title else end),
         usable=_refers(text, start, counted, noun, phrase) and _is_noun_phrase(text, start, end, noun),
         title=title,
         articles=_articles(text, start, counted, end, phrase, narrowed=_is_narrowed(text, end, whole_end)),
         pronouns=tuple(token for token in range(start, end) if text.tags[token] in penn.PRONOUNS),
         ends_in_plural=text.tags[core_end - 1] in penn.PLURAL_NOUNS,
+        may_be_they=not is_one_thing or "CD" in text.tags[start:noun] or _may_be_they(text.form(noun)),
+        is_bare=is_one_thing and text.words[noun].islower() and _DETERMINERS.isdisjoint(text.tags[start:noun]),
         keeps_capital=_keeps_capital(text, start, end, phrase),
     )
+
+
+def _may_be_they(noun: str) -> bool:
+    return noun in usage.COLLECTIVES or english.noun(noun).semantic_class in _MAY_BE_THEY
 
 
 def _before_possessive(text: Tagged, phrase: Phrase) -> int:
@@ -118,7 +135,7 @@ def _ends(text: Tagged, start: int, noun: int, limit: int) -> tuple[int, int]:
     in_core = True
     for token in range(noun + 1, limit):
         tag, form = text.tags[token], text.form(token)
-        opens_clause = form in ("that", "because", "if", "while", "as") or (tag == "DT" and token == end)
+        opens_clause = form in usage.TAIL_OPENERS or (tag == "DT" and token == end)
         in_title = text.is_capitalized(token) and text.is_capitalized(noun) and tag != "PRP"
         if not (in_title or (tag in _NAME_TAGS and not opens_clause)) or text.sentences[token] != text.sentences[noun]:
             break
@@ -170,12 +187,17 @@ def _articles(text: Tagged, start: int, counted: int, end: int, phrase: Phrase, 
         spans = [(start, start)]  # "the two men"
     elif counted > start:
         spans = [(start, counted)] if text.tags[counted] not in ("DT", "PRP$") else []
-    elif narrowed and phrase.kind == Kind.NOMINAL and text.tags[start] not in ("DT", "PRP$"):
-        spans = [] if "POS" in text.tags[start:end] else [(start, start)]
+    elif text.tags[start] not in ("DT", "PRP$") and "POS" not in text.tags[start:end]:
+        is_cut_off = text.form(start - 1) == "the" and not phrase.possessive and _ends_phrase(text, phrase.end)
+        spans = [(start, start)] if is_cut_off or (narrowed and phrase.kind == Kind.NOMINAL) else []
     if phrase.coordinated:
         later = [token for token in range(counted + 1, end) if text.tags[token - 1] in ("CC", ",")]
         spans += [(token, token + 1) for token in later if text.words[token] in usage.ARTICLES]
     return tuple(spans)
+
+
+def _ends_phrase(text: Tagged, token: int) -> bool:
+    return text.tag(token) not in penn.NOUNS | penn.ADJECTIVES | {"HYPH", "CD", "CC", "VBG", "VBN"}
 
 
 def _keeps_capital(text: Tagged, start: int, end: int, phrase: Phrase) -> bool | None:
@@ -187,6 +209,8 @@ def _keeps_capital(text: Tagged, start: int, end: int, phrase: Phrase) -> bool |
     if tag in penn.PROPER_NOUNS or phrase.demonym or (phrase.kind == Kind.NAME and start == phrase.head):
         return True
     if tag in penn.NOUNS:
-        is_common = english.noun(word.lower() if tag == "NN" else english.singular(word.lower())).noun_class
-        return False if is_common else None
+        sense = english.noun(word.lower() if tag == "NN" else english.singular(word.lower()))
+        # With no article, a word such as "Tenant" or "Mother" serves as a name.
+        is_role = tag == "NN" and end - start == 1 and sense.semantic_class == SemanticClass.PERSON
+        return None if is_role or sense == english.UNKNOWN_NOUN else False
     return None if end - start == 1 or word.endswith(("ish", "ese", "ian", "can")) else False

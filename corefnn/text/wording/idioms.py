@@ -10,19 +10,19 @@ _JOINERS = frozenset("/\\-_=@#$<>|+")
 def is_fixed(text: Tagged, token: int) -> bool:
     """Whether the pronoun at this token has to stay."""
     return (
-        _is_part_of_word(text, token)
+        is_part_of_word(text, token, token + 1)
         or _is_in_set_phrase(text, token)
         or _is_question_tag(text, token)
         or (text.form(token) == english.EXPLETIVE and _is_dummy_subject(text, token))
     )
 
 
-def _is_part_of_word(text: Tagged, token: int) -> bool:
-    """As in "he/she", "she-wolf", "example.it", "let's" and "'Tis"."""
-    before = text.word(token - 1) if text.is_attached(token) else ""
-    after = text.word(token + 1) if text.is_attached(token + 1) else ""
-    in_address = (before == "." and text.words[token].islower()) or (
-        after == "." and text.is_attached(token + 2) and text.word(token + 2).islower()
+def is_part_of_word(text: Tagged, start: int, end: int) -> bool:
+    """As in "he/she", "she-wolf", "example.it" and "let's"."""
+    before = text.word(start - 1) if text.is_attached(start) else ""
+    after = text.word(end) if text.is_attached(end) else ""
+    in_address = (before == "." and text.words[start].islower()) or (
+        after == "." and text.is_attached(end + 1) and text.word(end + 1).islower()
     )
     return before in _JOINERS or after in _JOINERS or before[-1:].isalnum() or after[:1].isalnum() or in_address
 

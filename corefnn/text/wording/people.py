@@ -30,13 +30,14 @@ def personal_name(text: Tagged, start: int, last: int) -> tuple[int, str]:
 
 
 def _first_capitalized(text: Tagged, start: int, last: int) -> int | None:
-    """The first of the capitalized words that end at ``last``, over hyphens and particles such as "van"."""
+    """The first of the capitalized words that end at ``last``, with particles such as "van"."""
     first = None
     for token in range(last, start - 1, -1):
         is_proper = text.tags[token] in penn.PROPER_NOUNS or token == last or not text.opens_sentence(token)
-        if text.is_capitalized(token) and (is_proper or text.form(token) in english.TITLES):
+        is_particle = first is not None and text.words[token] in usage.NAME_PARTICLES
+        if is_particle or (text.is_capitalized(token) and (is_proper or text.form(token) in english.TITLES)):
             first = token
-        elif first is None or not (text.words[token] in usage.NAME_PARTICLES or text.words[token] in ("-", ".")):
+        elif first is None or text.words[token] not in ("of", "the", "-", "."):
             break
     return first
 

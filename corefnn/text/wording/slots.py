@@ -6,7 +6,7 @@ from corefnn.text import english
 from corefnn.text.english import penn, usage
 from corefnn.text.grammar import Kind
 from corefnn.text.wording.as_name import AsName
-from corefnn.text.wording.idioms import is_fixed
+from corefnn.text.wording.idioms import is_fixed, is_part_of_word
 from corefnn.text.wording.phrases import Phrase, Tagged
 
 _FARTHEST_VERB = 40
@@ -40,8 +40,7 @@ def slot(text: Tagged, phrase: Phrase, name: AsName) -> Slot | None:
 
 def _noun_slot(text: Tagged, phrase: Phrase, name: AsName) -> Slot | None:
     """An aside after the phrase stays. One with a clause or a long tail stays whole, as its words would be lost."""
-    modifies_noun = not phrase.possessive and text.tag(phrase.end) in penn.NOUNS and not _ends_sentence(text, phrase)
-    if phrase.predicative or not name.usable or name.start > phrase.start or modifies_noun:
+    if phrase.predicative or not name.usable or name.start > phrase.start or _is_fragment(text, phrase):
         return None
     capital = text.is_capitalized(phrase.start) and text.opens_sentence(phrase.start)
     if name.end == phrase.end:
@@ -51,8 +50,13 @@ def _noun_slot(text: Tagged, phrase: Phrase, name: AsName) -> Slot | None:
     return Slot(name.end, False, capital) if text.tags[name.end] in (",", "-LRB-") else None
 
 
-def _ends_sentence(text: Tagged, phrase: Phrase) -> bool:
-    return text.sentences[phrase.end - 1] != text.sentences[phrase.end]
+def _is_fragment(text: Tagged, phrase: Phrase) -> bool:
+    """Whether it is only a part of a phrase, as in "the Oslo office", "Python 3.12" and "Oslo/Bergen"."""
+    last = phrase.end - 1
+    if is_part_of_word(text, phrase.start, phrase.end) or (text.form(last) == "'" and text.word(last - 1)[-1:] != "s"):
+        return True
+    is_modifier = not phrase.possessive and text.tag(phrase.end) in penn.NOUNS | {"CD"}
+    return is_modifier and text.sentences[last] == text.sentences[phrase.end]
 
 
 def _pronoun_slot(text: Tagged, phrase: Phrase) -> Slot | None:
@@ -61,18 +65,17 @@ def _pronoun_slot(text: Tagged, phrase: Phrase) -> Slot | None:
     shouted = len(word) > 1 and word.isupper()
     # Amid small letters, "IT" and "US" are abbreviations.
     is_abbreviation = shouted and not (text.word(token - 1).isupper() or text.word(token + 1).isupper())
-    if phrase.end - token > 1 or is_abbreviation or is_fixed(text, token):
+    is_no_noun_phrase = form in english.PLACE_PRONOUNS or text.tags[token].startswith("W")
+    if phrase.end - token > 1 or is_abbreviation or is_no_noun_phrase or is_fixed(text, token):
         return None
     possessive = phrase.possessive or form in english.POSSESSIVE_PRONOUNS or text.tags[token] == "PRP$"
     capital = text.is_capitalized(token) and (form != "i" or text.opens_sentence(token))
     if possessive:
         return Slot(phrase.end, True, capital, shouted)
-    verb = _contraction(text, token + 1) or (_plural_verb(text, token) if _is_plural_subject(form) else None)
-    return Slot(phrase.end, False, capital, shouted, verb, not _is_plural_subject(form) or _may_be_one(text, token))
-
-
-def _is_plural_subject(form: str) -> bool:
-    return form in usage.SUBJECTS_OF_PLURAL_VERBS
+    verb = _contraction(text, token + 1)
+    if form not in usage.SUBJECTS_OF_PLURAL_VERBS:
+        return Slot(phrase.end, False, capital, shouted, verb)
+    return Slot(phrase.end, False, capital, shouted, verb or _plural_verb(text, token), _may_be_one(text, token))
 
 
 def _contraction(text: Tagged, token: int) -> Verb | None:
@@ -91,12 +94,10 @@ def _contraction(text: Tagged, token: int) -> Verb | None:
 def _plural_verb(text: Tagged, subject: int) -> Verb | None:
     token = text.past_adverbs(subject + 1)
     form = text.form(token)
-    is_inverted = text.form(subject - 1) in usage.AUXILIARIES or text.tag(subject - 1) == "MD"
-    if (
-        form == "ai"
-        or not (text.tag(token) == "VBP" or form in ("were", "are", "am"))
-        or (is_inverted and form == "have")
-    ):
+    is_present = (text.tag(token) == "VBP" and form != "ai") or form in ("were", "are", "am")
+    is_inverted = form == "have" and (text.form(subject - 1) in usage.AUXILIARIES or text.tag(subject - 1) == "MD")
+    is_conjunct = text.form(subject) == "i" and text.form(subject - 1) == "and" and text.tag(subject - 2) == "NNP"
+    if not is_present or is_inverted or is_conjunct:
         return None
     return Verb(token, _singular(form), "are" if form == "am" else form)
 

@@ -1,0 +1,32 @@
+from corefnn.document import Document, Group, Markup, Quotation, Turn
+from corefnn.engine import Analysis
+from corefnn.text.reading import Reading
+
+TEXT = "A: *Ana* and\n>Bo\nB: “they” `x`"
+ORIGINAL = Document(
+    "1",
+    TEXT,
+    turns=(Turn(3, 16, "A"), Turn(20, 30, "B")),
+    prose=((3, 16), (20, 30)),
+    markup=(Markup(3, 4), Markup(7, 8), Markup(12, 14, " "), Markup(27, 30, "Longer")),
+)
+
+
+def test_an_engine_gets_only_the_prose_with_its_turns():
+    document = Reading(ORIGINAL).document
+    assert document.text == "Ana and Bo\n\n“they” Longer"
+    assert document.turns == (Turn(0, 10, "A"), Turn(12, 25, "B"))
+    assert (document.prose, document.markup) == (None, ())
+
+
+def test_tokens_quotations_and_groups_move_back():
+    found = Analysis(((0, 3), (8, 10), (19, 25)), (0,), (), (Quotation(12, 18),), (Group(13, 17, ((0, 3), (8, 10))),))
+    restored = Reading(ORIGINAL).restore(found)
+    assert [TEXT[start:end] for start, end in restored.tokens] == ["Ana", "Bo", "`x`"]
+    assert restored.quotations == (Quotation(20, 26),)
+    assert restored.groups == (Group(21, 25, ((4, 7), (14, 16))),)
+
+
+def test_plain_text_is_read_as_it_is():
+    document = Document("1", TEXT)
+    assert Reading(document).document is document

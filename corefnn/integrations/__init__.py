@@ -1,0 +1,1 @@
+"""Rewriting inside other libraries' pipelines. Each module needs its own extra."""

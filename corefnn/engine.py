@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
-from corefnn.document import Document, Mention, Span
+from corefnn.document import Document, Group, Mention, Quotation, Span
 from corefnn.errors import CorefnnError
 from corefnn.text.names import Declared
 from corefnn.text.wording import Wording
@@ -54,6 +54,9 @@ class Analysis:
     """Each sentence's first token."""
     mentions: tuple[Linked, ...]
     """In text order: by first token, and the longer first."""
+    quotations: tuple[Quotation, ...] | None = None
+    """Here a ``speaker`` is the index of one of that entity's `mentions`. None if the engine doesn't look for them."""
+    groups: tuple[Group, ...] | None = None
 
 
 @runtime_checkable

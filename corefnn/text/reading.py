@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from corefnn.document import Document, Mention, Span, Turn
+from corefnn.document import Document, Group, Mention, Quotation, Span, Turn
 from corefnn.engine import Analysis
 from corefnn.errors import CorefnnError
 from corefnn.text.prose import markup_in
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from corefnn.explanation import Explanation
 
 _BETWEEN_STRETCHES = "\n\n"
+_Stretch = TypeVar("_Stretch", Quotation, Group)
 
 
 class _Piece(NamedTuple):
@@ -49,7 +50,12 @@ class Reading:
             return analysis
         mentions = (linked._replace(mention=self.restore_mention(linked.mention)) for linked in analysis.mentions)
         tokens = tuple(self.to_original(*token) for token in analysis.tokens)
-        return replace(analysis, tokens=tokens, mentions=tuple(mentions))
+        quotations = analysis.quotations and tuple(map(self._moved, analysis.quotations))
+        groups = analysis.groups and tuple(
+            replace(self._moved(group), members=tuple(self.to_original(*member) for member in group.members))
+            for group in analysis.groups
+        )
+        return replace(analysis, tokens=tokens, mentions=tuple(mentions), quotations=quotations, groups=groups)
 
     def restore_explanation(self, explanation: "Explanation") -> "Explanation":
         def restored(mention: Mention | None) -> Mention | None:
@@ -86,6 +92,10 @@ class Reading:
         if start >= end:
             raise CorefnnError(f"{self.original.place}: character {character} is not in its prose")
         return start
+
+    def _moved(self, stretch: _Stretch) -> _Stretch:
+        start, end = self.to_original(stretch.start, stretch.end)
+        return replace(stretch, start=start, end=end)
 
     def _read(self) -> str:
         text, parts, length = self.original.text, [], 0

@@ -12,6 +12,7 @@ from safetensors.torch import save as serialize
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
+from corefnn.parsed.encoders.huggingface import HuggingFace
 from corefnn.parsed.features.templates import Templates, levels
 from corefnn.parsed.syntax import labels
 from corefnn.parsed.system import Design, System
@@ -28,7 +29,7 @@ def save(
         tensors[name] = (tensor.half() if halved else tensor.clone()).cpu().contiguous()
     config = {
         "feature_schema": fingerprint(system),
-        "design": system.design.model_dump(mode="json"),
+        "design": _pinned_design(system),
         "about": about or {},
     }
     checkpoint.write(folder, config, serialize(tensors), card)
@@ -62,6 +63,16 @@ def fingerprint(system: System) -> str:
     ]
     schema = [layouts, labels.TAGS, labels.RELATIONS, labels.ENTITY_LABELS]
     return checkpoint.checksum(json.dumps(schema).encode())[:16]
+
+
+def _pinned_design(system: System) -> dict[str, Any]:
+    """The design, with each pretrained encoder's revision as the commit that was loaded."""
+    commits = {own.source: own.backbone.commit for own in system.modules() if isinstance(own, HuggingFace)}
+    design = system.design.model_dump(mode="json")
+    for linker in (design, *design["model"].get("members", ())):
+        if (encoder := linker.get("encoder")) and "revision" in encoder:
+            encoder["revision"] = commits.get((encoder.get("pretrained"), encoder["revision"]), encoder["revision"])
+    return design
 
 
 def _load_weights(system: System, path: Path, checksum: str | None) -> None:

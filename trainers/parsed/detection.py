@@ -8,18 +8,19 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional
 
 from corefnn.document import Span
+from corefnn.parsed.cache import is_cached, keep
 from corefnn.parsed.detectors import Scored
 from corefnn.parsed.detectors.candidates import CandidateClassifier
 from corefnn.parsed.detectors.selection import select
 from corefnn.parsed.features.packing import pack_text
 from corefnn.parsed.keys import pair_key
 from corefnn.parsed.system import System
-from corefnn.support.files import atomic_path, cache_folder
+from corefnn.support.files import cache_folder
 from corefnn.support.registry import DETECTORS
 from corefnn.trainers.data.digest import digest
 from corefnn.trainers.parsed.examples import Example
@@ -103,16 +104,14 @@ def jackknife(system: System, examples: Sequence[Example], seed: int) -> list[Ex
 
     contents = (hashlib.sha256(tensor.numpy().tobytes()).hexdigest() for tensor in (rows, is_mention, known, folds))
     path = cache_folder() / "detectors" / digest(spec, seed, _EPOCHS, _LEARNING_RATE, _FEATURE_DROPOUT, *contents)
-    if not path.exists():
+    if not is_cached(path):
         final = _fit(spec, rows[known], is_mention[known], seed)
         logits = torch.empty(len(rows))
         for fold in folds.unique():
             held, rest = folds == fold, (folds != fold) & known
             classifier = _fit(spec, rows[rest], is_mention[rest], seed) if len(ids) >= _FOLDS else final
             logits[held] = classifier.classify(rows[held]).detach()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_path(path) as draft:
-            save_file(final.state_dict() | {"logits": logits}, draft)
+        keep(path, save(final.state_dict() | {"logits": logits}))
     saved = load_file(path)
     held_out = saved.pop("logits").split([len(own) for own in features])
     detector.load_state_dict(saved)

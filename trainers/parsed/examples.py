@@ -12,13 +12,14 @@ from corefnn.engine import own_mentions
 from corefnn.errors import CorefnnError
 from corefnn.formats.gap import GapExample
 from corefnn.parsed.assembly import tokenized
+from corefnn.parsed.cache import is_cached, keep
 from corefnn.parsed.detectors.selection import Found
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.models.losses import UNKNOWN
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import System
 from corefnn.support.batching import by_budget
-from corefnn.support.files import atomic_path, cache_folder
+from corefnn.support.files import cache_folder
 from corefnn.trainers.data.digest import digest
 from corefnn.trainers.data.sources import Source, read_source
 
@@ -126,17 +127,15 @@ def cached_parses(documents: Sequence[Document], pipeline: str) -> list[Parse]:
         folder / digest(_PARSE_VERSION, pipeline, d.text, d.tokens, d.sentences, list(map(astuple, d.turns)))
         for d in documents
     ]
-    if missing := {path: document for path, document in zip(paths, documents, strict=True) if not path.exists()}:
+    if missing := {path: document for path, document in zip(paths, documents, strict=True) if not is_cached(path)}:
         from corefnn.parsed.syntax.parser import Parser
 
-        folder.mkdir(parents=True, exist_ok=True)
         parser = Parser(pipeline)
         for batch in by_budget(missing, lambda path: len(missing[path].text), 40_000):
             for path, parse in zip(
                 batch, parser([replace(missing[path], mentions=None) for path in batch]), strict=True
             ):
-                with atomic_path(path) as draft:
-                    parse.save(draft)
+                keep(path, parse.to_bytes())
     return [Parse.load(path) for path in paths]
 
 
@@ -149,4 +148,3 @@ def cache_encodings(system: System) -> None:
     for module in system.modules():
         if isinstance(module, Encoder):
             module.cache = cache_folder() / "encodings"
-            module.cache.mkdir(parents=True, exist_ok=True)

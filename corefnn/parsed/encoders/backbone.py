@@ -1,7 +1,6 @@
 """Runs a Hugging Face model over the words of a document of any length."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
@@ -10,8 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from corefnn.errors import CorefnnError, import_extra
+from corefnn.errors import CorefnnError
 from corefnn.parsed.encoders.int8 import quantize
+from corefnn.parsed.encoders.pretrained import load_pretrained, without_word_marks
 
 _WINDOWS_AT_ONCE = 16
 _SAMPLE = (
@@ -36,25 +36,11 @@ def windows(length: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
 class Backbone:
     """A pretrained transformer. It is no ``nn.Module``, so that its weights stay out of checkpoints."""
 
-    def __init__(self, name: str, layers: list[int], window: int, overlap: int) -> None:
-        transformers = import_extra("transformers", "transformers")
-        try:
-            with _quiet(transformers):
-                self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-                self.model = transformers.AutoModel.from_pretrained(
-                    name, trust_remote_code=False, use_safetensors=True, dtype=torch.float32
-                )
-        except (OSError, ValueError) as error:
-            raise CorefnnError(
-                f"can't load the encoder {name!r} ({str(error).splitlines()[0]}): check the name and the "
-                "connection to huggingface.co, or give a folder that holds it"
-            ) from error
-        depth = self.model.config.num_hidden_layers
-        if max(layers) > depth:
-            raise CorefnnError(f"the encoder {name!r} has only {depth} layers: lower encoder.layers")
-        self.blocks = next(
-            module for module in self.model.modules() if isinstance(module, nn.ModuleList) and len(module) == depth
-        )
+    def __init__(self, name: str, layers: list[int], window: int, overlap: int, revision: str | None = None) -> None:
+        self.tokenizer, self.model, self.blocks, self.commit = load_pretrained(name, revision)
+        self.joining_tokenizer = without_word_marks(self.tokenizer)
+        if max(layers) > len(self.blocks):
+            raise CorefnnError(f"the encoder {name!r} has only {len(self.blocks)} layers: lower encoder.layers")
         del self.blocks[max(layers) :]  # the layers above are never read
         self.model.requires_grad_(False).eval()
         self.layers, self.width = layers, self.model.config.hidden_size * len(layers)
@@ -63,6 +49,10 @@ class Backbone:
         self.prefix, self.suffix = probe["input_ids"][: inner[0]], probe["input_ids"][inner[-1] + 1 :]
         self.window = min(window, self.tokenizer.model_max_length) - len(self.prefix) - len(self.suffix)
         self.overlap = min(overlap, self.window // 2)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the int8 model, which can't be pickled and is made again at first use."""
+        return {name: value for name, value in vars(self).items() if name != "int8_model"}
 
     @cached_property
     def int8_model(self) -> nn.Module:
@@ -100,13 +90,18 @@ class Backbone:
     def _subwords(self, words: list[str], spaces: list[bool]) -> tuple[list[int], np.ndarray]:
         """The subwords, at least one per word, and the word that each belongs to."""
         spaced = [" " * space + word for space, word in zip([False, *spaces], words, strict=False)]
-        distinct = list(set(spaced))
-        encoded = self.tokenizer(distinct, add_special_tokens=False, split_special_tokens=True, verbose=False)[
-            "input_ids"
-        ]
-        of_word = {word: ids or [self.tokenizer.unk_token_id] for word, ids in zip(distinct, encoded, strict=True)}
-        owners = np.repeat(np.arange(len(words)), [len(of_word[word]) for word in spaced])
-        return [piece for word in spaced for piece in of_word[word]], owners
+        later = set(spaced[1:])
+        of_word = self._split(self.tokenizer, [word for word in later if word.startswith(" ")])
+        of_word |= self._split(self.joining_tokenizer, [word for word in later if not word.startswith(" ")])
+        by_word = [*self._split(self.tokenizer, spaced[:1]).values(), *(of_word[word] for word in spaced[1:])]
+        return [piece for own in by_word for piece in own], np.repeat(np.arange(len(words)), list(map(len, by_word)))
+
+    @staticmethod
+    def _split(tokenizer: Any, words: list[str]) -> dict[str, list[int]]:
+        if not words:
+            return {}
+        encoded = tokenizer(words, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
+        return {word: ids or [tokenizer.unk_token_id] for word, ids in zip(words, encoded, strict=True)}
 
 
 _FROZEN: WeakValueDictionary[str, Backbone] = WeakValueDictionary()
@@ -115,18 +110,3 @@ _FROZEN: WeakValueDictionary[str, Backbone] = WeakValueDictionary()
 def frozen_backbone(*settings: Any) -> Backbone:
     """A backbone that is never trained, and so is loaded once for all its users."""
     return _FROZEN.get(repr(settings)) or _FROZEN.setdefault(repr(settings), Backbone(*settings))
-
-
-@contextmanager
-def _quiet(transformers: Any) -> Iterator[None]:
-    """Hide transformers' progress bar and its report on unused weights, and then restore the user's settings."""
-    logging = transformers.utils.logging
-    verbosity, progress = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if progress:
-            logging.enable_progress_bar()

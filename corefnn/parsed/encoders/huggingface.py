@@ -1,4 +1,4 @@
-"""Any Hugging Face encoder, by name or folder: frozen, or tuned with LoRA or in full."""
+"""A Hugging Face encoder such as BERT, by name or folder: frozen, or tuned with LoRA or in full."""
 
 import hashlib
 import json
@@ -7,15 +7,15 @@ from typing import Annotated, Literal, Self
 
 import torch
 from pydantic import Field
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from corefnn.errors import import_extra
+from corefnn.parsed.cache import is_cached, keep
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.encoders.backbone import Backbone, frozen_backbone
 from corefnn.parsed.encoders.context import Context
 from corefnn.scorers.batch import Text
-from corefnn.support.files import atomic_path
 from corefnn.support.registry import ENCODERS
 
 
@@ -27,6 +27,7 @@ class HuggingFace(Encoder):
         self,
         *,
         pretrained: str = "FacebookAI/roberta-base",
+        revision: str | None = None,
         layers: Annotated[list[Annotated[int, Field(ge=1)]], Field(min_length=1)] = [4, 6, 8],  # noqa: B006
         window: Annotated[int, Field(ge=8)] = 384,
         overlap: Annotated[int, Field(ge=0)] = 48,
@@ -37,9 +38,14 @@ class HuggingFace(Encoder):
         depth: int = 2,
         dropout: float = 0.2,
     ) -> None:
-        """``int8`` applies to a frozen encoder on a CPU; a GPU runs in bfloat16."""
+        """``revision`` is a branch, a tag or a commit on the hub; a checkpoint holds the commit that it stood for.
+
+        ``int8`` applies to a frozen encoder on a CPU; a GPU runs in bfloat16.
+        """
         super().__init__()
-        self.backbone = (frozen_backbone if tuning == "frozen" else Backbone)(pretrained, layers, window, overlap)
+        self.source = pretrained, revision
+        load = frozen_backbone if tuning == "frozen" else Backbone
+        self.backbone = load(pretrained, layers, window, overlap, revision)
         if tuning == "lora":
             peft = import_extra("peft", "transformers")
             peft.inject_adapter_in_model(
@@ -50,7 +56,7 @@ class HuggingFace(Encoder):
             self.backbone.model.requires_grad_(True)
         self.tuned = nn.ParameterList(weight for weight in self.backbone.model.parameters() if weight.requires_grad)
         self.int8 = int8 and not self.tuned
-        self.identity = [pretrained, layers, window, overlap]
+        self.identity = [pretrained, self.backbone.commit, layers, window, overlap]
         self.width = width
         self.input = nn.Linear(self.backbone.width, width)
         self.dropout = nn.Dropout(dropout)
@@ -90,7 +96,6 @@ class HuggingFace(Encoder):
         if self.cache is None or self.tuned:
             return blocks
         path = self.cache / hashlib.sha256(json.dumps([self.identity, int8, words, spaces]).encode()).hexdigest()
-        if not path.exists():
-            with atomic_path(path) as temporary:
-                save_file({"vectors": torch.cat(list(blocks)).half()}, temporary)
+        if not is_cached(path):
+            keep(path, save({"vectors": torch.cat(list(blocks)).half().cpu()}))
         return [load_file(path)["vectors"].to(device)]

@@ -1,10 +1,17 @@
-"""Quantizes a transformer's linear layers for a CPU."""
+"""Quantizes a transformer's linear layers for a CPU, where ONNX Runtime multiplies them."""
 
 import copy
-import warnings
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+
+from corefnn.errors import import_extra
+
+# Seven bits, because a CPU without VNNI adds two products in sixteen, which eight would overflow.
+_INPUT_STEPS = 127
+_LEAST_SCALE = 6.1e-5
+_ERRORS_ONLY = 3
 
 
 def quantize(model: nn.Module, sample_ids: Tensor) -> nn.Module:
@@ -25,18 +32,62 @@ def quantize(model: nn.Module, sample_ids: Tensor) -> nn.Module:
         hook.remove()
     for name, linear in linears.items():
         if linear in peaks:
-            model.set_submodule(name, _Smoothed(linear, (peaks[linear] / 1.5).clamp(min=1) ** 0.65))
-    with warnings.catch_warnings(action="ignore"):  # deprecated, but its successor is a further package
-        from torch.ao import quantization
-
-        return quantization.quantize_dynamic(model, {nn.Linear: quantization.per_channel_dynamic_qconfig}, inplace=True)
+            model.set_submodule(name, Int8Linear(linear, (peaks[linear] / 1.5).clamp(min=1) ** 0.65))
+    return model
 
 
-class _Smoothed(nn.Module):
-    def __init__(self, linear: nn.Linear, scale: Tensor) -> None:
+class Int8Linear(nn.Module):
+    """Weights have a scale for each output, and an input gets one scale from its own range.
+
+    The packaged checkpoints were trained on exactly this rounding, which is FBGEMM's. Any other moves a few links.
+    """
+
+    def __init__(self, linear: nn.Linear, smoothing: Tensor) -> None:
         super().__init__()
-        linear.weight.data = linear.weight.data * scale
-        self.linear, self.shrink = linear, 1 / scale
+        weight = linear.weight.detach() * smoothing  # [out, in]
+        scale = (weight.abs().amax(1) / 127.5).clamp(min=torch.finfo(torch.float32).eps)
+        levels = (weight * (1 / scale)[:, None]).round().clamp(-128, 127).to(torch.int8)
+        self.bias = torch.zeros_like(scale) if linear.bias is None else linear.bias.detach()
+        self.shrink, self.scale, self.product = 1 / smoothing, scale, _Product(levels.T.numpy())
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.linear(inputs * self.shrink)
+    def forward(self, inputs: Tensor) -> Tensor:  # [..., in] -> [..., out]
+        inputs = inputs.float() * self.shrink
+        least, most = inputs.aminmax()
+        least, most = min(least.item(), 0.0), max(most.item(), 0.0)
+        scale = np.float32(max((most - least) / _INPUT_STEPS, _LEAST_SCALE))
+        zero = round(-least / float(scale))
+        torch.add(inputs.new_tensor(zero), inputs, alpha=float(1 / scale), out=inputs)
+        sums = torch.from_numpy(self.product(inputs.numpy(), zero))
+        return torch.addcmul(self.bias, sums, self.scale * float(scale), out=sums)
+
+
+class _Product:
+    """Rounds its input to bytes, and multiplies those, less their zero, by int8 weights."""
+
+    def __init__(self, weight: np.ndarray) -> None:  # [in, out]
+        onnx, runtime = import_extra("onnx", "transformers"), import_extra("onnxruntime", "transformers")
+        make, types = onnx.helper, onnx.TensorProto
+        constants = {"weight": weight, "one": np.ones((), np.float32)}
+        inputs = {"steps": types.FLOAT, "zero": types.UINT8}
+        operands = ["bytes", "weight", "one", "one", "zero"]
+        graph = make.make_graph(
+            [
+                make.make_node("QuantizeLinear", ["steps", "one"], ["bytes"]),
+                make.make_node("MatMulIntegerToFloat", operands, ["sums"], domain="com.microsoft"),
+            ],
+            "product",
+            [make.make_tensor_value_info(name, type, None) for name, type in inputs.items()],
+            [make.make_tensor_value_info("sums", types.FLOAT, None)],
+            [onnx.numpy_helper.from_array(value, name) for name, value in constants.items()],
+        )
+        versions = [make.make_opsetid("", 17), make.make_opsetid("com.microsoft", 1)]
+        model = make.make_model(graph, opset_imports=versions, ir_version=8)
+        options = runtime.SessionOptions()
+        options.log_severity_level, options.intra_op_num_threads = _ERRORS_ONLY, torch.get_num_threads()
+        # Every layer has a session, so none may keep memory or a core between its turns.
+        options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = runtime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+
+    def __call__(self, steps: np.ndarray, zero: int) -> np.ndarray:
+        return self._session.run(None, {"steps": steps, "zero": np.array(zero, np.uint8)})[0]

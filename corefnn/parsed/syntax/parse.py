@@ -8,7 +8,7 @@ from pathlib import Path
 from unicodedata import category
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from corefnn.document import Span
 from corefnn.parsed.syntax import labels
@@ -37,9 +37,9 @@ class Parse:
     def __len__(self) -> int:
         return len(self.words)
 
-    def save(self, path: Path) -> None:
+    def to_bytes(self) -> bytes:
         lists = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "vectors"}
-        save_file({"vectors": self.vectors, "lists": np.frombuffer(json.dumps(lists).encode(), np.uint8)}, path)
+        return save({"vectors": self.vectors, "lists": np.frombuffer(json.dumps(lists).encode(), np.uint8)})
 
     @classmethod
     def load(cls, path: Path) -> "Parse":

@@ -3,7 +3,6 @@
 import logging
 import shutil
 import warnings
-from pathlib import Path
 from typing import Any
 
 import pytorch_lightning as pl
@@ -17,6 +16,7 @@ from corefnn.errors import import_extra
 from corefnn.support.devices import choose_device
 from corefnn.trainers.config import RunConfig
 from corefnn.trainers.data.digest import digest
+from corefnn.trainers.resuming import WholeStates, resumable
 
 
 class Run:
@@ -67,14 +67,19 @@ class Run:
                 *options.pop("callbacks", ()),
                 *([RichProgressBar(console_kwargs={"stderr": True})] if self.progress else []),
             ],
+            plugins=[WholeStates()],
             enable_progress_bar=self.progress,
             enable_model_summary=False,
             num_sanity_val_steps=0,
             log_every_n_steps=1,
             **options,
         )
-        last: Path = state / "last.ckpt"
-        trainer.fit(module, datamodule=data, ckpt_path=last if last.exists() else None, weights_only=True)
+        try:
+            trainer.fit(module, datamodule=data, ckpt_path=resumable(state / "last.ckpt"), weights_only=True)
+        except SystemExit as exit:
+            if isinstance(exit.__context__, KeyboardInterrupt):  # which Lightning turns into a status of 1
+                raise KeyboardInterrupt from None
+            raise
         trainer.strategy.barrier()
         if trainer.is_global_zero:
             shutil.rmtree(state, ignore_errors=True)

@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and text that is safe to show in a terminal."""
 
+import errno
 import gzip
 import io
 import os
@@ -56,6 +57,9 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
         if target.exists():
             target.rename(previous)
         draft.rename(target)
+    except OSError as error:
+        _name_if_full(error, path)
+        raise
     finally:
         if previous.exists() and not target.exists():
             previous.rename(target)
@@ -87,8 +91,17 @@ def atomic_path(path: Path) -> Iterator[Path]:
             shutil.copymode(target, draft)
         yield draft
         draft.replace(target)
+    except OSError as error:
+        _name_if_full(error, path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _name_if_full(error: OSError, path: str | Path) -> None:
+    """A failed write doesn't say which file it was for."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        error.filename = str(path)
 
 
 def _beside(path: Path) -> Path:

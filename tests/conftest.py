@@ -1,5 +1,6 @@
 import json
 import os
+from contextlib import nullcontext
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -75,6 +76,17 @@ def loaded():
     import corefnn
 
     return cache(lambda name="default": corefnn.load(name, device="cpu"))
+
+
+@pytest.fixture
+def gpu():
+    """The name of a real GPU if there is one, and otherwise of a stand-in."""
+    import torch
+
+    from tests.stand_in_gpu import stand_in_gpu
+
+    with nullcontext("cuda") if torch.cuda.is_available() else stand_in_gpu() as name:
+        yield name
 
 
 @pytest.fixture(scope="session")

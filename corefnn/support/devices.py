@@ -13,6 +13,10 @@ def choose_device(name: str | torch.device | None = None) -> torch.device:
         device = torch.device(name.lower().replace("gpu", "cuda") if isinstance(name, str) else name)
     except RuntimeError:
         raise CorefnnError(f"unknown device {name!r}: use cpu, cuda or cuda:N") from None
+    if device.type == "mps":
+        raise CorefnnError(
+            "the device 'mps' lacks 64-bit floats and other things that corefnn needs: use the device cpu"
+        )
     accelerator = torch.accelerator.current_accelerator(check_available=True)
     present = (
         accelerator is not None

@@ -93,11 +93,11 @@ class Gradient(Method):
         for member, design in zip(system.model.members, system.design.model["members"], strict=True):
             if isinstance(member, Member) and isinstance(member.model, Supervised):
                 part = job.for_part(member.label, **{key: design[key] for key in ("model", "encoder", "copies")})
-                alone = System(part.config.design).to(job.device)
+                alone = System(part.config.design)
                 alone.encoder, alone.detector, alone.model = (
                     member.encoder or system.encoder,
                     system.detector,
                     member.model,
                 )
-                self.fit(alone, part)
+                self.fit(alone.to(job.device), part)
         return system

@@ -45,7 +45,7 @@ class Distillation(nn.Module):
         """The student's distance from the teacher, in token vectors, span scores and ``[M, 1 + K]`` link scores."""
         teacher = self._teacher[0].to(batch.device)
         lessons = zip(*map(self._lesson, parses), strict=True)
-        vectors, logits, phrase_logits = (torch.cat(own).to(batch.device).float() for own in lessons)
+        vectors, logits, phrase_logits = (torch.cat([part.to(batch.device).float() for part in own]) for own in lessons)
         loss = (self.project(batch.vectors) - vectors).square().mean(1).sum()
         real = scored.logit.isfinite()
         for own, theirs in ((scored.logit, logits), (scored.phrase_logit, phrase_logits)):

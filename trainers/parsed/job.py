@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import pytorch_lightning as pl
 from torch import Tensor
 
 from corefnn.errors import CorefnnError, CorefnnWarning
@@ -27,6 +28,12 @@ class Job(Run):
         super().__init__(config, progress=progress)
         self._detected: dict[bool, tuple[list[Example], dict[str, Tensor]]] = {}
         """By ``raw_text``: the examples with their mentions, and the weights of the detector that found them."""
+
+    def fit(self, module: pl.LightningModule, data: pl.LightningDataModule, **options: Any) -> pl.Trainer:
+        """Lightning leaves the module on the CPU, but its parts may be shared with a system that goes on."""
+        trainer = super().fit(module, data, **options)
+        module.to(self.device)
+        return trainer
 
     def load(self, sources: Sequence[Source], *, annotated: bool = True) -> list[Example]:
         examples = load_examples(sources, self.config.data, self.config.pipeline)

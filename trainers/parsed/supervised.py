@@ -145,7 +145,8 @@ class SupervisedTraining(Training):
             groups,
             self.descent.learning_rate,
             weight_decay=self.descent.weight_decay,
-            fused=self.device.type == "cpu",
+            # Lightning can't clip a fused optimizer's gradients in mixed precision.
+            fused=self.device.type == "cpu" and self.trainer.precision == "32-true",
         )
         steps = int(self.trainer.estimated_stepping_batches)
         schedule = torch.optim.lr_scheduler.LambdaLR(

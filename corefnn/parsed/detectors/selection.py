@@ -36,7 +36,8 @@ def above(scored: Scored, threshold: float) -> Scored:
 
 
 def select(scored: Scored, threshold: float, parses: Sequence[Parse]) -> list[Found]:
-    starts, ends, logits = (column.cpu().numpy() for column in above(scored, threshold)[:3])
+    kept = above(scored, threshold)
+    starts, ends, logits = (column.cpu().numpy() for column in (kept.start, kept.end, kept.logit.float()))
     offsets = list(accumulate(map(len, parses), initial=0))
     bounds = np.searchsorted(starts, offsets).tolist()
     return [

@@ -65,6 +65,11 @@ def test_careful_leaves_quotations_alone(marks):
     assert len(result.edits()) == 2
 
 
+def test_careful_finds_quotations_among_spaced_tokens():
+    result = marked('[Ana]1 left . " [She]1 ran . " We saw [her/PRP]1 .')
+    assert result.rewrite(careful=True) == 'Ana left . " She ran . " We saw Ana .'
+
+
 def test_the_engines_quotations_are_used_where_it_gives_them():
     source = "[Ana]1 left. [She]1 ran. “[She]1 waved.”"
     assert marked(source, quotations=(Quotation(10, 18),)).rewrite(careful=True) == "Ana left. She ran. “Ana waved.”"

@@ -6,6 +6,7 @@ from functools import cached_property
 from operator import itemgetter
 
 from corefnn.document import Document, Span
+from corefnn.text import english
 from corefnn.text.prose import unmarked
 from corefnn.text.quotations import find_quotations
 
@@ -36,12 +37,13 @@ def _between_marks(document: Document) -> list[Span]:
     tokens = document.tokens or ()
     gaps = zip((0, *(end for _, end in tokens)), (start for start, _ in tokens), strict=False)
     spaced = [bool(unmarked(document, start, end)) for start, end in gaps]
+    words = document.words
+    if all(spaced[1:]):  # a text made of its tokens, whose spaces don't show which way a straight mark faces
+        spaced = [True, *english.natural_spacing(words)]
     if document.prose is None:
         starts = [match.end() for match in _BLANK_LINE.finditer(document.text)]
     else:
         starts = [start for start, _ in document.prose]
     starts += [turn.start for turn in document.turns]
     paragraphs = sorted({0, *(bisect_left(tokens, start, key=itemgetter(0)) for start in starts)} - {len(tokens)})
-    return [
-        (tokens[start][0], tokens[end - 1][1]) for start, end in find_quotations(document.words, spaced, paragraphs)
-    ]
+    return [(tokens[start][0], tokens[end - 1][1]) for start, end in find_quotations(words, spaced, paragraphs)]

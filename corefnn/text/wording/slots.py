@@ -60,22 +60,23 @@ def _is_fragment(text: Tagged, phrase: Phrase) -> bool:
 
 
 def _pronoun_slot(text: Tagged, phrase: Phrase) -> Slot | None:
+    """Only the pronoun itself is replaced, where the mention is "he himself" or "they both"."""
     token = phrase.start
     word, form = text.words[token], text.form(token)
     shouted = len(word) > 1 and word.isupper()
     # Amid small letters, "IT" and "US" are abbreviations.
     is_abbreviation = shouted and not (text.word(token - 1).isupper() or text.word(token + 1).isupper())
     is_no_noun_phrase = form in english.PLACE_PRONOUNS or text.tags[token].startswith("W")
-    if phrase.end - token > 1 or is_abbreviation or is_no_noun_phrase or is_fixed(text, token):
+    if phrase.head > token or is_abbreviation or is_no_noun_phrase or is_fixed(text, token):
         return None
     possessive = phrase.possessive or form in english.POSSESSIVE_PRONOUNS or text.tags[token] == "PRP$"
     capital = text.is_capitalized(token) and (form != "i" or text.opens_sentence(token))
     if possessive:
-        return Slot(phrase.end, True, capital, shouted)
+        return Slot(token + 1, True, capital, shouted)
     verb = _contraction(text, token + 1)
     if form not in usage.SUBJECTS_OF_PLURAL_VERBS:
-        return Slot(phrase.end, False, capital, shouted, verb)
-    return Slot(phrase.end, False, capital, shouted, verb or _plural_verb(text, token), _may_be_one(text, token))
+        return Slot(token + 1, False, capital, shouted, verb)
+    return Slot(token + 1, False, capital, shouted, verb or _plural_verb(text, token), _may_be_one(text, token))
 
 
 def _contraction(text: Tagged, token: int) -> Verb | None:

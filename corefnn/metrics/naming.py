@@ -28,8 +28,9 @@ def score_naming(pairs: Iterable[tuple[Document, Document]]) -> dict[str, float]
 def judge_pronouns(key: Document, response: Document) -> dict[Mention, Verdict]:
     """A verdict on each third-person pronoun whose annotated entity also has a name or a description.
 
-    It is right if the mention that its predicted entity's name comes from starts or ends where one of those phrases
-    does, open if that entity has no name or description, and otherwise wrong.
+    It is right if the mention that its predicted entity's name comes from starts or ends with one of those phrases: in
+    the same place, or elsewhere in the same words. It is open if that entity has no name or description, and otherwise
+    wrong.
     """
     sources: dict[Mention, Mention | None] = {}
     for entity in align(key, response).entities or ():
@@ -38,13 +39,16 @@ def judge_pronouns(key: Document, response: Document) -> dict[Mention, Verdict]:
     for entity in key.entities or ():
         phrases = _phrases(key.text, entity)
         starts, ends = {phrase.start for phrase in phrases}, {phrase.end for phrase in phrases}
+        wordings = {_folded(key.text, phrase) for phrase in phrases}
         for mention in entity.mentions:
             if not (phrases and is_third_person(_words(key.text, mention))):
                 continue
             if (source := sources.get(mention)) is None:
                 verdicts[mention] = "open"
+            elif source.start in starts or source.end in ends or not wordings.isdisjoint(_edges(key.text, source)):
+                verdicts[mention] = "right"
             else:
-                verdicts[mention] = "right" if source.start in starts or source.end in ends else "wrong"
+                verdicts[mention] = "wrong"
     return verdicts
 
 
@@ -56,6 +60,17 @@ def is_third_person(word: str) -> bool:
 
 def _words(text: str, mention: Mention) -> str:
     return " ".join(text[mention.start : mention.end].split())
+
+
+def _folded(text: str, mention: Mention) -> tuple[str, ...]:
+    """Its words in lower case, without a possessive ending."""
+    return tuple(_POSSESSIVE_ENDING.sub("", _words(text, mention)).lower().split())
+
+
+def _edges(text: str, mention: Mention) -> list[tuple[str, ...]]:
+    """Each run of words that it starts or ends with."""
+    words = _folded(text, mention)
+    return [edge for count in range(1, len(words) + 1) for edge in (words[:count], words[-count:])]
 
 
 def _phrases(text: str, entity: Entity) -> list[Mention]:

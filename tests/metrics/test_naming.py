@@ -45,6 +45,13 @@ def test_the_verdict_follows_the_mention_that_gave_the_name(entity, verdict):
     assert verdicts(annotated(entity))["She"] == verdict
 
 
+@pytest.mark.parametrize(("source", "verdict"), [("Poor BEA", "right"), ("Beatrix", "wrong")])
+def test_the_same_words_elsewhere_are_the_same_name(source, verdict):
+    text = "Poor BEA saw Beatrix. Bea's cat left her."
+    key, response = (annotated((name, name, "her"), text=text) for name in ("Bea's", source))
+    assert list(judge_pronouns(key, response).values()) == [verdict]
+
+
 def test_a_response_may_be_spaced_otherwise():
     response = annotated(("Bea", "Bea", "her"), text=TEXT.replace(". ", " .\n\n"))
     assert verdicts(response) == {"She": "open", "her": "right"}

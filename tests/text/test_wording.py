@@ -107,6 +107,7 @@ def test_what_names_nothing_or_disagrees_is_not_used(phrase, pronoun):
         ("We saw [a boat]1. “[It]1 sank.”", "We saw a boat. “The boat sank.”"),
         ("We saw [npm/NNP]1. [It]1 ran.", "We saw npm. npm ran."),
         ("We saw the [White House]1. [It]1 is old.", "We saw the White House. The White House is old."),
+        ("[Twins]1 Sank. [The twins]1 sold [their]1 boat.", "Twins Sank. The twins sold the twins' boat."),
         ("[Ana]1 left. [SHE]1 RAN.", "Ana left. ANA RAN."),
         (
             "[Mr. Hale]1 left. [Mr. Hale]1 ran. [Mrs. Hale]1 came. [She]1 waved.",

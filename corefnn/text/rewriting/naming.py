@@ -47,19 +47,16 @@ def best_mention(document: Document, mentions: Sequence[Mention], wordings: Word
 
     top = min(map(rank, mentions))
     best = [mention for mention in mentions if rank(mention) == top]
-    if wordings[best[0]].kind != Kind.NAME or len(best) == 1:
+    kind = wordings[best[0]].kind
+    if kind not in (Kind.NAME, Kind.NOMINAL) or len(best) == 1:
         return best[0]
-    names = [name_of(document, wordings[mention], person) for mention in best]
-    commonest = Counter(map(_without_article, names)).most_common(1)[0][0]
-    # Before another noun "the White House" loses its article, so a third of the uses are enough to show that it has one.
-    alike = [(mention, name) for mention, name in zip(best, names, strict=True) if _without_article(name) == commonest]
-    with_article = [mention for mention, name in alike if name != commonest]
-    bare = [mention for mention, name in alike if name == commonest]
+    names = [name_of(document, wordings[mention], person).lower() for mention in best]
+    stems = [name.removeprefix("the ") for name in names]
+    chosen = Counter(stems).most_common(1)[0][0] if kind == Kind.NAME else stems[0]
+    # Headlines and compounds drop articles, so one use in three is enough to show that it has one.
+    with_article = [mention for mention, name in zip(best, names, strict=True) if name == f"the {chosen}"]
+    bare = [mention for mention, name in zip(best, names, strict=True) if name == chosen]
     return with_article[0] if 2 * len(with_article) >= len(bare) else bare[0]
-
-
-def _without_article(name: str) -> str:
-    return name.removeprefix("the ").removeprefix("The ")
 
 
 def usual_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> set[str]:

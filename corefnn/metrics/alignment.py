@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Protocol
 
 from corefnn.document import Document, Mention, Span, Turn
 from corefnn.errors import CorefnnError, CorefnnWarning
@@ -14,12 +15,28 @@ MASKS = {"_", "-", "[WORD]"}
 """What stands for a word in a file that withholds its text."""
 
 
-def pair_documents(keys: Iterable[Document], responses: Iterable[Document]) -> list[tuple[Document, Document]]:
+class HasDocument(Protocol):
+    @property
+    def document(self) -> Document: ...
+
+
+Scorable = Document | HasDocument
+"""A document, or a resolver's result."""
+
+
+def document_of(item: Scorable) -> Document:
+    document = getattr(item, "document", item)
+    if not isinstance(document, Document):
+        raise CorefnnError(f"can't score a {type(item).__name__}: give a resolver's result, or a Document")
+    return document
+
+
+def pair_documents(keys: Iterable[Scorable], responses: Iterable[Scorable]) -> list[tuple[Document, Document]]:
     """Each key with its response: by id, or by order where the two sides name their documents differently.
 
     No responses at all stand for a system that found nothing.
     """
-    key_of, response_of = _by_id(keys, "key"), _by_id(responses, "response")
+    key_of, response_of = _by_id(map(document_of, keys), "key"), _by_id(map(document_of, responses), "response")
     if not key_of:
         raise CorefnnError("the key has no documents")
     if not response_of:
@@ -37,12 +54,13 @@ def pair_documents(keys: Iterable[Document], responses: Iterable[Document]) -> l
     raise CorefnnError(f"{extra.place} is not in the key ({sizes})")
 
 
-def align(key: Document, response: Document) -> Document:
+def align(key: Scorable, response: Scorable) -> Document:
     """The response with the key's text and tokens, and its entities moved onto them.
 
     The texts may differ in white space. Failing that, documents of equally many tokens, most of them the
     same, are aligned token by token with a warning: the official scorers go by position alone.
     """
+    key, response = document_of(key), document_of(response)
     if response.text == key.text and response.tokens == key.tokens:
         return response
     is_blank = not response.entities and not response.text.strip()

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torchmetrics import Metric
 
-from corefnn.document import Document
+from corefnn.metrics.alignment import Scorable
 from corefnn.metrics.counts import SIZE, Counts, report
 from corefnn.metrics.scoring import count
 from corefnn.metrics.settings import DEFAULT, Settings
@@ -25,7 +25,7 @@ class _Counting(Metric):
         self.settings = settings
         self.add_state("counts", torch.zeros(SIZE, dtype=torch.float64), dist_reduce_fx="sum")
 
-    def update(self, key: Document, response: Document) -> None:
+    def update(self, key: Scorable, response: Scorable) -> None:
         self.counts = self.counts + self.counts.new_tensor(count(key, response, self.settings).array)
 
     def _report(self) -> dict[str, Any]:

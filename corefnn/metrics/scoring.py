@@ -9,21 +9,22 @@ from numpy.typing import ArrayLike
 
 from corefnn.document import Document, Mention
 from corefnn.errors import CorefnnError
-from corefnn.metrics.alignment import align, pair_documents
+from corefnn.metrics.alignment import Scorable, align, document_of, pair_documents
 from corefnn.metrics.counts import Counts, count_tables, report
 from corefnn.metrics.matching import match_mentions
 from corefnn.metrics.overlap import Overlap
 from corefnn.metrics.settings import DEFAULT, Settings
 
 
-def score(keys: Iterable[Document], responses: Iterable[Document], settings: Settings = DEFAULT) -> dict:
+def score(keys: Iterable[Scorable], responses: Iterable[Scorable], settings: Settings = DEFAULT) -> dict:
     """The report of a whole corpus, with its settings."""
     total = sum((count(*pair, settings) for pair in pair_documents(keys, responses)), Counts())
     return report(total, settings) | {"settings": asdict(settings)}
 
 
-def count(key: Document, response: Document, settings: Settings = DEFAULT) -> Counts:
+def count(key: Scorable, response: Scorable, settings: Settings = DEFAULT) -> Counts:
     """One document's counts."""
+    key, response = document_of(key), document_of(response)
     if key.entities is None:
         raise CorefnnError(f"{key.place} has no annotated entities, so it can't be a key")
     key, response = scored_part(key, settings), scored_part(align(key, response), settings)

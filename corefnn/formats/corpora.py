@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import re
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ _LITBANK = "dbamman/litbank/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
 _LITBANK_SPLITS = "dbamman/lrec2020-coref/a0989939aa00d490555c0e969afe4f2d5c9eacb5"
 _GAP = "google-research-datasets/gap-coreference/83135f26025cdd705c04f77e940d0c9201116b80"
 _GUM_TERMS = "annotation CC BY 4.0; texts by genre, and essay, fiction, letter, podcast and whow are non-commercial"
+
+_WAITS = (1, 2, 4, 8, 16)
+"""The seconds before each further try of a request."""
 
 Fetch = Callable[[str], bytes]
 
@@ -113,14 +117,21 @@ def download(name: str, data: Path, mirror: str = PUBLISHERS) -> Iterator[Path]:
 def _fetch(mirror: str, path: str) -> bytes:
     from pooch import HTTPDownloader  # slow to import
 
-    url, content = f"{mirror.rstrip('/')}/{path}", io.BytesIO()
-    try:
-        HTTPDownloader(timeout=30, chunk_size=1 << 16)(url, content, None)
-    except (OSError, ValueError) as error:
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"HTTP status {status}" if status else type(error).__name__
-        raise CorefnnError(f"{url}: can't be fetched ({cause}); check the network, or pass --mirror") from error
-    return content.getvalue()
+    url, waits = f"{mirror.rstrip('/')}/{path}", list(_WAITS)
+    while True:
+        content = io.BytesIO()
+        try:
+            HTTPDownloader(timeout=30, chunk_size=1 << 16)(url, content, None)
+        except (OSError, ValueError) as error:
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            # A bad address is a ValueError, and a missing file stays missing.
+            may_pass = not isinstance(error, ValueError) and (status is None or status in (408, 429) or status >= 500)
+            if not (may_pass and waits):
+                cause = f"HTTP status {status}" if status else type(error).__name__
+                raise CorefnnError(f"{url}: can't be fetched ({cause}); check the network, or pass --mirror") from error
+            time.sleep(waits.pop(0))
+        else:
+            return content.getvalue()
 
 
 def _checksum_of(path: Path) -> str | None:

@@ -15,25 +15,32 @@ from corefnn.formats import corpora as catalogue
 @pytest.fixture
 def publisher(monkeypatch):
     """A loopback server of ``files``, keyed by their paths inside a repository."""
-    files, requests = {}, []
+    files, requests, mishaps = {}, [], []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             path = self.path.split("/", 4)[4]
             requests.append(path)
-            self.send_response(200 if path in files else 404)
+            status = None
+            if mishaps and not (status := mishaps.pop(0)):
+                return  # The connection is dropped.
+            self.send_response(status or (200 if path in files else 404))
             self.end_headers()
             self.wfile.write(files.get(path, b""))
 
         def log_message(self, *_):
             pass
 
+    monkeypatch.setattr(catalogue, "_WAITS", (0, 0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         mirror = f"http://127.0.0.1:{server.server_port}"
         yield SimpleNamespace(
-            files=files, requests=requests, download=lambda *args: main(["download", *args, "--mirror", mirror])
+            files=files,
+            requests=requests,
+            mishaps=mishaps,
+            download=lambda *args: main(["download", *args, "--mirror", mirror]),
         )
         server.shutdown()
 
@@ -73,6 +80,16 @@ def test_a_missing_file_is_named(publisher, tiny_gum, capsys):
     assert publisher.download("gum") == 1
     assert "GUM_news_b.conllu: can't be fetched (HTTP status 404)" in capsys.readouterr().err
     assert not tiny_gum.exists()
+    assert publisher.requests.count("dep/GUM_news_b.conllu") == 1
+
+
+def test_a_passing_fault_is_tried_again_but_not_for_ever(publisher, tiny_gum, capsys):
+    publisher.mishaps += [503] * 4
+    assert publisher.download("gum") == 1
+    assert "HTTP status 503" in capsys.readouterr().err
+    publisher.mishaps += [429, None, 502]
+    assert publisher.download("gum") == 0
+    assert gzip.decompress(tiny_gum.read_bytes()) == b"a\nb\n"
 
 
 def content(path):

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from corefnn import formats, views
-from corefnn.cli.options import add_input_options, add_output_option, output_format, read_inputs, write_output
+from corefnn.cli.options import add_error_options, add_input_options, add_output_option
+from corefnn.cli.outputs import output_format, write_output
+from corefnn.cli.skipping import good_documents
 from corefnn.errors import CorefnnError
 
 _FORMATS = (*formats.WRITERS, *views.WRITERS)
@@ -19,9 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the output's format (default: by its extension); text is the bare text, and marked shows its entities",
     )
     add_output_option(parser)
+    add_error_options(parser)
 
 
 def run(args: Namespace) -> None:
     if not (format := args.to or output_format(args.output)):
         raise CorefnnError(f"{args.output or 'standard output'}: name the format with --to {'|'.join(_FORMATS)}")
-    write_output(read_inputs(args.inputs, args), args.output, format)
+    write_output(good_documents(args), args, format)

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from corefnn.cli.options import add_input_options, add_output_option, open_output, output_format, read_inputs
+from corefnn.cli.inputs import read_inputs
+from corefnn.cli.options import add_input_options, add_output_option
+from corefnn.cli.outputs import open_output, output_format
 from corefnn.cli.running import positive
 from corefnn.cli.score import add_matching_options, scorable_pairs, scoring_settings
 from corefnn.errors import CorefnnError
@@ -28,7 +30,8 @@ def run(args: Namespace) -> None:
             f"{args.output}: errors are written as text or html, not {format}; name a .txt or .html file"
         )
     settings = scoring_settings(args, args.key)
-    pairs = scorable_pairs(list(read_inputs([args.key], args)), list(read_inputs([args.response], args)), settings)
+    keys, responses = read_inputs([args.key], args, as_key=True), read_inputs([args.response], args)
+    pairs = scorable_pairs(list(keys), list(responses), settings)
 
     from corefnn.parsed.error_analysis import find_errors
     from corefnn.parsed.syntax.parser import Parser

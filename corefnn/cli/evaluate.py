@@ -9,7 +9,9 @@ from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from dataclasses import asdict, replace
 
-from corefnn.cli.options import add_input_options, open_output, read_inputs
+from corefnn.cli.inputs import read_inputs
+from corefnn.cli.options import add_input_options
+from corefnn.cli.outputs import open_output
 from corefnn.cli.running import add_model_options, add_workers_option, results
 from corefnn.cli.score import add_scoring_options, scorable_pairs, scoring_settings
 from corefnn.document import Document
@@ -35,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    keys = list(read_inputs(args.corpora, args))
+    keys = list(read_inputs(args.corpora, args, as_key=True))
     if not keys:
         raise CorefnnError(f"{args.corpora[0]}: has no documents")
     for key in keys:

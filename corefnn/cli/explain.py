@@ -2,7 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from corefnn.cli.options import add_input_options, open_output, read_inputs
+from corefnn.cli.inputs import read_inputs
+from corefnn.cli.options import add_input_options
+from corefnn.cli.outputs import open_output
 from corefnn.cli.running import add_model_options, loader, positive
 from corefnn.errors import CorefnnError
 

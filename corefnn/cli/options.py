@@ -1,17 +1,10 @@
-"""Options that several commands share."""
+"""The options that several commands share, for their inputs and their output."""
 
-import io
-import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from argparse import ArgumentParser
 from pathlib import Path
-from typing import TextIO
 
-from corefnn import formats, views
-from corefnn.document import Document
-from corefnn.errors import CorefnnError
-from corefnn.support.files import atomic_file
+from corefnn import formats
+from corefnn.formats.text_formats import TEXT_FORMATS
 
 
 def add_input_options(parser: ArgumentParser) -> None:
@@ -23,49 +16,30 @@ def add_input_options(parser: ArgumentParser) -> None:
         help="the input's format (default: by its extension; text for standard input)",
     )
     parser.add_argument("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
+    parser.add_argument("--text-field", metavar="NAME", help="the column or field with the text (default: text)")
+    parser.add_argument("--id-field", metavar="NAME", help="the column or field with the id (default: id)")
+    parser.add_argument(
+        "--text-format", type=str.lower, choices=TEXT_FORMATS, help="what each text, field or cell is written in"
+    )
+
+
+def add_error_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--on-error",
+        type=str.lower,
+        choices=("stop", "skip"),
+        default="stop",
+        help="what to do at a bad record, row or text file (default: stop)",
+    )
+    parser.add_argument(
+        "--error-file",
+        type=Path,
+        metavar="PATH",
+        help="where the skipped records go (default: OUTPUT.errors.jsonl, or corefnn.errors.jsonl)",
+    )
 
 
 def add_output_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, metavar="PATH", help="the file to write (default: standard output)"
     )
-
-
-@contextmanager
-def open_output(path: str | Path | None) -> Iterator[TextIO]:
-    """The file, written whole or not at all, or else standard output; UTF-8 with line ends as given."""
-    if path is not None and str(path) != "-":
-        with atomic_file(path) as stream:
-            yield stream
-        return
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    yield sys.stdout
-
-
-def read_inputs(paths: Sequence[str], args: Namespace) -> Iterator[Document]:
-    """Lazy, but a missing file is reported before any work is done."""
-    for path in paths:
-        if path != "-" and not Path(path).exists():
-            raise CorefnnError(f"{path}: no such file or folder")
-    return (document for path in paths for document in formats.read(path, args.input_format, args.encoding))
-
-
-def output_format(path: Path | None) -> str | None:
-    """The format that an output's extension names, if it names one."""
-    for suffix in path.suffixes[-2:] if path else ():
-        if suffix.lower() in views.EXTENSIONS:
-            return views.EXTENSIONS[suffix.lower()]
-    with suppress(CorefnnError):
-        if path and path.suffix and (format := formats.format_of(path)) in formats.WRITERS:
-            return format
-    return None
-
-
-def write_output(documents: Iterable[Document], path: Path | None, format: str) -> None:
-    """In a file format, or in one of the views."""
-    with open_output(path) as stream:
-        if format in formats.WRITERS:
-            formats.write(documents, stream, format)
-        else:
-            views.WRITERS[format](documents, stream)

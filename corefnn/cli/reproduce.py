@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from corefnn.cli import one_line_warnings
-from corefnn.cli.options import open_output
+from corefnn.cli.outputs import open_output
 from corefnn.cli.running import positive
 from corefnn.errors import CorefnnError
 from corefnn.formats.corpora import data_folder

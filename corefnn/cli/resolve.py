@@ -2,9 +2,12 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from corefnn.cli.options import add_input_options, add_output_option, output_format, read_inputs, write_output
-from corefnn.cli.running import add_model_options, add_workers_option, results
-from corefnn.document import Document
+from corefnn.cli.options import add_error_options, add_input_options, add_output_option
+from corefnn.cli.outputs import output_format
+from corefnn.cli.result_writers import WRITERS
+from corefnn.cli.running import add_model_options, add_workers_option, positive, results
+from corefnn.cli.skipping import good_documents
+from corefnn.formats.dialogue import hinting_at_transcripts
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,24 +20,31 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--to",
         type=str.lower,
-        choices=("text", "jsonl", "conll", "conllu", "html", "characters", "network", "rewritten"),
+        choices=WRITERS,
         help="the output's format (default: by its extension, or else text, which is for reading)",
     )
     add_output_option(parser)
+    add_error_options(parser)
     add_singletons_option(parser)
     parser.add_argument(
         "--rewrite",
         type=str.lower,
-        choices=("pronouns", "all"),
-        default="pronouns",
-        help="which mentions --to rewritten replaces",
+        choices=("pronouns", "careful", "all"),
+        help="which mentions to replace by names (default: pronouns); it adds the rewrite to records and tables",
     )
     parser.add_argument(
         "--min-confidence",
         type=_probability,
         default=0.0,
         metavar="P",
-        help="how sure a link must be for --to rewritten to use it",
+        help="how sure a link must be for a rewrite to use it",
+    )
+    parser.add_argument(
+        "--chunk-size",
+        type=positive,
+        default=1000,
+        metavar="N",
+        help="the most characters of the original in each piece of --to chunks (default: 1000)",
     )
 
 
@@ -53,15 +63,10 @@ def keeps_singletons(args: Namespace) -> bool | None:
 
 def run(args: Namespace) -> None:
     format = args.to or output_format(args.output) or "text"
-    resolved = results(args, read_inputs(args.inputs, args), singletons=keeps_singletons(args))
-    if format == "rewritten":
-        texts = (
-            Document(result.id, result.rewrite(all_mentions=args.rewrite == "all", min_confidence=args.min_confidence))
-            for result in resolved
-        )
-        write_output(texts, args.output, "text")
-    else:
-        write_output((result.document for result in resolved), args.output, "marked" if format == "text" else format)
+    documents = good_documents(args)
+    if args.input_format != "text" and args.text_format is None:
+        documents = hinting_at_transcripts(documents)
+    WRITERS[format](results(args, documents, singletons=keeps_singletons(args)), args, format)
 
 
 def _probability(text: str) -> float:

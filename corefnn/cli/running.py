@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corefnn.document import Document
+from corefnn.errors import CorefnnError
+from corefnn.formats.name_table import read_names, warning_of_unused
 
 if TYPE_CHECKING:
     from corefnn.resolver import Resolver
@@ -44,25 +46,48 @@ def add_workers_option(parser: ArgumentParser) -> None:
 
 def loader(args: Namespace) -> Callable[[], "Resolver"]:
     """A function that any process can call to load the model. What can be checked at once is."""
+    return _loader(args, _names(args))
+
+
+def results(args: Namespace, documents: Iterable[Document], *, singletons: bool | None) -> Iterator["Result"]:
+    """The results in order. A fault in the input is raised only after those of all the documents before it."""
+    names = _names(args)
+    load = _loader(args, names)
+    faults: list[CorefnnError] = []
+    documents = _until_fault(warning_of_unused(documents, names, args.names) if names else documents, faults)
+    if args.workers == 1:
+        resolved = load().pipe(documents, mentions=args.mentions, singletons=singletons)
+    else:
+        from corefnn.parallel.workers import resolve_in_processes
+
+        resolved = resolve_in_processes(load, documents, args.workers, mentions=args.mentions, singletons=singletons)
+    return _then_raising(resolved, faults)
+
+
+def _until_fault(documents: Iterable[Document], faults: list[CorefnnError]) -> Iterator[Document]:
+    try:
+        yield from documents
+    except CorefnnError as fault:
+        faults.append(fault)
+
+
+def _then_raising(resolved: Iterable["Result"], faults: list[CorefnnError]) -> Iterator["Result"]:
+    yield from resolved
+    if faults:
+        raise faults[0]
+
+
+def _names(args: Namespace) -> dict | None:
+    return read_names(args.names, args.encoding) if args.names else None
+
+
+def _loader(args: Namespace, names: dict | None) -> Callable[[], "Resolver"]:
     from corefnn import checkpoint
 
     checkpoint.read_config(checkpoint.locate(args.model))
     # One thread each is as fast on small models, and keeps the sums the same whatever --workers is.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    names = None
-    if args.names:
-        from corefnn.formats.name_table import read_names
-
-        names = read_names(args.names, args.encoding)
     return partial(_load, args.model, args.device, names, args.plugin)
-
-
-def results(args: Namespace, documents: Iterable[Document], *, singletons: bool | None) -> Iterator["Result"]:
-    if args.workers == 1:
-        return loader(args)().pipe(documents, mentions=args.mentions, singletons=singletons)
-    from corefnn.parallel.workers import resolve_in_processes
-
-    return resolve_in_processes(loader(args), documents, args.workers, mentions=args.mentions, singletons=singletons)
 
 
 def _load(model: str, device: str | None, names: dict | None, plugins: list[str]) -> "Resolver":

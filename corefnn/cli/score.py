@@ -1,15 +1,18 @@
 """Score a response against its key."""
 
 import json
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corefnn import formats
-from corefnn.cli.options import add_input_options, open_output
+from corefnn.cli.inputs import read_inputs
+from corefnn.cli.options import add_input_options
+from corefnn.cli.outputs import open_output
 from corefnn.document import Document
-from corefnn.errors import CorefnnError
+from corefnn.errors import CorefnnError, CorefnnWarning
 
 if TYPE_CHECKING:
     from corefnn.metrics import Settings
@@ -67,8 +70,11 @@ def scorable_pairs(
     from corefnn.metrics import align, pair_documents
     from corefnn.metrics.heads import borrow_heads
 
-    pairs = []
-    for key, response in pair_documents(keys, responses):
+    pairs, paired = [], pair_documents(keys, responses)
+    if bare := next((response for _, response in paired if response.entities is None), None):
+        message = f"{bare.place} has no entities or clusters, and is scored as if nothing had been found"
+        warnings.warn(message, CorefnnWarning, stacklevel=2)
+    for key, response in paired:
         response = align(key, response)
         if settings.match != "exact":
             key = _with_parsed_heads(borrow_heads(key, response))
@@ -90,10 +96,10 @@ def run(args: Namespace) -> None:
 
     if args.key == args.response == "-":
         raise CorefnnError("standard input can be the key or the response, but not both")
-    keys = list(formats.read(args.key, args.input_format, args.encoding))
+    keys = list(read_inputs([args.key], args, as_key=True))
     if not keys:
         raise CorefnnError(f"{args.key}: the key has no documents")
-    responses = list(formats.read(args.response, args.input_format, args.encoding))
+    responses = list(read_inputs([args.response], args))
     settings = scoring_settings(args, args.key)
     paired_keys, paired_responses = zip(*scorable_pairs(keys, responses, settings), strict=True)
     print_scores(score(paired_keys, paired_responses, settings), args)

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from corefnn.document import MAX_CHARACTERS, Document, Entity, Mention, Span, Turn
@@ -23,6 +23,8 @@ class Source:
     """The annotation as it was read, to tell whether it has changed."""
     extras: str = ""
     """What only the same format can hold, in words for a warning."""
+    text_format: str | None = field(default=None, kw_only=True)
+    """Such as ``markdown``, where the text isn't plain."""
 
 
 class TextBuilder:
@@ -151,3 +153,9 @@ def brief(value: object) -> str:
     """A value as a message quotes it."""
     quoted = repr(value)
     return quoted if len(quoted) <= 50 else quoted[:47] + "..."
+
+
+def listing(names: Iterable[object]) -> str:
+    """Fields or columns as a message lists them."""
+    quoted = [brief(name) for name in names]
+    return ", ".join(quoted[:40]) + (f" and {len(quoted) - 40} more" if quoted[40:] else "") or "none"

@@ -10,6 +10,7 @@ from corefnn.formats import corefud
 from corefnn.formats.building import Source, TextBuilder, annotate, brief, speaker_name
 from corefnn.formats.corefud import Node, attribute
 from corefnn.formats.inputs import Input
+from corefnn.formats.split_antecedents import read_groups
 
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
@@ -148,7 +149,8 @@ class _Parser:
         entities = corefud.read_entities(self.nodes, fields, document, self.file)
         if entities or declaration:
             document, self.declaration = annotate(document, entities), declaration or STANDARD_DECLARATION
-        has_syntax = any(node.cells[3] != "_" or node.cells[7] != "_" for node in self.nodes)
+            document = replace(document, groups=read_groups(self.nodes, document, self.file))
+        has_syntax = any({node.cells[3], node.cells[7]} != {"_"} and not node.is_placeholder for node in self.nodes)
         extras = "CoNLL-U's other columns and comments" if has_syntax else ""
         source = ConlluSource(document.tokens, document.entities, extras, tuple(self.lines), self.declaration)
         return replace(document, genre=self._genre or document.genre, source=source)

@@ -30,6 +30,8 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
             continue
         is_unchanged = document.entities == source.entities
         is_kept = is_unchanged and (source.declaration is None or declared in (None, source.declaration))
+        losses.add_speech(document, holds_groups=is_kept and source.entities is not None)
+        losses.add_descriptions(document)
         file = document.origin.rpartition(":")[0] if is_kept else ""
         first_file = file if first_file is None else first_file
         if is_kept:
@@ -92,7 +94,7 @@ def _with_entities(
 
 
 def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
-    """The words with no syntax: each hangs from the root, since readers want some tree."""
+    """The words with no syntax: each hangs from its sentence's first, since UD demands a tree with one root."""
     text, tokens, speakers = document.text, document.tokens or (), token_speakers(document)
     for number, sentence in enumerate(sentence_ranges(document), 1):
         yield f"# newdoc id = {one_line(document.id)}" if number == 1 else ""
@@ -109,9 +111,11 @@ def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
             is_last = index + 1 == len(tokens)
             after = text[end : len(text) if is_last else tokens[index + 1][0]]
             misc = [f"SpacesBefore={_escape(text[:start])}"] if index == 0 and start else []
-            if after != " " or is_last or speakers[index] != speakers[index + 1]:
+            is_usual = not after if is_last else after == " " and speakers[index] == speakers[index + 1]
+            if not is_usual:
                 misc.append(f"SpacesAfter={_escape(after)}" if after else "SpaceAfter=No")
-            yield f"{word}\t{one_line(text[start:end])}\t_\t_\t_\t_\t0\t_\t_\t{'|'.join(misc) or '_'}"
+            head = "0\troot" if word == 1 else "1\tdep"
+            yield f"{word}\t{one_line(text[start:end])}\t_\tX\t_\t_\t{head}\t_\t{'|'.join(misc) or '_'}"
 
 
 def _escape(spaces: str) -> str:

@@ -41,6 +41,11 @@ class Node:
     def is_word(self) -> bool:
         return self.span[0] < self.span[1]
 
+    @property
+    def is_placeholder(self) -> bool:
+        """Whether its tag and its relation are only there because the format demands some."""
+        return self.cells[3] == "X" and self.cells[7] in ("root", "dep")
+
 
 @dataclass
 class _Draft:
@@ -135,6 +140,8 @@ def _mention(draft: _Draft, nodes: Sequence[Node], document: Document, file: str
 def _tree_head(covered: list[Node]) -> Node | None:
     """The first word that depends on nothing inside the mention; None where there is no tree."""
     words = [node for node in covered if node.is_word] or covered[:1]
+    if words[1:] and all(node.is_placeholder for node in words):
+        return None
     inside = {node.cells[0] for node in words}
     roots = [node for node in words if node.cells[6] not in inside]
     if len(roots) > 1 and all(node.cells[6] in ("0", "_") for node in words):

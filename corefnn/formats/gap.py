@@ -1,6 +1,7 @@
 """GAP (Webster et al., 2018): snippets with one pronoun and two names that it may refer to."""
 
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -23,6 +24,12 @@ class GapExample:
     @property
     def gender(self) -> str:
         return "masculine" if self.pronoun.text.lower() in ("he", "him", "his") else "feminine"
+
+
+def is_header(line: str) -> bool:
+    """Whether a line is meant as GAP's header, though it may lack a column."""
+    cells = {cell.strip(' "').lower() for cell in re.split("[\t,;]", line)}
+    return 2 * sum(name.lower() in cells for name in _COLUMNS) > len(_COLUMNS)
 
 
 def read(file: Input) -> Iterator[Document]:

@@ -1,61 +1,136 @@
-"""A file to read, as text or as numbered lines."""
+"""A file to read, as text or as numbered lines, and the choices that say how."""
 
 import gzip
 import io
+import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, NamedTuple, TextIO
 
 from corefnn.document import MAX_CHARACTERS
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import check_length
 
-_BYTE_ORDER_MARK = "\ufeff"
+BYTE_ORDER_MARK = "\ufeff"
+LONGEST_RECORD = 30 * MAX_CHARACTERS
+"""Room for the longest text with all its words and entities."""
+
+_PIECE = 1 << 16
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
 _ENCODING_ADVICE = "if it is text, name its encoding, such as --encoding cp1252 or --encoding utf-16"
+
+
+class BadRecord(NamedTuple):
+    """A record, a row or a file of one document that couldn't be read."""
+
+    file: str
+    line: int | None
+    reason: str
+    record: object
+    """Its line, or its fields; None for a whole file."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """See `corefnn.formats.read`."""
+
+    text_field: str | None = None
+    id_field: str | None = None
+    text_format: str | None = None
+    as_key: bool = False
+    on_error: Callable[[BadRecord], None] | None = None
 
 
 @dataclass
 class Input:
+    """It can be read once, because it may be a pipe."""
+
     path: Path | None
     """None for standard input."""
     name: str
     """The id of a document that has none of its own."""
     encoding: str = "utf-8"
-    _lines_read: int = 0
+    choices: Choices = field(default_factory=Choices)
+    has_byte_order_mark: bool = False
+    """Known once reading has begun."""
+    _pieces: Iterator[tuple[int, str]] | None = None
 
     def __str__(self) -> str:
         return "<stdin>" if self.path is None else str(self.path)
 
     def lines(self, longest: int = MAX_CHARACTERS) -> Iterator[tuple[int, str]]:
         """Each line with its number, and without its line end."""
-        for line in self._read(longest + 1):
-            if len(line) > longest:
-                raise CorefnnError(f"{self}:{self._lines_read}: the line is over {longest:,} characters long")
-            # Files that were joined together have marks in the middle too.
-            yield self._lines_read, line.rstrip("\r\n").removeprefix(_BYTE_ORDER_MARK)
+        for number, line in self.unchecked_lines(longest):
+            self.check(number, line)
+            yield number, line.rstrip("\r\n")
+
+    def unchecked_lines(self, longest: int) -> Iterator[tuple[int, str]]:
+        """Each line with its number and its line end. A reader that calls `check` itself can go on after a bad one."""
+        parts: list[str] = []
+        length = 0
+        for number, piece in self.pieces():
+            parts.append(piece)
+            if (length := length + len(piece)) > longest:
+                raise CorefnnError(f"{self}:{number}: the line is over {longest:,} characters long")
+            if piece.endswith(("\r", "\n")):
+                # Files that were joined together have marks in the middle too.
+                yield number, "".join(parts).removeprefix(BYTE_ORDER_MARK)
+                parts, length = [], 0
+        if parts:
+            yield number, "".join(parts).removeprefix(BYTE_ORDER_MARK)
 
     def text(self) -> str:
         """The whole text, with its line ends as they are."""
-        lines: list[str] = []
+        parts: list[str] = []
         length = 0
-        for line in self._read(MAX_CHARACTERS + 2):
-            lines.append(line if lines else line.removeprefix(_BYTE_ORDER_MARK))
-            length += len(lines[-1])
-            check_length(length, self)
-        return "".join(lines)
+        for number, piece in self.pieces():
+            self.check(number, piece)
+            parts.append(piece)
+            check_length(length := length + len(piece), self)
+        return "".join(parts)
 
-    def _read(self, limit: int) -> Iterator[str]:
-        self._lines_read = 0
+    def first_line(self) -> str:
+        """The beginning of the first line that isn't blank. It stays to be read."""
+        pieces, seen = self.pieces(), []
+        for number, piece in pieces:
+            seen.append((number, piece))
+            if piece.strip():
+                break
+        self._pieces = chain(seen, pieces)
+        return seen[-1][1].strip() if seen else ""
+
+    def pieces(self) -> Iterator[tuple[int, str]]:
+        """The unchecked text, cut at line ends and inside very long lines, with each piece's line number."""
+        self._pieces = self._pieces or self._read()
+        return self._pieces
+
+    def check(self, number: int, text: str) -> None:
+        if _UNDECODED.search(text):
+            raise CorefnnError(f"{self}:{number}: is not valid {self.encoding}; {_ENCODING_ADVICE}")
+        if "\0" in text:
+            raise CorefnnError(f"{self}:{number}: holds a null byte; {_ENCODING_ADVICE}")
+
+    def reject(self, error: CorefnnError, line: int | None, record: object) -> None:
+        """Raise the error, unless the caller has chosen to hear of bad records and go on."""
+        if self.choices.on_error is None:
+            raise error
+        self.choices.on_error(BadRecord(str(self), line, str(error), record))
+
+    def _read(self) -> Iterator[tuple[int, str]]:
+        number, last = 1, ""
         with self._open() as stream:
-            while line := stream.readline(limit):
-                self._lines_read += 1
-                if "\0" in line:
-                    raise CorefnnError(f"{self}:{self._lines_read}: holds a null byte; {_ENCODING_ADVICE}")
-                yield line
+            while piece := stream.readline(_PIECE):
+                if not last and piece.startswith(BYTE_ORDER_MARK):
+                    self.has_byte_order_mark, piece = True, piece[1:]
+                # A piece may stop between the two characters of a line end.
+                number += last == "\n" or (last == "\r" and piece != "\n")
+                last = piece[-1:]
+                yield number, piece
 
     @contextmanager
     def _open(self) -> Iterator[TextIO]:
@@ -65,16 +140,14 @@ class Input:
                 binary = sys.stdin.buffer if self.path is None else stack.enter_context(self.path.open("rb"))
                 if self.path and self.path.suffix.lower() == ".gz":
                     binary = stack.enter_context(gzip.GzipFile(fileobj=binary))
-                stream = io.TextIOWrapper(binary, self.encoding, newline="")
+                # Bad bytes pass as surrogates for `check`, so that they spoil no line but their own.
+                stream = io.TextIOWrapper(binary, self.encoding, "surrogateescape", newline="")
                 stack.callback(stream.detach)  # Standard input stays open.
                 yield stream
         except LookupError as error:
             raise CorefnnError(f"{self}: unknown encoding {self.encoding!r}") from error
         except UnicodeError as error:
-            # The decoder runs a block ahead of the lines that have been read.
-            ahead = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
-            line = self._lines_read + ahead + 1
-            raise CorefnnError(f"{self}:{line}: is not valid {self.encoding}; {_ENCODING_ADVICE}") from error
+            raise CorefnnError(f"{self}: is not valid {self.encoding}; {_ENCODING_ADVICE}") from error
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise CorefnnError(f"{self}: is not a whole gzip file: {error}") from error
         except OSError as error:

@@ -1,22 +1,40 @@
-"""Plain text: one document for each file."""
+"""Plain text, Markdown, transcripts and subtitles: one document for each file."""
 
 from collections.abc import Iterable, Iterator
 
 from corefnn.document import Document
+from corefnn.errors import CorefnnError
+from corefnn.formats.building import Source
 from corefnn.formats.inputs import Input
+from corefnn.formats.text_formats import with_text_format
 from corefnn.formats.writing import Losses
 
 
-def read(file: Input) -> Iterator[Document]:
-    yield Document(file.name, file.text(), origin=str(file))
+def read(file: Input, format: str) -> Iterator[Document]:
+    try:
+        document = Document(file.name, file.text(), origin=str(file))
+        document = with_text_format(document, file.choices.text_format or format)
+    except CorefnnError as error:
+        file.reject(error, None, None)
+    else:
+        yield document
 
 
 def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
+    def text_of(document: Document) -> str:
+        has_labels = isinstance(document.source, Source) and document.source.text_format is not None
+        if document.mentions or document.entities or (document.turns and not has_labels):
+            losses.add("annotation and speakers", document)
+        losses.add_speech(document)
+        losses.add_extras(document)
+        return document.text
+
+    return joined(map(text_of, documents))
+
+
+def joined(texts: Iterable[str]) -> Iterator[str]:
     """The texts as they are, with a blank line between them."""
     separator = ""
-    for document in documents:
-        if document.mentions or document.entities or document.turns:
-            losses.add("annotation and speakers", document)
-        losses.add_extras(document)
-        yield separator + document.text
-        separator = "\n" if document.text.endswith("\n") else "\n\n"
+    for text in texts:
+        yield separator + text
+        separator = "\n" if text.endswith("\n") else "\n\n"

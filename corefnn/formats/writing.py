@@ -29,6 +29,17 @@ class Losses:
         if isinstance(document.source, Source) and document.source.extras:
             self.add(document.source.extras, document)
 
+    def add_speech(self, document: Document, *, holds_groups: bool = False) -> None:
+        """For a format that has no place for quotations, or for split antecedents."""
+        if document.quotations:
+            self.add("quotations", document)
+        if document.groups and not holds_groups:
+            self.add("split antecedents", document)
+
+    def add_descriptions(self, document: Document) -> None:
+        if any(entity.aliases or entity.pronouns for entity in document.entities or ()):
+            self.add("entities' aliases and pronouns", document)
+
     def warn(self) -> None:
         for what, id in self._first_document.items():
             warnings.warn(f"{self._format} output drops {what} (first in {id!r})", CorefnnWarning, stacklevel=3)
@@ -121,6 +132,11 @@ def token_speakers(document: Document) -> list[str | None]:
         for index in range(*document.token_span(turn.start, turn.end)):
             speakers[index] = turn.speaker
     return speakers
+
+
+def spreadsheet_text(cell: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def one_line(text: str) -> str:

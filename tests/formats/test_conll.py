@@ -66,3 +66,42 @@ def test_mentions_that_brackets_cannot_tell_apart_are_reported(load):
 def test_faults_are_located(load, content, message):
     with pytest.raises(CorefnnError, match=f"sample.conll{message}"):
         load(content, "conll")
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{word}\t{brackets}",
+        "{number}\t{word}\t{brackets}",
+        "{number} {word} {word} {brackets}",
+        "{number}\t{word}\tlemma\tTAG\t_\t_\t2\tnsubj\t_\tfeature\t{brackets}",
+        "d {number} {word} TAG {brackets}",
+        "1 {number} {word} TAG {brackets}",
+        "d {word} {brackets}",
+        "7 0 {number} {word} TAG {brackets}",
+    ],
+)
+def test_the_word_is_found_in_other_layouts(load, layout):
+    words = {"Léa": "(1)", "likes": "-", "#tea": "(2", "#": "-", "1984": "2)", "elle": "(1)"}
+    rows = [layout.format(number=n, word=word, brackets=cell) for n, (word, cell) in enumerate(words.items(), 1)]
+    (document,) = load(file("# a comment", *rows), "conll")
+    assert (document.words, document.turns) == (list(words), ())
+    assert texts(document) == [["Léa", "elle"], ["#tea # 1984"]]
+    assert texts(load(written([resolved(document, [(2, 2)])], "conll"), "conll")[0]) == [["#tea"]]
+
+
+def test_an_unclear_word_column_is_named(load):
+    with pytest.raises(CorefnnError, match=r"sample\.conll:2: it is unclear which column has the word"):
+        load(file("Léa PROPN (1)", "rit VERB -"), "conll")
+
+
+def test_gum_s_typed_labels(load):
+    rows = "0\tNoor\t(object-2(person-1)\n1\tvan\tobject-2)\n2\tshe\t(person-1)\n"
+    (document,) = load(f"# begin document d\n{rows}\n# end document\n", "conll")
+    assert texts(document) == [["Noor", "she"], ["Noor van"]]
+    assert [entity.type for entity in document.entities] == ["person", "object"]
+
+
+def test_wikicoref_s_nulls_between_documents(load):
+    documents = load(file("NaN\t0\t1\tNoor\t(1)") + "null\n" + file("NaN\t0\t1\tIda\t(1)"), "conll")
+    assert list(map(texts, documents)) == [[["Noor"]], [["Ida"]]]

@@ -3,7 +3,9 @@ from dataclasses import replace
 import pytest
 
 from corefnn import formats
+from corefnn.document import Group
 from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.formats import from_record
 from tests.formats.samples import CONLLU, resolved, texts, written
 
 
@@ -106,3 +108,26 @@ def test_raw_text_is_cut_at_mention_edges_and_keeps_its_spacing(load):
 def test_faults_are_located(load, content, message):
     with pytest.raises(CorefnnError, match=f"sample.conllu{message}"):
         load(content, "conllu")
+
+
+def test_raw_text_gets_one_tree_for_each_sentence_and_no_heads_from_it(load):
+    document = from_record({"text": "The old gate fell. It broke.", "clusters": [[[0, 12], [19, 21]]]}, "d")
+    output = written([document], "conllu")
+    rows = [line.split("\t") for line in output.splitlines() if line[:1].isdigit()]
+    assert [(row[0], row[7]) for row in rows if row[6] == "0"] == [("1", "root")] * 2
+    assert all("_" not in (row[3], row[6], row[7]) for row in rows)
+    assert "SpaceAfter=No" not in rows[-1][9]
+    (again,) = load(output, "conllu")
+    assert (again.text, again.mentions[0].head) == (document.text, None)
+
+
+def test_split_antecedents_are_the_nearest_earlier_mentions(load):
+    words = ["Ruta", "met", "Emeka", "she", "they", "him"]
+    marks = ["Entity=(e1)", "_", "Entity=(e2)", "Entity=(e1)", "Entity=(e3)|SplitAnte=e1<e3,e2<e3", "Entity=(e2)"]
+    rows = ("\t".join([str(n + 1), words[n], *"_" * 7, marks[n]]) for n in range(6))
+    content = "\n".join(rows) + "\n"
+    (document,) = load(content, "conllu")
+    assert document.groups == (Group(19, 23, ((9, 14), (15, 18))),)
+    assert "SplitAnte=e1<e3,e2<e3" in written([document], "conllu")
+    with pytest.warns(CorefnnWarning, match=r"sample\.conllu:5: ignoring SplitAnte"):
+        assert load(content.replace("e2<", "e9<"), "conllu")[0].groups is None

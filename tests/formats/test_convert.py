@@ -34,7 +34,7 @@ def test_standard_input_to_standard_output(capsys, monkeypatch):
     ("arguments", "status", "message"),
     [
         (["in.conll", "gone\x1b[2J.txt", "-o", "out.jsonl"], 1, "gone\ufffd[2J.txt: no such file"),
-        (["in.conll", "-o", "out.tsv"], 1, "out.tsv: name the format with --to"),
+        (["in.conll", "-o", "out.log"], 1, "out.log: name the format with --to"),
         (["in.conll", "-o", ".", "--to", "jsonl"], 1, ".: Is a directory"),
         (["in.conll", "--enc", "x"], 2, "unrecognized arguments: --enc"),
     ],

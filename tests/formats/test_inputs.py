@@ -74,6 +74,31 @@ def test_a_folder_of_mixed_files(tmp_path):
         assert [document.id for document in read(tmp_path)] == ["GUM_vlog_van", "b/note", "c"]
 
 
+def test_a_folder_s_files_are_read_once_each(tmp_path):
+    folder, elsewhere = tmp_path / "in", tmp_path / "elsewhere"
+    for name in ("_extra.txt", "_posts/a.txt", "z.txt", ".ipynb_checkpoints/z.txt", "_temporary/0/z.txt"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("A")
+    elsewhere.mkdir()
+    (elsewhere / "b.txt").write_text("B")
+    for link, target in {"linked": elsewhere, "twice": elsewhere, "_a": folder / "_posts", "y.txt": "z.txt"}.items():
+        (folder / link).symlink_to(target)
+    with pytest.warns(CorefnnWarning, match=r": \.ipynb_checkpoints, _a, _temporary, twice, y\.txt$"):
+        assert [document.id for document in read(folder)] == ["_extra", "_posts/a", "linked/b", "z"]
+
+
+def test_a_line_end_that_is_cut_in_two_counts_once(load):
+    for padding in range(65_520, 65_526):
+        with pytest.raises(CorefnnError, match=r"sample\.jsonl:2: invalid JSON"):
+            load('{"text": "' + "a" * padding + '"}\r\nbroken\r\n', "jsonl")
+
+
+def test_utf_16_needs_its_name(load):
+    with pytest.raises(CorefnnError, match="--encoding utf-16"):
+        load("Zoë".encode("utf-16"), "txt")
+    assert load("Zoë".encode("utf-16"), "txt", encoding="utf-16")[0].text == "Zoë"
+
+
 def test_a_folder_with_nothing_to_read(tmp_path):
     (tmp_path / "a.log").write_text("A")
     with pytest.raises(CorefnnError, match=r"only a\.log; pass --from"):

@@ -82,7 +82,7 @@ def test_a_line_holds_no_control_character():
         ('{"text": "a", "clusters": [[[0, 2]]]}', "of the 1 characters"),
         ('{"tokens": ["a"], "mentions": [[0, 1]]}', "of the 1 tokens"),
         ('{"text": "a", "clusters": [[0, 1]]}', "must be two integers"),
-        ('{"text": "a", "entities": [{"label": "X"}]}', "rename it"),
+        ('{"text": "a", "entities": [{"mentions": []}, {"label": "X"}]}', "must have 'mentions'"),
         ('{"text": "ab", "entities": [{"mentions": [{"start": 0, "end": 1, "text": "b"}]}]}', "is 'a', not 'b'"),
     ],
 )

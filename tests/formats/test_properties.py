@@ -22,7 +22,7 @@ VALUES = st.recursive(
 def check_every_writer(documents, load):
     for document in documents:
         assert all(document.text[m.start : m.end] == m.text for m in document.mentions or ())
-    for format in WRITERS.keys() - {"text"}:
+    for format in set(WRITERS) - {"text", "parquet", "tsv"}:
         again = load(written(documents, format), format)
         assert len(again) == len(documents) or format == "conllu"
 

@@ -52,7 +52,9 @@ def read_source(source: Source, data: str) -> list[Document]:
     wanted = (
         document
         for document in (
-            _sketches(source) if path == "$sketches" else formats.read(path, source.format, source.encoding)
+            _sketches(source)
+            if path == "$sketches"
+            else formats.read(path, source.format, source.encoding, as_key=True)
         )
         if document.genre not in source.skip_genres
         and (source.genres is None or document.genre in source.genres)

@@ -1,10 +1,13 @@
 """Transcripts: ``Name: text`` lines, with or without timestamps."""
 
 import re
+import warnings
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from corefnn.document import Document, Markup, Span, Turn
+from corefnn.errors import CorefnnWarning
 from corefnn.formats.dialogue.labels import LEADING_TIME, Label, find_labels, line_spans, trimmed
 
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Yy]our?)\b")
@@ -27,6 +30,22 @@ def detect_turns(text: str) -> tuple[Turn, ...]:
     labels = find_labels(text, lines)
     turns, _, _ = _read(text, lines, labels)
     return turns if _is_conversation(text, turns) else ()
+
+
+def hinting_at_transcripts(documents: Iterable[Document]) -> Iterator[Document]:
+    """Pass the documents on, with one warning at the first plain text that looks like a transcript."""
+    documents = iter(documents)
+    for document in documents:
+        is_plain = document.tokens is None and document.prose is None and not document.turns
+        is_transcript = is_plain and bool(detect_turns(document.text))
+        if is_transcript:
+            option = "--from" if document.source is None else "--text-format"
+            message = f"{document.place} looks like a transcript: pass {option} transcript to read it by speaker"
+            warnings.warn(message, CorefnnWarning, stacklevel=2)
+        yield document
+        if is_transcript:
+            break
+    yield from documents
 
 
 def _is_conversation(text: str, turns: tuple[Turn, ...]) -> bool:

@@ -1,0 +1,69 @@
+"""The columns of a CoNLL-2012 file, and of the shorter layouts that other corpora use."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+BLANKS = ("-", "_", "*", "")
+WORD, SPEAKER = 3, 9
+"""Their columns in the shared task's layout."""
+
+_TABBED = re.compile(r"[^\t]*\t\d+\t\d+\t[^\t]+\t|\d+\t[^\t]+\t")
+_CELL = re.compile(r"[^ \t]+")
+_BRACKETS = re.compile(r"(?:\|?(?:\(\w[\w-]*+\)?|\w[\w-]*+\)))++")
+_WORD_NUMBER = re.compile(r"\d+(?:[-._]\d+)?")
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    """Those before the coreference column."""
+    brackets: str
+    column: int
+    """Where in the line the coreference column starts."""
+
+    @property
+    def is_well_formed(self) -> bool:
+        return bool(self.cells) and _is_coreference(self.brackets)
+
+
+def split_row(line: str) -> Row:
+    content = line.rstrip()
+    # Only tabs can set off an empty cell, or a word with a space in it.
+    cells = [cell.strip() for cell in content.split("\t")] if _TABBED.match(content) else _CELL.findall(content)
+    ends_at_word = len(cells) == WORD + 1 and cells[1].isdecimal() and cells[2].isdecimal()
+    if ends_at_word and cells[0].isdecimal():  # It may be a short row whose word is a number.
+        ends_at_word = not _is_coreference(cells[-1])
+    if ends_at_word or (cells[-1] == "_" and line.endswith("\t")):  # LitBank leaves the column empty.
+        return Row(cells, "", len(line))
+    return Row(cells[:-1], cells[-1], len(content) - len(cells[-1]))
+
+
+def word_column(rows: Sequence[Row]) -> int | None:
+    """The word follows its number, or is all that there is. None where a document's rows don't show which it is."""
+    columns = list(zip(*(row.cells[: WORD + 1] for row in rows), strict=False))
+    if all(len(row.cells) == 1 for row in rows):
+        return 0
+    if len(columns) > 3 and _are_numbers(columns[2]) and all(cell.isdecimal() or cell in BLANKS for cell in columns[1]):
+        return WORD
+    if len(columns) > 2 and _count_words(columns[1]):
+        return 2
+    if len(columns) > 1 and _are_numbers(columns[0]):
+        return 1
+    is_named = len(set(columns[0])) == 1  # Every row begins with the document's name.
+    return len(columns) - 1 if is_named else None
+
+
+def _is_coreference(cell: str) -> bool:
+    return cell in BLANKS or _BRACKETS.fullmatch(cell) is not None
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    return all(map(_WORD_NUMBER.fullmatch, cells))
+
+
+def _count_words(cells: Sequence[str]) -> bool:
+    """Whether the cells count up, starting again with each sentence."""
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return False
+    return all(after in (0, 1, before + 1) for before, after in pairwise([0, *map(int, cells)]))

@@ -1,0 +1,132 @@
+"""A record's entities, mentions, quotations and groups, checked against its text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from corefnn.document import Document, Entity, Group, Mention, Quotation, Span
+from corefnn.errors import CorefnnError
+from corefnn.formats.building import annotate, brief
+from corefnn.formats.records.pairs import pair_reader
+from corefnn.formats.records.shapes import Record, as_list, has_span, is_list, is_pair
+
+
+def annotated(document: Document, record: Record, place: str) -> Document:
+    """``record`` has none of the user's own fields: whatever has one of our names is annotation."""
+
+    def items(name: str) -> Sequence[Any]:
+        return as_list(record.get(name) or (), repr(name), place)
+
+    has_entities = record.get("entities") is not None
+    clusters = [] if has_entities else [as_list(item, "each cluster", place) for item in items("clusters")]
+    mention_of = pair_reader(document, record, clusters, place)
+    entities = [_entity(document, item, place) for item in items("entities")]
+    entities += [Entity(tuple(mention_of(pair, "clusters") for pair in cluster)) for cluster in clusters]
+    if has_entities or record.get("clusters") is not None:
+        document = annotate(document, entities)
+    if record.get("mentions") is not None:
+        given = [mention_of(pair, "mentions") for pair in items("mentions")]
+        document = replace(document, mentions=tuple(sorted({*(document.mentions or ()), *given})))
+    if record.get("groups") is not None:
+        document = replace(document, groups=tuple(_group(document, item, place) for item in items("groups")))
+
+    if record.get("quotations") is not None:
+        quotations = [_quotation(document, item, place) for item in items("quotations")]
+    elif not has_entities and record.get("clusters") is not None and _are_quotes(record.get("quotes")):
+        quotations = [_from_quote(quote, mention_of(quote["span"], "quotes")) for quote in record["quotes"]]
+    else:
+        return document
+    return replace(document, quotations=_with_speakers(quotations, entities, document, place))
+
+
+def _entity(document: Document, item: Any, place: str) -> Entity:
+    if not (isinstance(item, Mapping) and is_list(item.get("mentions"))):
+        raise CorefnnError(f"{place}: each of 'entities' must have 'mentions', unlike {brief(item)}")
+    where = f"{place}: an entity"
+    aliases = as_list(item.get("aliases") or (), "'aliases'", place)
+    if not all(isinstance(alias, str) for alias in aliases):
+        raise CorefnnError(f"{where} has 'aliases' that aren't strings")
+    return Entity(
+        tuple(_mention(document, mention, place) for mention in item["mentions"]),
+        _string(item, "name", where) or "",
+        _string(item, "type", where),
+        aliases=tuple(aliases),
+        pronouns=_string(item, "pronouns", where),
+    )
+
+
+def _mention(document: Document, item: Any, place: str) -> Mention:
+    if not has_span(item):
+        raise CorefnnError(f"{place}: each mention must have an integer 'start' and 'end', unlike {brief(item)}")
+    start, end, head = item["start"], item["end"], item.get("head")
+    gaps = as_list(item.get("gaps") or (), "'gaps'", place)
+    empty_nodes = tuple(map(str, as_list(item.get("empty_nodes") or (), "'empty_nodes'", place)))
+    where = f"{place}: the mention from {start} to {end}"
+    if not 0 <= start <= end <= len(document.text) or (start == end and not empty_nodes):
+        raise CorefnnError(f"{where} is not a [start, end) of the {len(document.text)} characters")
+    if item.get("text") not in (None, document.text[start:end]):
+        raise CorefnnError(f"{where} is {brief(document.text[start:end])}, not {brief(item['text'])}")
+    if not all(map(is_pair, gaps)) or (edges := [start, *(i for gap in gaps for i in gap), end]) != sorted(edges):
+        raise CorefnnError(f"{where} has 'gaps' that aren't spans inside it, in order")
+    if head is not None and not (is_pair(head) and 0 <= head[0] <= head[1] <= len(document.text)):
+        raise CorefnnError(f"{where} has a 'head' that isn't a span of the text")
+    mention = document.mention(start, end, head=head and (head[0], head[1]), confidence=_confidence(item, where))
+    speaker = _string(item, "speaker", where)
+    return replace(mention, gaps=tuple((a, b) for a, b in gaps), empty_nodes=empty_nodes, speaker=speaker)
+
+
+def _quotation(document: Document, item: Any, place: str) -> Quotation:
+    start, end = _span(document, item, "quotations", place)
+    where = f"{place}: the quotation from {start} to {end}"
+    return Quotation(start, end, item.get("speaker"), _string(item, "speaker_name", where), _confidence(item, where))
+
+
+def _are_quotes(value: Any) -> bool:
+    """Whether a field is LitBank's quotations: each has a ``span``, and its speaker's ``cluster``."""
+    return is_list(value) and all(isinstance(quote, Mapping) and {"span", "cluster"} <= quote.keys() for quote in value)
+
+
+def _from_quote(quote: Record, span: Mention) -> Quotation:
+    name = quote.get("speaker")
+    return Quotation(span.start, span.end, quote["cluster"], name if isinstance(name, str) else None)
+
+
+def _with_speakers(
+    quotations: list[Quotation], listed: list[Entity], document: Document, place: str
+) -> tuple[Quotation, ...]:
+    """The quotations in text order. Speakers index the entities as the record lists them, and then as we sort them."""
+    position = {frozenset(entity.mentions): index for index, entity in enumerate(document.entities or ())}
+    sorted_index = [position.get(frozenset(entity.mentions)) for entity in listed]
+    for quotation in quotations:
+        if not (quotation.speaker is None or (type(quotation.speaker) is int and 0 <= quotation.speaker < len(listed))):
+            speaker = brief(quotation.speaker)
+            raise CorefnnError(f"{place}: a quotation's speaker, {speaker}, is none of the {len(listed)} entities")
+    moved = (each if each.speaker is None else replace(each, speaker=sorted_index[each.speaker]) for each in quotations)
+    return tuple(sorted(moved, key=lambda quotation: quotation.start))
+
+
+def _group(document: Document, item: Any, place: str) -> Group:
+    start, end = _span(document, item, "groups", place)
+    members = as_list(item.get("members"), "a group's 'members'", place)
+    return Group(start, end, tuple(_span(document, member, "members", place) for member in members))
+
+
+def _span(document: Document, item: Any, name: str, place: str) -> Span:
+    pair = [item["start"], item["end"]] if has_span(item) else item if name == "members" else ()
+    if not (is_pair(pair) and 0 <= pair[0] <= pair[1] <= len(document.text)):
+        size = len(document.text)
+        raise CorefnnError(f"{place}: {brief(item)} in {name!r} is not a start and an end in the {size} characters")
+    return pair[0], pair[1]
+
+
+def _string(item: Record, name: str, where: str) -> str | None:
+    if not isinstance(value := item.get(name), str | None):
+        raise CorefnnError(f"{where} has a {name!r} that isn't a string")
+    return value
+
+
+def _confidence(item: Record, where: str) -> float | None:
+    confidence = item.get("confidence")
+    if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
+        raise CorefnnError(f"{where} has a 'confidence' that isn't from 0 to 1")
+    return confidence

@@ -1,0 +1,104 @@
+"""A record's text, from its ``text``, ``sentences``, ``tokens``, ``turns`` or ``messages``."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from corefnn.document import Document, Span, Turn
+from corefnn.errors import CorefnnError
+from corefnn.formats.building import brief, from_words, listing, speaker_name, speakers_by_word, turns_of
+from corefnn.formats.records.shapes import WORDS, Record, as_list, is_list
+
+
+def content(record: Record, id: str, place: str) -> Document:
+    text = record.get("text")
+    if not isinstance(text, str | None):
+        raise CorefnnError(f"{place}: 'text' must be a string, not {brief(text)}")
+    key = next((key for key in WORDS if _holds_content(key, record.get(key), text)), None)
+    if key is None:
+        if text is None and "text" in record:
+            raise CorefnnError(f"{place}: 'text' must be a string, not null")
+        if text is None:
+            raise CorefnnError(
+                f"{place}: expected 'text', 'sentences', 'tokens' or 'turns', but the fields are {listing(record)}; "
+                "name the text's field with --text-field"
+            )
+        return Document(id, text)
+    items = as_list(record[key], f"{key!r}", place)
+    if key == "messages":
+        document = _from_turns([_message_as_turn(item, place) for item in items], id, place)
+        # Beside a text that is something else, such as a rendered prompt, messages are just another field.
+        return document if text in (None, document.text) else Document(id, text or "")
+    if key == "turns":
+        document = _from_turns(items, id, place)
+        if text not in (None, document.text):
+            raise CorefnnError(f"{place}: 'text' is not the 'turns' joined by line breaks; give only one of them")
+        return document
+    is_flat = key == "tokens" and not (items and is_list(items[0]))
+    sentences = [items] if is_flat else [as_list(item, "each sentence", place, "words") for item in items]
+    document = from_words(id, sentences, record.get("speakers"), place)
+    if text is not None:
+        tokens = _align(document.words, text, place)
+        turns = turns_of(tokens, speakers_by_word(sentences, record.get("speakers"), place))
+        document = replace(document, text=text, tokens=tokens, turns=turns)
+    return replace(document, sentences=None) if is_flat else document
+
+
+def _holds_content(key: str, value: Any, text: str | None) -> bool:
+    """Whether the field holds the document. Beside a text it may be a count, token ids or whole sentences."""
+    if value is None or text is None:
+        return value is not None
+    if not is_list(value) or not value:
+        return is_list(value) and not text
+    first = value[0]
+    if key == "messages":
+        return all(_is_message(item) for item in value)
+    if key == "turns":
+        return isinstance(first, Mapping) and "text" in first
+    if is_list(first):
+        return all(isinstance(word, str) for word in first)
+    return key == "tokens" and isinstance(first, str)
+
+
+def _is_message(item: object) -> bool:
+    return isinstance(item, Mapping) and "role" in item and isinstance(item.get("content"), str | list | None)
+
+
+def _message_as_turn(item: Any, place: str) -> Record:
+    """A chat message's content is a string, a list of parts of which some are text, or null for a tool call."""
+    if not _is_message(item):
+        raise CorefnnError(f"{place}: each message must have a 'role' and a 'content', unlike {brief(item)}")
+    said = item.get("content") or ""
+    if is_list(said):
+        parts = (part.get("text") if isinstance(part, Mapping) else part for part in said)
+        said = "\n".join(part for part in parts if isinstance(part, str))
+    return {"speaker": item.get("name") or item["role"], "text": said}
+
+
+def _from_turns(items: Sequence[Any], id: str, place: str) -> Document:
+    turns, start = [], 0
+    for item in items:
+        if not (isinstance(item, Mapping) and isinstance(item.get("text"), str)):
+            raise CorefnnError(f"{place}: each turn must have a 'speaker' and a 'text', unlike {brief(item)}")
+        end = start + len(item["text"])
+        if end > start and (speaker := speaker_name(item.get("speaker"))):
+            turns.append(Turn(start, end, speaker))
+        start = end + 1
+    return Document(id, "\n".join(item["text"] for item in items), turns=tuple(turns))
+
+
+def _align(words: list[str], text: str, place: str) -> tuple[Span, ...]:
+    tokens, start = [], 0
+    for word in words:
+        while not text.startswith(word, start):
+            if not text[start : start + 1].isspace():
+                raise CorefnnError(
+                    f"{place}: the token {brief(word)} is not at character {start} of 'text'; "
+                    "give only the words, or pass --text-field text to read only the text"
+                )
+            start += 1
+        tokens.append((start, start + len(word)))
+        start += len(word)
+    if text[start:].strip():
+        raise CorefnnError(f"{place}: the tokens stop at character {start}, before the end of 'text'")
+    return tuple(tokens)

@@ -1,0 +1,143 @@
+"""Reading CSV and TSV, as spreadsheets and scripts save them."""
+
+import csv
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from corefnn.document import Document
+from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.formats.inputs import BYTE_ORDER_MARK, LONGEST_RECORD, Input
+from corefnn.formats.tables import reading
+from corefnn.formats.tables.reading import Row, Table, find_column, missing_column
+
+DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;"}
+"""For each format, the usual one first."""
+
+_LONGEST_TITLE = 20  # lines
+
+Lines = Iterator[tuple[int, str]]
+
+
+class Cells(NamedTuple):
+    number: int
+    text: str
+    cells: list[str] | csv.Error
+
+
+def read(file: Input, format: str) -> Iterator[Document]:
+    table, rows = open_table(file, format)
+    if table.columns:
+        yield from reading.documents(file, table, rows)
+
+
+def open_table(file: Input, format: str) -> tuple[Table, Iterator[Row]]:
+    """The header is the first line with the text's column, and whatever sets that column off is the delimiter."""
+    lines = file.unchecked_lines(LONGEST_RECORD)
+    name = file.choices.text_field or "text"
+    above: list[str] = []
+    for number, line in islice(lines, _LONGEST_TITLE):
+        file.check(number, line)
+        for delimiter in DELIMITERS[format]:
+            cells = [cell.strip().strip('"') for cell in line.split(delimiter)]
+            if find_column(cells, name) and _are_titles(above, cells, delimiter):
+                rows = split_rows(chain([(number, line)], lines), delimiter)
+                table = _table(file, format, delimiter, next(rows), "".join(above))
+                return table, _rows(file, table, rows)
+        above.append(line)
+    if not "".join(above).strip():
+        return Table(), iter(())
+    number, header = _likely_header(above, DELIMITERS[format])
+    raise missing_column(f"{file}:{number}", name, "--text-field", header)
+
+
+def split_rows(lines: Lines, delimiter: str) -> Iterator[Cells]:
+    """Each row with its first line's number and its text. A quoted cell may hold line ends."""
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
+    put_back: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        while line := (put_back.popleft() if put_back else next(lines, None)):
+            taken.append(line)
+            yield line[1]
+
+    while True:
+        cells: list[str] | csv.Error | None
+        try:
+            cells = next(csv.reader(feed(), delimiter=delimiter, strict=True), None)
+        except csv.Error as error:
+            put_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            # Scripts write TSV with no quoting at all, so there a quotation mark may just begin a text.
+            cells = taken[0][1].rstrip("\r\n").split("\t") if delimiter == "\t" else error
+        if cells is None:
+            return
+        yield Cells(taken[0][0], "".join(line for _, line in taken), cells)
+        taken.clear()
+
+
+def _are_titles(above: list[str], header: list[str], delimiter: str) -> bool:
+    """Whether the lines above are too narrow to be the real header, under which a cell happens to say "text"."""
+    widths = [sum(bool(cell.strip()) for cell in line.split(delimiter)) for line in above]
+    return all(width < sum(map(bool, header)) and width <= 2 for width in widths)
+
+
+def _likely_header(lines: list[str], delimiters: str) -> tuple[int, list[str]]:
+    """For a message: the first line's number and cells, or a later one's if blanks set off a title."""
+    rows = [[cell.strip('"\r\n') for cell in max(map(line.split, delimiters), key=len)] for line in lines]
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    has_title = filled[0] <= 1 and (0 in filled[:3] or len(rows[0]) > 1)
+    index = next((index for index, count in enumerate(filled) if count > has_title), 0)
+    return index + 1, rows[index]
+
+
+def _table(file: Input, format: str, delimiter: str, header: Cells, title: str) -> Table:
+    if isinstance(header.cells, csv.Error):
+        raise _badly_quoted(file, header)
+    if title.strip(f"{delimiter} \r\n") and not title.lower().startswith("sep="):
+        message = f"{file}:{header.number}: taking this line for the header, and those above it for a title"
+        warnings.warn(message, CorefnnWarning, stacklevel=2)
+    columns: dict[str, None] = {}
+    for position, name in enumerate(header.cells, 1):
+        while name in columns:
+            name = f"{name}.{position}"
+        columns[name] = None
+    # Excel takes a file for UTF-8, which is what we write, only if it has the mark.
+    has_mark = file.has_byte_order_mark or file.encoding.lower().replace("-", "") != "utf8"
+    line_end = "\r\n" if header.text.endswith("\r\n") else "\n"
+    return Table(tuple(columns), tuple(header.cells), format, delimiter, line_end, BYTE_ORDER_MARK * has_mark + title)
+
+
+def _rows(file: Input, table: Table, rows: Iterator[Cells]) -> Iterator[Row]:
+    width, blank_lines = len(table.columns), []
+    for row in rows:
+        number, text, cells = row
+        if not text.strip(" \r\n"):
+            blank_lines.append(number)
+            continue
+        if width == 1:  # Here a blank line between rows is an empty cell.
+            yield from (Row(blank, {table.columns[0]: ""}) for blank in blank_lines)
+        blank_lines = []
+        try:
+            file.check(number, text)
+            if isinstance(cells, csv.Error):
+                raise _badly_quoted(file, row)
+            if any(cell.strip() for cell in cells[width:]):
+                raise CorefnnError(
+                    f"{file}:{number}: has {len(cells)} cells under {width} columns; "
+                    f"put a cell that holds {table.delimiter!r} in quotation marks"
+                )
+        except CorefnnError as error:
+            file.reject(error, number, text.rstrip("\r\n"))
+        else:
+            yield Row(number, dict(zip(table.columns, [*cells, *[""] * width], strict=False)))
+
+
+def _badly_quoted(file: Input, row: Cells) -> CorefnnError:
+    return CorefnnError(
+        f"{file}:{row.number}: a quoted cell doesn't end where it should ({row.cells}); "
+        "close it, and double the quotation marks inside it"
+    )

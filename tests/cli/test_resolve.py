@@ -1,0 +1,151 @@
+"""``resolve`` and ``score`` with the stand-in engine: what they read, what they write and what they refuse."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests import stand_in
+from tests.formats.samples import SRT, VTT
+
+TEXT, REWRITTEN = "Noor left. She ran.", "Noor left. Noor ran."
+RECORD = json.dumps({"text": TEXT}) + "\n"
+
+
+@pytest.fixture
+def resolve(run, tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model = stand_in.write_checkpoint(tmp_path_factory.mktemp("models") / "stand-in")
+    return lambda *arguments: run("resolve", "--model", model, *arguments)
+
+
+def save(name, content):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return name
+
+
+def records(content):
+    return [json.loads(line) for line in content.splitlines()]
+
+
+@pytest.mark.parametrize("arguments", [["in/a.txt"], ["link.txt"], ["in"], ["in", "--to", "rewritten"]], ids=str)
+def test_an_input_is_never_replaced(resolve, arguments):
+    save("in/b.txt", "Bo left.")
+    Path("link.txt").symlink_to(save("in/a.txt", TEXT))
+    status, _, errors = resolve(*arguments, "-o", "in/a.txt")
+    assert (status, Path("in/a.txt").read_text()) == (1, TEXT)
+    assert "the output would replace it" in errors
+
+
+@pytest.mark.parametrize("output", ["in/out.jsonl", "in/out.conllu"])
+def test_an_earlier_output_in_the_folder_is_not_read(resolve, output):
+    save("in/a.txt", TEXT)
+    assert resolve("in", "-o", output) == (0, "", "")
+    first = Path(output).read_text()
+    status, _, errors = resolve("in", "-o", output)
+    assert (status, Path(output).read_text()) == (0, first)
+    assert "skipped as this command's own output" in errors
+
+
+@pytest.mark.parametrize("output", ["o.docx", "o.PDF", "o.xlsx", "o.xml.gz", "o.srt"])
+def test_an_extension_that_cannot_be_written_is_refused(resolve, output):
+    status, _, errors = resolve(save("a.txt", TEXT), "-o", output)
+    assert (status, Path(output).exists()) == (1, False) and output in errors
+    assert resolve("a.txt", "-o", "o.log")[0] == 0
+
+
+@pytest.mark.parametrize("bad", [b"broken\n", b'{"text": "Zo\xeb"}\n', b'{"text": 3}\n'])
+def test_a_bad_record_comes_after_all_the_good_ones_or_is_skipped(resolve, bad):
+    save("a.jsonl", RECORD.encode() * 1000 + bad + RECORD.encode())
+    status, output, errors = resolve("a.jsonl", "--to", "jsonl")
+    assert (status, len(records(output))) == (1, 1000) and "a.jsonl:1001" in errors
+
+    status, _, errors = resolve("a.jsonl", "-o", "o.jsonl", "--on-error", "skip")
+    assert status == 0 and "skipped 1 of 1,002 records; the reasons are in o.jsonl.errors.jsonl" in errors
+    assert [record["id"] for record in records(Path("o.jsonl").read_text())[-2:]] == ["a-1000", "a-1002"]
+    (skipped,) = records(Path("o.jsonl.errors.jsonl").read_text())
+    assert (skipped["file"], skipped["line"]) == ("a.jsonl", 1001) and skipped["reason"] and skipped["record"]
+
+
+def test_skipping_rows_files_and_records_without_mentions(resolve):
+    inputs = [
+        save("a.csv", 'id,text\n1,"a"b\n2,c\n'),
+        save("b.txt", b"Zo\xeb"),
+        save("c.jsonl", '{"text": "Al", "mentions": [[0, 2]]}'),
+    ]
+    options = ["--mentions", "given", "--on-error", "skip", "--error-file", "bad.jsonl", "--to", "jsonl"]
+    assert [record["id"] for record in records(resolve(*inputs, *options)[1])] == ["c-1"]
+    skipped = [(record["file"], record["line"]) for record in records(Path("bad.jsonl").read_text())]
+    assert skipped == [("a.csv", 2), ("a.csv", 3), ("b.txt", None)]
+    status, _, errors = resolve(*inputs[:2], *options)
+    assert status == 1 and "every record is bad" in errors
+
+
+def test_a_table_gets_entities_and_a_rewrite(resolve):
+    save("a.csv", f"key;body\nk;{TEXT}\nl;\n")
+    assert resolve("a.csv", "--text-field", "body", "--rewrite", "careful", "-o", "o.csv") == (0, "", "")
+    header, first, second = Path("o.csv").read_text().splitlines()
+    assert (header, second) == ("key;body;coref_entities;coref_rewritten", "l;;[];")
+    assert first.startswith(f'k;{TEXT};"[{{') and first.endswith(f";{REWRITTEN}")
+    assert resolve(save("empty.csv", "key;text\n"), "--to", "csv")[1] == "key;text;coref_entities\n"
+
+
+def test_json_output_has_the_shape_of_the_input(resolve):
+    for content, read in ((f"[{RECORD}]", json.loads), (RECORD * 2, records)):
+        assert resolve(save("a.json", content), "-o", "o.json")[0] == 0
+        assert read(Path("o.json").read_text())[0]["entities"][0]["name"] == "Noor"
+
+
+def test_records_get_the_rewrite_and_its_edits_only_when_asked(resolve):
+    save("a.jsonl", RECORD + json.dumps({"text": TEXT, "rewritten": "mine"}))
+    assert "edits" not in resolve("a.jsonl", "--to", "jsonl")[1]
+    plain, own = records(resolve("a.jsonl", "--to", "jsonl", "--rewrite", "pronouns")[1])
+    assert plain["rewritten"] == own["coref"]["rewritten"] == REWRITTEN and own["rewritten"] == "mine"
+    assert plain["edits"] == [{"start": 11, "end": 14, "replacement": "Noor", "confidence": 0.9, "entity": 0}]
+
+
+def test_chunks(resolve):
+    assert records(resolve(save("a.txt", TEXT), "--to", "chunks", "--chunk-size", 12)[1]) == [
+        {"id": "a", "start": 0, "end": 10, "text": "Noor left."},
+        {"id": "a", "start": 11, "end": 19, "text": "Noor ran."},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.vtt", VTT.replace("Did she", "Did you"), []),
+        ("a.srt", SRT.replace("\n", "\r\n"), []),
+        ("a.txt", "[00:01] Ann: Ingrid left.\n[00:02] Bo: so she did.\n", ["--from", "transcript"]),
+        ("a.md", "# Ingrid\n\nso *she* left `her`.\n", []),
+    ],
+    ids=["vtt", "srt", "transcript", "markdown"],
+)
+def test_a_rewrite_keeps_labels_times_and_markup(resolve, name, content, options):
+    assert resolve(save(name, content), *options, "--to", "rewritten", "-o", "out") == (0, "", "")
+    assert Path("out").read_bytes().decode() == content.replace("she", "Ingrid")
+
+
+def test_plain_text_that_looks_like_a_transcript_gets_one_hint(resolve):
+    talk = "Ann: I left.\nBo: So did I.\n"
+    errors = resolve(save("a.txt", talk), save("b.txt", talk))[2]
+    assert errors.count("\n") == 1 and "pass --from transcript" in errors
+    assert "--text-format transcript" in resolve(save("a.jsonl", json.dumps({"text": talk})))[2]
+    assert resolve("a.txt", "--from", "text")[2] == resolve("a.txt", "--from", "transcript")[2] == ""
+
+
+def test_a_table_of_names_warns_of_what_it_cannot_use(resolve):
+    save("names.csv", "Cast\nName;Sex;Age\nNoor;F;3\nNor;male;4\n")
+    errors = resolve(save("a.txt", TEXT), "--names", "names.csv")[2]
+    assert "column 'sex' is taken for 'gender'" in errors and "column 'age' is ignored" in errors
+    assert errors.endswith("names.csv: never found in the input: 'Nor'\n")
+
+
+def test_a_response_is_scored_by_its_predictions_not_its_copy_of_the_key(resolve, run):
+    key = {"id": "p", "tokens": TEXT.split(), "clusters": [[[0, 0], [2, 2]]]}
+    save("key.jsonl", json.dumps(key))
+    save("response.jsonl", json.dumps(key | {"predicted_clusters": [[[1, 1], [3, 3]]]}))
+    for name in ("key.jsonl", "response.jsonl"):
+        assert json.loads(run("score", name, "response.jsonl", "--json")[1])["conll"] == 0
+    assert "has no entities or clusters" in run("score", "key.jsonl", save("raw.txt", TEXT))[2]

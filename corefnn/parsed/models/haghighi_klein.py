@@ -19,6 +19,8 @@ from corefnn.support.registry import MODELS
 from corefnn.text.grammar import Kind
 
 _SLOTS_AT_ONCE = 65_536
+_FEWEST_TO_COMPILE = 200
+"""Fewer mentions than this are sampled with tensors on a CPU too, in less time than the kernel takes to compile."""
 _PRINTED_CONCENTRATION = math.exp(-4)
 
 
@@ -127,8 +129,13 @@ class HaghighiKlein(Model):
     def sweep(self, sampling: Sampling, number: int) -> tuple[Sampling, Tensor]:
         """The chains after one more sweep, and their mean counts for the pronoun table."""
         group, seen, chains = sampling
-        sweep = gibbs.Sweep(seen, group.real, group.active, self.prior(), chains, self.power(number))
-        chains, counts = sweep.run(self.uniforms(number, group))
+        prior, power, uniforms = self.prior(), self.power(number), self.uniforms(number, group)
+        if group.real.is_cpu and sum(group.active) >= _FEWEST_TO_COMPILE:
+            from corefnn.parsed.decoding import gibbs_kernel
+
+            chains, counts = gibbs_kernel.sweep(seen, group.real, prior, chains, power, uniforms)
+        else:
+            chains, counts = gibbs.Sweep(seen, group.real, group.active, prior, chains, power).run(uniforms)
         return Sampling(group, seen, chains), counts
 
     def power(self, sweep: int) -> float:

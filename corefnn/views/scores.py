@@ -22,12 +22,15 @@ def score_table(scores: Mapping[str, Any]) -> str:
     for metric, label in METRICS.items():
         rows.append([label, *(f"{scores[metric][name]:.2f}" for name in ("recall", "precision", "f1"))])
     rows.append(["CoNLL", "", "", f"{scores['conll']:.2f}"])
-    settings = ", ".join(
+    return f"{columns(rows)}\n{settings_line(scores['settings'])}\n"
+
+
+def settings_line(settings: Mapping[str, Any]) -> str:
+    return ", ".join(
         name.replace("_", " ") + ("" if value is True else f": {phrase(str(value))}")
-        for name, value in scores["settings"].items()
+        for name, value in settings.items()
         if value is not False and value is not None
     )
-    return f"{columns(rows)}\n{settings}\n"
 
 
 def f1_table(reports: Mapping[str, Mapping[str, Any]], heading: str = "") -> str:

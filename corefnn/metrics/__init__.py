@@ -1,5 +1,6 @@
 """Coreference metrics. The torchmetrics classes are in `corefnn.metrics.modules`, which is slow to import."""
 
+from corefnn.metrics import bootstrap
 from corefnn.metrics.alignment import align, pair_documents
 from corefnn.metrics.counts import Counts, report
 from corefnn.metrics.matching import match_mentions
@@ -10,6 +11,7 @@ __all__ = [
     "Counts",
     "Settings",
     "align",
+    "bootstrap",
     "count",
     "count_partitions",
     "match_mentions",

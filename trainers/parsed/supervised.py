@@ -28,6 +28,14 @@ _UNFOUND_LOGIT = -1.0
 _FIXED: WeakKeyDictionary[Example, dict[int | None, Prepared]] = WeakKeyDictionary()
 
 
+def prepared_once(system: System, example: Example) -> Prepared:
+    """The batch of an example whose mentions are settled, for a system with no encoder."""
+    by_window, window = _FIXED.setdefault(example, {}), system.design.window
+    if window not in by_window:
+        by_window[window] = prepare(system, [example])
+    return by_window[window]
+
+
 @dataclass(frozen=True)
 class Descent:
     C: float | None
@@ -66,7 +74,9 @@ class SupervisedTraining(Training):
         if self.system.encoder is None and examples[0].found is not None:
             short = [example for example in examples if len(example.parse) < _SHORT_TOKENS]
             losses = [
-                self._linking_loss([example], self._fixed(example)) for example in examples if example not in short
+                self._linking_loss([example], prepared_once(self.system, example))
+                for example in examples
+                if example not in short
             ]
             loss = sum(
                 losses,
@@ -82,12 +92,6 @@ class SupervisedTraining(Training):
         loss = (loss + share * penalty / (self.descent.C or torch.inf)) / self.data.tokens
         self.log("loss", loss, prog_bar=True, on_step=False, on_epoch=True, batch_size=1, sync_dist=True)
         return loss
-
-    def _fixed(self, example: Example) -> Prepared:
-        by_window, window = _FIXED.setdefault(example, {}), self.system.design.window
-        if window not in by_window:
-            by_window[window] = prepare(self.system, [example])
-        return by_window[window]
 
     def _joint_loss(self, examples: Sequence[Example]) -> Tensor:
         """The detector learns too, and the model learns from the mentions that it finds at this moment."""

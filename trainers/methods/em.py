@@ -57,11 +57,15 @@ class EM(Unsupervised):
     def has_converged(self, progress: dict[str, Tensor]) -> bool:
         return bool(progress["change"] < self.tolerance)
 
-    def converge(self, model: Generative, evidence: Sequence[Evidence]) -> tuple[int, bool]:
+    def converge(
+        self, model: Generative, evidence: Sequence[Evidence], after_each: Callable[[], None] = lambda: None
+    ) -> tuple[int, bool]:
         """Iterate in this process, with no logs or saved state. Returns the iterations, and whether EM converged."""
         start = model.counts.clone()
         for done in range(1, self.iterations + 1):
-            if self.has_converged(self.iterate(model, start, evidence)):
+            progress = self.iterate(model, start, evidence)
+            after_each()
+            if self.has_converged(progress):
                 return done, True
         return self.iterations, False
 

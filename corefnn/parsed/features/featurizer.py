@@ -26,6 +26,8 @@ class Featurizer(nn.Module):
 
     def __init__(self, features: FeatureSet, buckets: int, *, clusters: bool) -> None:
         super().__init__()
+        self.lexical_means = False
+        """Whether a cluster's lexical features are means over its members, rather than sums."""
         # The empty template is a bias.
         self.relational = Templates(features.of_pair)
         self.plain = Templates(("", *features.of_anaphor, *(() if clusters else features.of_antecedent)))
@@ -90,12 +92,13 @@ class Featurizer(nn.Module):
         holding = counts.gather(1, slots).view_as(relational)
 
         features = torch.cat([relational + size * (predicate(holding, members) - MOST_FALSE), others], -1)
-        # The anaphor's own features count once, and our conjunctions are averaged; lexical ones are counts.
+        # The anaphor's own features count once, and our conjunctions are averaged.
         averaged = (1 / members).expand(-1, -1, len(self.plain) + len(self.conjunctions))
-        counted = [] if rows.values is None else [rows.values[..., -len(lexical.NAMES) :]]
-        return replace(
-            rows, features=features, values=torch.cat([1 / holding, averaged, *counted], -1), cluster=cluster
-        )
+        values = [1 / holding, averaged]
+        if rows.values is not None:
+            present = rows.values[..., -len(lexical.NAMES) :]
+            values.append(present / members if self.lexical_means else present)
+        return replace(rows, features=features, values=torch.cat(values, -1), cluster=cluster)
 
     def parts(self, batch: Batch) -> "Parts":
         columns = mention_columns(batch)

@@ -3,6 +3,8 @@
 A cluster is seen through those of its members that are the anaphor's candidates: all, without a window.
 """
 
+from typing import Any, Literal
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -21,6 +23,14 @@ from corefnn.support.registry import MODELS
 @MODELS.register("cluster-ranking")
 class ClusterRanking(Supervised):
     ranks_clusters = True
+
+    def __init__(self, vectors: int, *, lexical_pooling: Literal["sum", "mean"] = "sum", **settings: Any) -> None:
+        """``lexical_pooling`` makes a cluster's lexical features from its members'.
+
+        With sums, a word pair's weight shrinks to suit large clusters, and a second mention seldom joins a first.
+        """
+        super().__init__(vectors, **settings)
+        self.featurizer.lexical_means = lexical_pooling == "mean"
 
     def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         cluster = partition.canonical(cluster_labels(labels, batch.candidates))

@@ -1,0 +1,13 @@
+# The poster's nine members as SVMs, with a cluster's lexical features as means. `corefnn reproduce` uses this one.
+extends: rahman-ng-2011
+method:
+  members:
+    MP conv: {method: &many {name: svm, C: 0.025}}
+    MP lex: {method: &few {name: svm, C: 0.4}}
+    MP comb: {method: *many}
+    MR conv: {method: *many}
+    MR lex: {method: *few}
+    MR comb: {method: *many}
+    CR conv: {method: *many}
+    CR lex: {model: {lexical_pooling: mean}, method: *few}
+    CR comb: {model: {lexical_pooling: mean}, method: *many}

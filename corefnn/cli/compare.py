@@ -9,8 +9,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from corefnn import formats
-from corefnn.cli.options import add_input_options, open_output
+from corefnn.cli.inputs import read_inputs
+from corefnn.cli.options import add_input_options
+from corefnn.cli.outputs import open_output
 from corefnn.cli.running import positive
 from corefnn.cli.score import add_scoring_options, scorable_pairs, scoring_settings
 from corefnn.document import Document
@@ -41,7 +42,7 @@ def run(args: Namespace) -> None:
 
     if [args.key, args.a, args.b].count("-") > 1:
         raise CorefnnError("standard input can be only one of the key and the two responses")
-    keys = list(formats.read(args.key, args.input_format, args.encoding))
+    keys = list(read_inputs([args.key], args, as_key=True))
     if len(keys) < 2:
         raise CorefnnError(f"{args.key}: a bootstrap needs at least two documents, and the key has {len(keys)}")
     settings = scoring_settings(args, args.key)
@@ -61,7 +62,7 @@ def _counts(keys: list[Document], path: str, args: Namespace, settings: "Setting
     """A response's counts for each document, in the key's order."""
     from corefnn.metrics import count
 
-    responses = list(formats.read(path, args.input_format, args.encoding))
+    responses = list(read_inputs([path], args))
     return [count(key, response, settings).array for key, response in scorable_pairs(keys, responses, settings)]
 
 

@@ -1,5 +1,5 @@
 extends: ng-2008/1-heuristic
-description: Haghighi & Klein
+description: Haghighi & Klein, Ng's α
 model: {name: haghighi-klein, salience: all, sweeps: 20, annealing: 1.5, chains: 5}
 method:
   name: gibbs

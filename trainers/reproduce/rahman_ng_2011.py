@@ -1,6 +1,7 @@
 """The table of Rahman & Ng's poster: nine members and four ways to combine them, in B³, by source."""
 
-from itertools import combinations
+import copy
+from itertools import combinations, permutations
 from pathlib import Path
 from typing import Any
 
@@ -9,34 +10,35 @@ import torch
 from torch import Tensor
 
 from corefnn import metrics
-from corefnn.parsed.models.ensemble import Combination
-from corefnn.support.files import printable
+from corefnn.errors import CorefnnError
+from corefnn.parsed.system import System
 from corefnn.trainers.config import load_config
 from corefnn.trainers.parsed.combining import HeldOut
-from corefnn.trainers.parsed.examples import load_examples
+from corefnn.trainers.parsed.config import Config
+from corefnn.trainers.parsed.examples import Example, load_examples
 from corefnn.trainers.parsed.run import train
+from corefnn.trainers.reproduce.claims import Claim, judge
 from corefnn.trainers.reproduce.corpora import Corpus
+from corefnn.trainers.reproduce.rahman_ng_2011_report import CLAIMS, MEMBERS, METHODS, PLOT, draw, render, sections
+
+__all__ = ["CORPORA", "PLOT", "draw", "render", "reproduce", "sections"]
 
 CORPORA = ("gum", "litbank")  # the table is by genre already, so GUM's news-like subset would add nothing
-METHODS: dict[str, Combination] = {
-    "M1": "best-per-type",
-    "M2": "antecedent-voting",
-    "M3": "cluster-voting",
-    "M4": "weighted-voting",
-}
-POSTER = [56.2, 61.2, 58.8, 58.2, 62.4, 61.2, 61.2, 61.5, 62.8, 63.7, 64.4, 64.8, 66.8]
-_RESAMPLES = 2000
+_SETTINGS = metrics.Settings(drop_twinless_singletons=True)
 
 
-def reproduce(corpus: Corpus, *, data: str, output: Path, device: str, seed: int) -> dict[str, Any]:
-    """Finished members are kept in ``output``, so a stopped run goes on from the last epoch that it saved."""
+def reproduce(
+    corpus: Corpus, *, data: str, output: Path, device: str, seed: int, config: str = "rahman-ng-2011-svm"
+) -> dict[str, Any]:
+    """Finished members are kept in ``output``, so a stopped run goes on with the next."""
     sources = {"train": [corpus.train.model_dump()], "dev": [corpus.dev.model_dump()]}
-    config = load_config(
-        "rahman-ng-2011", sources | {"data": data, "device": device, "seed": seed, "output": output / corpus.name}
-    )
-    system = train(config)
-    examples = load_examples([corpus.test], data, config.pipeline)
-    test = HeldOut(system, examples, metrics.Settings(drop_twinless_singletons=True))
+    run = {"data": data, "device": device, "seed": seed, "output": output / corpus.name}
+    recipe = load_config(config, sources | run)
+    if list(recipe.method.get("members", ())) != MEMBERS or recipe.model.get("combine") != METHODS["M4"]:
+        raise CorefnnError(f"{config}: the poster's table needs weighted voting among the members {', '.join(MEMBERS)}")
+    system = train(recipe)
+    dev, examples = (load_examples([source], data, recipe.pipeline) for source in (corpus.dev, corpus.test))
+    test = HeldOut(system, examples, _SETTINGS)
     members = {
         str(member.label): links for member, links in zip(test.ensemble.members, test.polled.antecedents, strict=True)
     }
@@ -52,11 +54,15 @@ def reproduce(corpus: Corpus, *, data: str, output: Path, device: str, seed: int
     }
     table["Overall"] = {name: _bcub(own.sum(0)) for name, own in counts.items()}
     best = max(members, key=table["Overall"].__getitem__)
+    runs = {name: own[None] for name, own in counts.items()}
+    against_best = {name: judge(Claim(name, name, [best]), runs, "bcub", seed) for name in METHODS}
     return {
         "title": corpus.title,
         "bcub": table,
         "best_member": best,
-        "p_values": {name: paired_bootstrap(counts[name], counts[best], seed) for name in METHODS},
+        "claims": {claim.text: judge(claim, runs, "bcub", seed) for claim in CLAIMS},
+        "p_values": {name: judged.get("p_one_sided", 1.0) for name, judged in against_best.items()},
+        "dev_bcub": _cross_validated(system, dev, recipe),
         "weights": dict(zip(members, test.ensemble.weights.tolist(), strict=True)),
         "mention_f1": metrics.report(metrics.count_partitions(test.key, _all_found(test)))["mentions"]["f1"],
         **_diversity(test, list(members).index(best)),
@@ -72,11 +78,18 @@ def _bcub(counts: np.ndarray) -> float:
     return metrics.report(metrics.Counts(counts))["bcub"]["f1"]
 
 
-def paired_bootstrap(system: np.ndarray, baseline: np.ndarray, seed: int) -> float:
-    """The share of resampled test sets on which the system doesn't beat the baseline, from ``[documents, counts]``."""
-    draws = np.random.default_rng(seed).multinomial(len(system), np.full(len(system), 1 / len(system)), _RESAMPLES)
-    losses = sum(_bcub(ours) <= _bcub(theirs) for ours, theirs in zip(draws @ system, draws @ baseline, strict=True))
-    return (losses + 1) / (_RESAMPLES + 1)
+def _cross_validated(system: System, dev: list[Example], config: Config) -> dict[str, float]:
+    """Each method's B³ on dev, by which to choose one. M1 and M4 are fitted on one half and scored on the other."""
+    if len(dev) < 2:
+        return {}
+    system, method = copy.deepcopy(system), config.method  # fitting changes the ensemble
+    halves = [HeldOut(system, dev[start::2], _SETTINGS) for start in (0, 1)]
+    totals = dict.fromkeys(METHODS, metrics.Counts())
+    for fitted, scored in permutations(halves):
+        fitted.fit(method["metric"], method["grid"])
+        for name, combination in METHODS.items():
+            totals[name] += metrics.count_partitions(scored.key, scored.response(scored.combined(combination)))
+    return {name: _bcub(total.array) for name, total in totals.items()}
 
 
 def _diversity(test: HeldOut, best: int) -> dict[str, float]:
@@ -90,32 +103,3 @@ def _diversity(test: HeldOut, best: int) -> dict[str, float]:
         "errors_shared_by_majority": 100 * float((right[:, wrong].float().mean(0) < 0.5).float().mean()),
         "oracle_bcub": test.f1(oracle, "bcub"),
     }
-
-
-def render(report: dict[str, Any]) -> str:
-    lines = []
-    for result in report.values():
-        names = list(result["bcub"]["Overall"])
-        lines += [f"### {result['title']}", "", _row("B³ F1", names), "|" + "---|" * (len(names) + 1)]
-        lines += [
-            _row(source, [f"{value:.1f}" for value in scores.values()]) for source, scores in result["bcub"].items()
-        ]
-        lines += [
-            _row(
-                f"p against {result['best_member']}",
-                [f"{result['p_values'][n]:.3f}" if n in METHODS else "" for n in names],
-            ),
-            _row("M4's weight", [f"{result['weights'][n]:g}" if n not in METHODS else "" for n in names]),
-            _row("The poster, ACE 2005", [f"{value:.1f}" for value in POSTER]),
-            "",
-            f"Mention F1 is {result['mention_f1']:.1f}. Two members choose different antecedents for "
-            f"{result['disagreement']:.0f}% of mentions. The best member errs on {result['best_member_errors']:.0f}%, "
-            f"and on {result['errors_shared_by_majority']:.0f}% of those most members err too. An oracle that "
-            f"follows a right member wherever there is one scores {result['oracle_bcub']:.1f}.",
-            "",
-        ]
-    return "\n".join(lines)
-
-
-def _row(label: str, cells: list[str]) -> str:
-    return f"| {printable(label).replace('|', ' ')} | {' | '.join(cells)} |"

@@ -1,0 +1,3 @@
+extends: ng-2008/5-relaxed-heads
+description: "+ relaxed heads"
+method: {alpha: mean-length}

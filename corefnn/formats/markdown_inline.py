@@ -27,6 +27,8 @@ _SILENT = re.compile(
 )
 _HTML_TAG = re.compile(r"</?(?:code|kbd|samp|tt|var)\b[^<>]*>")
 _LETTERS = re.compile(r"[^\W\d_]")
+_DEEPEST_NESTING = 64
+"""A list takes two levels. Whatever lies deeper is left as it is."""
 _LONGEST_WORD = 20
 _LONGEST_FUNCTION_WORD = 5
 
@@ -34,7 +36,7 @@ _LONGEST_FUNCTION_WORD = 5
 @cache
 def parser() -> MarkdownIt:
     """Its `parse` finds only the blocks. Its inline rules note on their last token where they stopped."""
-    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    markdown = MarkdownIt("commonmark", {"maxNesting": _DEEPEST_NESTING}).enable(["table", "strikethrough"])
     markdown.core.ruler.disable(["inline", "text_join"])
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     rules = {"backticks": rules_inline.backtick, "link": rules_inline.link, "image": rules_inline.image}

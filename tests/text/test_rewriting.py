@@ -1,13 +1,19 @@
 """Which mentions are replaced, and how surely."""
 
 import pickle
+import random
+from itertools import pairwise
 
 import pytest
 
 from corefnn import CorefnnError
-from corefnn.document import Group, Quotation, Turn
+from corefnn.document import Document, Group, Quotation, Turn
+from corefnn.engine import Analysis, Linked
+from corefnn.result import assemble
+from corefnn.text.grammar import Kind
 from corefnn.text.rewriting import CAREFUL_CONFIDENCE, Edit
-from tests.text.marked import marked
+from corefnn.text.wording import Phrase, Tagged, wording
+from tests.text.marked import TAGS, marked
 
 
 def test_an_edit_has_its_place_its_entity_and_the_confidence_of_its_whole_chain():
@@ -43,7 +49,7 @@ def test_min_confidence_is_of_the_chain():
 def test_min_confidence_is_a_probability(value):
     result = marked("We left.")
     for call in (result.rewrite, result.edits, lambda **options: result.chunks(10, **options)):
-        with pytest.raises(CorefnnError, match="min_confidence is .*from 0 to 1"):
+        with pytest.raises(CorefnnError, match=r"min_confidence is .*from 0 to 1"):
             call(min_confidence=value)
 
 
@@ -112,3 +118,41 @@ def test_speakers_name_the_entities_that_have_only_pronouns():
 def test_my_is_carried_only_within_one_voice():
     assert marked("[My boat]1 sank. [It]1 was old.").rewrite() == "My boat sank. My boat was old."
     assert marked("“[My boat]1 sank.” [It]1 was old.").edits() == []
+
+
+def jumble(rng):
+    """A result with arbitrary tags, spans, heads and links, as a poor model might give."""
+    words = rng.choices([*TAGS, "Ana", "Mr.", "Minister", "van", "lot", "boat", '"', "IT", "’s"], k=30)
+    tags = [TAGS.get(word, "NNP") if rng.random() < 0.7 else rng.choice(sorted(set(TAGS.values()))) for word in words]
+    text, tokens = "", []
+    for word in words:
+        text += rng.choice([" ", " ", "", "\r\n"]) + word
+        tokens.append((len(text) - len(word), len(text)))
+    tagged = Tagged(words, tags, tokens, [token // 12 for token in range(30)])
+    document = Document("1", text, tuple(tokens), (0, 12, 24))
+    spans = {(start, min(start + rng.choice([1, 1, 2, 3, 8]), 30)) for start in rng.choices(range(30), k=20)}
+    linked = []
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        kind = Kind.PRONOUN if tags[start] in ("PRP", "PRP$") else rng.choice(list(Kind))
+        flags = {flag: rng.random() < 0.2 for flag in ("plural", "possessive", "coordinated")}
+        phrase = Phrase(start, end, rng.randrange(start, end), kind, **flags)
+        antecedent = rng.randrange(len(linked)) if linked and rng.random() < 0.7 else None
+        mention = document.mention(tokens[start][0], tokens[end - 1][1], confidence=rng.random() ** 0.1)
+        linked.append(Linked(mention, antecedent, wording(tagged, phrase)))
+    return assemble(document, Analysis(document.tokens, document.sentences, tuple(linked)), singletons=True)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_whatever_the_links_edits_never_overlap_and_give_the_rewrite(seed):
+    rng, count = random.Random(seed), 0
+    for result in (jumble(rng) for _ in range(100)):
+        for options in ({}, {"careful": True}, {"all_mentions": True}):
+            edits, expected = result.edits(**options), result.text
+            assert all(earlier.end <= later.start for earlier, later in pairwise(edits))
+            for edit in reversed(edits):
+                assert edit.start < edit.end
+                assert edit.replacement == edit.replacement.strip() != ""
+                expected = expected[: edit.start] + edit.replacement + expected[edit.end :]
+            assert result.rewrite(**options) == expected
+            count += len(edits)
+    assert count > 20

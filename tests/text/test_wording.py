@@ -2,6 +2,8 @@
 
 import pytest
 
+from corefnn.text.grammar import Kind
+from corefnn.text.wording import Phrase, Tagged, wording
 from tests.text.marked import marked
 
 
@@ -58,6 +60,7 @@ def test_a_name_is_short(phrase, pronoun, expected):
         ("A fox and a heron", "them", "the fox and the heron"),
         ("Old carrier", "him", "the old carrier"),
         ("Tenant/NN", "it", "Tenant"),
+        ("Bath/NN", "it", "Bath"),
         ("Water/NN", "it", "water"),
         ("Zorblax/NN", "it", "Zorblax"),
         ("NASA/NN", "it", "NASA"),
@@ -72,6 +75,8 @@ def test_a_description_is_definite_and_has_no_clause(phrase, pronoun, expected):
     [
         ("No driver", "him"),
         ("Every driver", "him"),
+        ("Few/JJ people", "them"),
+        ("Not one driver", "him"),
         ("Nobody/NN", "him"),
         ("Someone/NN", "him"),
         ("One of the men", "him"),
@@ -97,6 +102,7 @@ def test_what_names_nothing_or_disagrees_is_not_used(phrase, pronoun):
         ("[The twins]1 said the boat is [theirs]1.", "The twins said the boat is the twins'."),
         ("[Ana]1 said the boat is [hers]1.", "Ana said the boat is Ana's."),
         ("[James]1 sold [his]1 boat.", "James sold James's boat."),
+        ("[The Netherlands]1 sold [its]1 boat.", "The Netherlands sold the Netherlands' boat."),
         ("[The men]1 sold [their]1 boat.", "The men sold the men's boat."),
         ("[The man in the coat]1 sold [his]1 boat.", "The man in the coat sold the man's boat."),
         ("[Ana’s]1 boat sank. [Her]1 car sank.", "Ana’s boat sank. Ana’s car sank."),
@@ -176,3 +182,12 @@ def test_all_mentions_loses_no_words():
         "Ana Ruiz came. Ana Ruiz, a Dane, left. The pilot who waved ran. We saw Ana Ruiz's boat, "
         "the Ruiz house and Captain Ana Ruiz."
     )
+
+
+def test_a_heading_of_one_word_is_a_name_whatever_its_tag():
+    def as_name(sentences):
+        text = Tagged(["Widget", "It"], ["VB", "PRP"], [(0, 6), (8, 10)], sentences)
+        return wording(text, Phrase(0, 1, 0, Kind.OTHER)).name
+
+    assert as_name([0, 1]).usable
+    assert not as_name([0, 0]).usable

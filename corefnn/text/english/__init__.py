@@ -123,6 +123,8 @@ class Noun(NamedTuple):
 
 UNKNOWN_NOUN = Noun(0, SemanticClass.UNKNOWN, Gender.UNKNOWN)
 ANIMAL_CLASS = 3
+COUNTABLE_CLASSES = frozenset({ANIMAL_CLASS, 4, 12, 13, 16, 18})
+"""WordNet's animals, artifacts, groups, locations, people and plants."""
 
 
 @cache

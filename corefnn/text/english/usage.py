@@ -18,7 +18,7 @@ QUANTITY_NOUNS = _words("lot lots plenty number couple dozens hundreds thousands
 """With "of" after them they only count: "a lot of people" are people."""
 NON_REFERRING = _words(
     "no none neither nobody nothing every everybody everyone everything each either any anybody anyone anything "
-    "somebody someone something what whatever whoever which whichever whose how others"
+    "somebody someone something what whatever whoever which whichever whose how others not few most"
 )
 """A phrase that begins with one of these picks out nothing that could be named."""
 

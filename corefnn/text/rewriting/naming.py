@@ -56,7 +56,8 @@ def best_mention(document: Document, mentions: Sequence[Mention], wordings: Word
     # Headlines and compounds drop articles, so one use in three is enough to show that it has one.
     with_article = [mention for mention, name in zip(best, names, strict=True) if name == f"the {chosen}"]
     bare = [mention for mention, name in zip(best, names, strict=True) if name == chosen]
-    return with_article[0] if 2 * len(with_article) >= len(bare) else bare[0]
+    whole = [mention for mention in with_article if wordings[mention].slot]  # not "the Rust" of "the Rust book"
+    return (whole if 2 * len(whole) >= len(bare) > 0 else bare or with_article)[0]
 
 
 def usual_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> set[str]:

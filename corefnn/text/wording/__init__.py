@@ -30,8 +30,16 @@ class Wording(NamedTuple):
 
 
 def wording(text: Tagged, phrase: Phrase) -> Wording:
+    if phrase.kind == Kind.OTHER and _is_one_word_heading(text, phrase):
+        phrase = phrase._replace(kind=Kind.NAME)
     form = text.form(phrase.head)
     pronoun = form if phrase.kind == Kind.PRONOUN and form in english.PERSONAL_PRONOUNS else ""
     name = as_name(text, phrase)
     plural = phrase.plural or phrase.coordinated
     return Wording(phrase.kind, pronoun, plural, phrase.predicative, name, slot(text, phrase, name))
+
+
+def _is_one_word_heading(text: Tagged, phrase: Phrase) -> bool:
+    """With no sentence around it, a tagger takes many a name for a verb."""
+    neighbours = [text.sentences[token] for token in (phrase.start - 1, phrase.start + 1) if text.word(token)]
+    return text.is_capitalized(phrase.start) and text.sentences[phrase.start] not in neighbours

@@ -6,17 +6,12 @@ from corefnn.document import Span
 from corefnn.text import english
 from corefnn.text.english import penn, usage
 from corefnn.text.grammar import Kind, SemanticClass
+from corefnn.text.wording import parts
 from corefnn.text.wording.people import personal_name
 from corefnn.text.wording.phrases import Phrase, Tagged
 
-_LONG_NAME = 7
-"""In tokens. A longer name loses the phrases after its noun."""
-_LONGEST_NAME = 12
-_NAME_TAGS = penn.NOUNS | penn.ADJECTIVES | {"DT", "CD", "IN", "CC", "HYPH", "POS", "PRP$", "$"}
-_LAST_TAGS = penn.NOUNS | {"CD"}
 _DETERMINERS = frozenset({"DT", "PRP$", "POS", "CD"})
 _MAY_BE_THEY = (SemanticClass.UNKNOWN, SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.LOCATION)
-_QUOTES = frozenset('"“”‘«»')
 _BRACKETS = frozenset("()[]{}<>|;:—–")
 
 
@@ -49,108 +44,55 @@ class AsName(NamedTuple):
 
 
 def as_name(text: Tagged, phrase: Phrase) -> AsName:
-    start, whole_end = phrase.start, _before_possessive(text, phrase)
+    start, whole_end = phrase.start, parts.before_possessive(text, phrase)
     if phrase.kind not in (Kind.NAME, Kind.NOMINAL):
         return AsName(start, whole_end, whole_end, (start, whole_end))
-    if _is_quoted_title(text, start, whole_end):
-        return AsName(start, whole_end, whole_end, (start, whole_end), usable=whole_end - start <= _LONGEST_NAME)
-    while start < phrase.head and (text.word(start).lower() in usage.FOCUS_WORDS or text.tag(start) in ",:"):
+    if parts.is_quoted_title(text, start, whole_end):
+        return AsName(start, whole_end, whole_end, (start, whole_end), usable=whole_end - start <= parts.LONGEST_NAME)
+    while start < min(phrase.head, whole_end - 1) and (
+        text.word(start).lower() in usage.FOCUS_WORDS or text.tag(start) in (",", ":")
+    ):
         start += 1
 
-    counted = _past_quantity(text, start, whole_end, phrase)
-    noun = _last_of_compound(text, max(phrase.head, counted), whole_end)
-    end, core_end = (whole_end, whole_end) if phrase.coordinated else _ends(text, start, noun, whole_end)
+    counted = parts.past_quantity(text, start, whole_end, phrase)
+    noun = parts.last_of_compound(text, max(min(phrase.head, whole_end - 1), counted), whole_end)
+    end, core_end = (whole_end, whole_end) if phrase.coordinated else parts.name_ends(text, start, noun, whole_end)
     is_personal = phrase.kind == Kind.NAME and not phrase.coordinated
     personal_start, title = personal_name(text, start, noun) if is_personal else (start, "")
     is_full_name = is_personal and personal_start < noun and text.tags[personal_start] != "DT"
+    # "Ana Ruiz of Acme" is "Ana Ruiz", but "Queen Anne of Denmark" is whole.
+    has_employer = is_full_name and text.tag(noun + 1) == "IN" and title not in usage.COURTESY_TITLES
     is_one_thing = phrase.kind == Kind.NOMINAL and not phrase.plural and not phrase.coordinated
     return AsName(
         start,
         end,
         core_end,
-        (personal_start, noun + 1 if is_full_name and text.tag(noun + 1) == "IN" and not title else end),
+        (personal_start, noun + 1 if has_employer else end),
         usable=_refers(text, start, counted, noun, phrase) and _is_noun_phrase(text, start, end, noun),
         title=title,
         articles=_articles(text, start, counted, end, phrase, narrowed=_is_narrowed(text, end, whole_end)),
         pronouns=tuple(token for token in range(start, end) if text.tags[token] in penn.PRONOUNS),
-        ends_in_plural=text.tags[core_end - 1] in penn.PLURAL_NOUNS,
+        ends_in_plural=_ends_in_plural(text, start, core_end),
         may_be_they=not is_one_thing or "CD" in text.tags[start:noun] or _may_be_they(text.form(noun)),
         is_bare=is_one_thing and text.words[noun].islower() and _DETERMINERS.isdisjoint(text.tags[start:noun]),
         keeps_capital=_keeps_capital(text, start, end, phrase),
     )
 
 
+def _ends_in_plural(text: Tagged, start: int, end: int) -> bool:
+    """Taggers take "the United States" and "the Netherlands" for singulars."""
+    is_plural_name = text.form(start) == "the" and text.tags[end - 1] == "NNP" and not text.form(end - 1).endswith("ss")
+    return text.tags[end - 1] in penn.PLURAL_NOUNS or (is_plural_name and text.form(end - 1).endswith("s"))
+
+
 def _may_be_they(noun: str) -> bool:
     return noun in usage.COLLECTIVES or english.noun(noun).semantic_class in _MAY_BE_THEY
 
 
-def _before_possessive(text: Tagged, phrase: Phrase) -> int:
-    has_ending = phrase.end - phrase.start > 1 and text.form(phrase.end - 1) in english.POSSESSIVE_ENDINGS
-    closes_quotation = text.tag(phrase.start) == "``" and text.form(phrase.end - 1) == "'"
-    # Before a verb, as in "Moody's said", the ending belongs to the name.
-    is_own = phrase.kind == Kind.NAME and text.tag(phrase.end - 1) == "POS" and text.tag(phrase.end) in ("VBD", "MD")
-    return phrase.end - (has_ending and not closes_quotation and not is_own)
-
-
-def _is_quoted_title(text: Tagged, start: int, end: int) -> bool:
-    marks = [token for token in range(start, end) if text.words[token] in _QUOTES or text.tags[token] in ("``", "''")]
-    return end - start > 2 and marks == [start, end - 1] and text.words[end - 2] not in (",", ".")
-
-
-def _past_quantity(text: Tagged, start: int, end: int, phrase: Phrase) -> int:
-    """The token after opening words such as "a", "more than 20" and "a lot of"."""
-    token = start
-    while token < end - 1 and not (token > start and text.is_capitalized(token)):
-        form = text.form(token)
-        if text.tags[token] in penn.PROPER_NOUNS or text.tags[token + 1] == "HYPH":
-            break
-        if form in usage.QUANTITY_NOUNS and text.form(token + 1) == "of" and token + 2 < end:
-            return token + 2
-        is_count = text.tags[token] == "CD" and phrase.plural and phrase.kind == Kind.NOMINAL
-        if not (is_count or form in usage.QUANTITY_WORDS):
-            break
-        token += 1
-        if form in usage.ARTICLES and text.form(token) not in usage.QUANTITY_NOUNS | {"few"}:
-            break
-    return token
-
-
-def _last_of_compound(text: Tagged, token: int, end: int) -> int:
-    """The last of the nouns that run on from this token: engines differ on which word of a name is its head."""
-    if text.tags[token] in penn.ADJECTIVES:
-        token = next((later for later in range(token, end) if text.tags[later] not in penn.ADJECTIVES), token)
-    while token + 1 < end and text.sentences[token + 1] == text.sentences[token]:
-        if text.tags[token + 1] in penn.NOUNS:
-            token += 1
-        elif token + 2 < end and text.tags[token + 1] == "HYPH" and text.is_attached(token + 1):
-            token += 2
-        else:
-            break
-    return token
-
-
-def _ends(text: Tagged, start: int, noun: int, limit: int) -> tuple[int, int]:
-    """The name's end and its core's. After the noun it keeps only short phrases such as "of Oslo"."""
-    end = core_end = noun + 1
-    in_core = True
-    for token in range(noun + 1, limit):
-        tag, form = text.tags[token], text.form(token)
-        opens_clause = form in usage.TAIL_OPENERS or (tag == "DT" and token == end)
-        in_title = text.is_capitalized(token) and text.is_capitalized(noun) and tag != "PRP"
-        if not (in_title or (tag in _NAME_TAGS and not opens_clause)) or text.sentences[token] != text.sentences[noun]:
-            break
-        in_core = in_core and (tag != "IN" or form == "of" or in_title)
-        is_last = token + 1 == limit or text.tags[token + 1] not in _LAST_TAGS | {"HYPH", "POS"}
-        if (tag in _LAST_TAGS or in_title) and is_last:
-            if token - start >= (_LONGEST_NAME if in_core and in_title else _LONG_NAME):
-                break
-            end = token + 1
-            core_end = end if in_core else core_end
-    return end, core_end
-
-
 def _refers(text: Tagged, start: int, counted: int, noun: int, phrase: Phrase) -> bool:
     if text.form(start) in usage.NON_REFERRING and text.tags[start] not in penn.PROPER_NOUNS:
+        return False
+    if text.form(start - 1) == "not" and text.form(start) in ("a", "one") and text.opens_sentence(start - 1):
         return False
     is_part = counted > start and (text.form(counted) == "of" or text.tags[counted] in ("DT", "PRP$"))
     if is_part and text.form(start) not in ("all", "such"):
@@ -171,9 +113,11 @@ def _is_noun_phrase(text: Tagged, start: int, end: int, noun: int) -> bool:
         and not text.is_attached(token)
         for token in range(start, end)
     )
-    is_whole = text.sentences[start] == text.sentences[end - 1] and sum(word in _QUOTES for word in words) % 2 == 0
+    is_whole = text.sentences[start] == text.sentences[end - 1] and sum(word in parts.QUOTES for word in words) % 2 == 0
     has_letter = any(character.isalnum() for character in text.words[noun])
-    return end - start <= _LONGEST_NAME and is_whole and has_letter and not has_clause and _BRACKETS.isdisjoint(words)
+    return (
+        end - start <= parts.LONGEST_NAME and is_whole and has_letter and not has_clause and _BRACKETS.isdisjoint(words)
+    )
 
 
 def _is_narrowed(text: Tagged, end: int, whole_end: int) -> bool:
@@ -210,7 +154,7 @@ def _keeps_capital(text: Tagged, start: int, end: int, phrase: Phrase) -> bool |
         return True
     if tag in penn.NOUNS:
         sense = english.noun(word.lower() if tag == "NN" else english.singular(word.lower()))
-        # With no article, a word such as "Tenant" or "Mother" serves as a name.
-        is_role = tag == "NN" and end - start == 1 and sense.semantic_class == SemanticClass.PERSON
-        return None if is_role or sense == english.UNKNOWN_NOUN else False
+        # A noun that can be counted, such as "Tenant" or "Bath", goes without an article only as a name.
+        is_countable = tag == "NN" and end - start == 1 and sense.noun_class in english.COUNTABLE_CLASSES
+        return None if is_countable or sense == english.UNKNOWN_NOUN else False
     return None if end - start == 1 or word.endswith(("ish", "ese", "ian", "can")) else False

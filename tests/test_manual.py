@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+GUIDES = ("docs/recipes.md", "docs/rewriting.md")
 
 
 def blocks(language, *pages):
@@ -24,13 +25,13 @@ def elsewhere(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("code", blocks("python", "README.md", "docs/recipes.md"), ids=lambda code: code.split()[-1])
+@pytest.mark.parametrize("code", blocks("python", "README.md", *GUIDES), ids=lambda code: code.split()[-1])
 def test_python(code, elsewhere, capsys):
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
 
 
-@pytest.mark.parametrize("script", blocks("sh", "docs/recipes.md"), ids=lambda script: script.split()[-1])
+@pytest.mark.parametrize("script", blocks("sh", *GUIDES), ids=lambda script: script.split()[-1])
 def test_commands(script, elsewhere, run):
     for line in script.splitlines():
         _, *arguments = shlex.split(line)

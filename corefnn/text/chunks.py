@@ -50,7 +50,10 @@ def standing_alone(rewriter: Rewriter, spans: Iterable[Span]) -> list[Chunk]:
 
 
 def _names_itself(rewriter: Rewriter, mention: Mention) -> bool:
-    return rewriter.is_named(mention) or rewriter.wordings[mention].kind == Kind.NAME
+    """A description will do for an entity that has no proper name."""
+    kind = rewriter.wordings[mention].kind
+    is_enough = kind == Kind.NOMINAL and not (rewriter.has_proper_name(mention) or rewriter.wants(mention))
+    return kind == Kind.NAME or is_enough or rewriter.is_named(mention)
 
 
 def _edit(rewriter: Rewriter, mention: Mention) -> Edit | None:

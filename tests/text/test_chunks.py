@@ -32,6 +32,11 @@ def test_a_bare_description_takes_a_sure_name(confidence, expected):
     assert marked(f"[Acme]1 left. [The firm]1@{confidence} sank.").chunks(15)[1].text == expected
 
 
+def test_any_description_names_an_entity_with_no_proper_name():
+    result = marked("[An old boat]1 came. [The boat]1 sank on [its]1 side.")
+    assert result.chunks(30)[1].text == "The boat sank on its side."
+
+
 def test_another_splitters_pieces_may_overlap_or_cut_a_word():
     assert texts(STORY.chunks(spans=[(17, 44), [27, 44], (17, 19)])) == [
         "Ana left. She said the boat sank.",

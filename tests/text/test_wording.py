@@ -2,6 +2,7 @@
 
 import pytest
 
+from corefnn.document import Markup
 from corefnn.text.grammar import Kind
 from corefnn.text.wording import Phrase, Tagged, wording
 from tests.text.marked import marked
@@ -182,6 +183,11 @@ def test_all_mentions_loses_no_words():
         "Ana Ruiz came. Ana Ruiz, a Dane, left. The pilot who waved ran. We saw Ana Ruiz's boat, "
         "the Ruiz house and Captain Ana Ruiz."
     )
+
+
+def test_a_verb_before_inline_code_is_no_part_of_its_name():
+    result = marked("[Run Make]1 first. [It]1 is old.", markup=(Markup(4, 8, "Make"),))
+    assert (result.entities[0].name, result.rewrite()) == ("Make", "Run Make first. Make is old.")
 
 
 def test_a_heading_of_one_word_is_a_name_whatever_its_tag():

@@ -9,7 +9,7 @@ from corefnn.text import english
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import speaker_at, unmarked
 from corefnn.text.rewriting.chains import Naming, namings, product
-from corefnn.text.rewriting.naming import Wordings
+from corefnn.text.rewriting.naming import Wordings, name_span
 from corefnn.text.rewriting.speech import Speech
 from corefnn.text.wording import AsName
 
@@ -75,7 +75,7 @@ class Names:
     def _mention_name(self, source: Mention, person: bool, place: Mention, depth: int) -> Name | None:
         wording = self._wordings[source]
         name = wording.name
-        start, end = name.span(person)
+        start, end = name_span(self._document, wording, person)
         if self._tokens[start][0] <= place.start < self._tokens[end - 1][1]:
             return None
         swaps = {first: (last, "the") for first, last in name.articles if first >= start}

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from corefnn.document import Document, Mention
+from corefnn.document import Document, Mention, Span
+from corefnn.text import english
 from corefnn.text.english import usage
 from corefnn.text.grammar import Kind
-from corefnn.text.prose import speaker_at, unmarked
+from corefnn.text.prose import markup_in, speaker_at, unmarked
 from corefnn.text.wording import Wording
 
 Wordings = Mapping[Mention, Wording]
@@ -28,7 +29,18 @@ def entity_name(document: Document, mentions: Sequence[Mention], wordings: Wordi
 
 def name_of(document: Document, wording: Wording, person: bool = False) -> str:
     """A mention as a name: with no aside, clause or markup, and for a person with no office before it."""
-    return words_between(document, *wording.name.span(person))
+    return words_between(document, *name_span(document, wording, person))
+
+
+def name_span(document: Document, wording: Wording, person: bool) -> Span:
+    """The name's tokens. Taggers take "Run `make`" for a name of two words, of which only the code is one."""
+    start, end = wording.name.personal if person else (wording.name.start, wording.name.end)
+    if end - start == 2 and document.markup and document.tokens:
+        first = document.text[slice(*document.tokens[start])]
+        is_code = any(markup.reads_as.strip() for markup in markup_in(document, *document.tokens[start + 1]))
+        if is_code and first.istitle() and first.lower() not in english.DETERMINERS.keys() | english.PRONOUNS.keys():
+            return start + 1, end
+    return start, end
 
 
 def words_between(document: Document, start: int, end: int) -> str:

@@ -9,7 +9,7 @@ from corefnn.text.grammar import Kind
 from corefnn.text.prose import is_plain
 from corefnn.text.rewriting.edits import Edit
 from corefnn.text.rewriting.names import Name, Names
-from corefnn.text.rewriting.naming import Wordings
+from corefnn.text.rewriting.naming import Wordings, name_span
 from corefnn.text.rewriting.speech import Speech
 from corefnn.text.wording import Slot
 
@@ -86,7 +86,7 @@ class Rewriter:
             return False
         source, person, *_ = self._names.namings[mention]
         assert isinstance(source, Mention)
-        own, (start, end) = self.wordings[mention].name, self.wordings[source].name.span(person)
+        own, (start, end) = self.wordings[mention].name, name_span(self.document, self.wordings[source], person)
         return own.end - own.start >= end - start
 
     def _is_whole_words(self, mention: Mention) -> bool:

@@ -39,9 +39,6 @@ class AsName(NamedTuple):
     keeps_capital: bool | None = True
     """Whether its first letter stays as it is in mid-sentence; None if its tag leaves that in doubt."""
 
-    def span(self, person: bool) -> Span:
-        return self.personal if person else (self.start, self.end)
-
 
 def as_name(text: Tagged, phrase: Phrase) -> AsName:
     start, whole_end = phrase.start, parts.before_possessive(text, phrase)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from corefnn.document import Document
+from corefnn.errors import CorefnnError
 
 T = TypeVar("T")
 
@@ -11,12 +12,17 @@ T = TypeVar("T")
 def by_budget(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
     """Group items lazily and in order. A batch ends once it reaches the budget, so no item is too large."""
     batch, spent = [], 0
-    for item in items:
-        batch.append(item)
-        spent += size(item)
-        if spent >= budget:
+    try:
+        for item in items:
+            batch.append(item)
+            spent += size(item)
+            if spent >= budget:
+                yield batch
+                batch, spent = [], 0
+    except CorefnnError:
+        if batch:  # The items before a bad one aren't lost with it.
             yield batch
-            batch, spent = [], 0
+        raise
     if batch:
         yield batch
 

@@ -73,6 +73,8 @@ def declaration(declared: Declared, words: Sequence[str]) -> Traits | None:
         for end in range(len(words), start, -1):
             if end < len(words) and words[end - 1] in (*HYPHENS, ","):
                 continue
+            if end == start + 1 < len(words) and words[end] in HYPHENS:
+                continue  # Marie isn't the first name of Marie-Joseph.
             key = folded(" ".join(words[start:end]))
             traits = declared.get(key) or declared.get(key.replace(" ", ""))
             if traits and _is_rest_of_name(words[end:]):
@@ -95,13 +97,11 @@ def _may_precede_name(word: str) -> bool:
 
 
 def _is_rest_of_name(words: Sequence[str]) -> bool:
-    """Whether these words, after a first name, could finish the name. Marie isn't the first name of Marie-Joseph."""
+    """Whether these words, after a first name, could finish the name."""
     if not words:
         return True
-    if words[0] in HYPHENS:
-        return False
-    if words[0].upper() == words[0].lower():  # Without capitals to go by, only one word: a surname or an honorific.
-        return len(words) == 1 and words[0][0].isalpha()
+    if words[0][0].isalpha() and words[0].upper() == words[0].lower():
+        return len(words) == 1  # Without capitals to go by, only a surname or an honorific.
     return all(map(is_name_part, words)) and not words[-1].islower()
 
 

@@ -57,6 +57,10 @@ def test_a_phrase_that_only_holds_a_name_is_not_that_name(phrase):
     assert gender({"Kim": "male"}, phrase.split()) is None
 
 
+def test_a_full_name_stands_for_its_double_barrelled_form():
+    assert gender({"Zorvan Kel": "male"}, ["Zorvan", "Kel", "-", "Adi"]) == Gender.MALE
+
+
 def test_the_closest_declaration_wins():
     table = {"Mrs Bennet": "female", "Bennet": "male", "Li Na": "female", "Lina": "male"}
     found = [gender(table, phrase.split()) for phrase in ("Mrs. Bennet", "Mr. Bennet", "Li Na", "Lina")]

@@ -30,6 +30,7 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
                     lines[index] = before + cell if before[-1] in " \t" else f"{before}\t{cell}"
         else:
             losses.add_extras(document)
+            losses.add_markup(document)
             lines = list(_new_lines(tokenized(document), losses))
         yield "\n".join(lines) + "\n"
 

@@ -22,6 +22,7 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
         source = document.source
         if not (isinstance(source, ConlluSource) and source.tokens == document.tokens):
             losses.add_extras(document)
+            losses.add_markup(document)
             document = tokenized(document)
             source = ConlluSource(lines=tuple(_new_lines(document, losses)))
         lines = list(source.lines)
@@ -96,6 +97,8 @@ def _with_entities(
 def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
     """The words with no syntax: each hangs from its sentence's first, since UD demands a tree with one root."""
     text, tokens, speakers = document.text, document.tokens or (), token_speakers(document)
+    next_starts = [*(start for start, _ in tokens[1:]), len(text)]
+    spaces = [_space(text[end:following]) for (_, end), following in zip(tokens, next_starts, strict=False)]
     for number, sentence in enumerate(sentence_ranges(document), 1):
         yield f"# newdoc id = {one_line(document.id)}" if number == 1 else ""
         if number == 1 and document.genre:
@@ -105,17 +108,21 @@ def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
             yield f"# speaker = {one_line(speaker)}"
         if any(speakers[index] != speaker for index in sentence):
             losses.add("changes of speaker inside a mention", document)
-        yield f"# text = {one_line(text[tokens[sentence[0]][0] : tokens[sentence[-1]][1]])}"
+        spaced = (text[slice(*tokens[index])] + spaces[index] for index in sentence)
+        yield f"# text = {one_line(''.join(spaced))}"
         for word, index in enumerate(sentence, 1):
-            start, end = tokens[index]
-            is_last = index + 1 == len(tokens)
-            after = text[end : len(text) if is_last else tokens[index + 1][0]]
-            misc = [f"SpacesBefore={_escape(text[:start])}"] if index == 0 and start else []
+            (start, end), after, is_last = tokens[index], spaces[index], index + 1 == len(tokens)
+            misc = [f"SpacesBefore={_escape(text[:start])}"] if index == 0 and text[:start].isspace() else []
             is_usual = not after if is_last else after == " " and speakers[index] == speakers[index + 1]
             if not is_usual:
                 misc.append(f"SpacesAfter={_escape(after)}" if after else "SpaceAfter=No")
             head = "0\troot" if word == 1 else "1\tdep"
             yield f"{word}\t{one_line(text[start:end])}\t_\tX\t_\t_\t{head}\t_\t{'|'.join(misc) or '_'}"
+
+
+def _space(gap: str) -> str:
+    """What stands between two tokens. Where that is markup, which has no tokens, one space stands for it."""
+    return gap if not gap.strip() else " " * any(map(str.isspace, gap))
 
 
 def _escape(spaces: str) -> str:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from corefnn.document import Document, Entity, Mention
 from corefnn.errors import CorefnnError
@@ -11,6 +12,7 @@ from corefnn.formats.building import annotate, brief
 from corefnn.formats.inputs import Input
 
 _COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+_LONGEST_TITLE = 10  # lines
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,32 @@ class GapExample:
         return "masculine" if self.pronoun.text.lower() in ("he", "him", "his") else "feminine"
 
 
-def is_header(line: str) -> bool:
+def has_header(file: Input) -> bool:
+    return any(_is_header(line) for _, line in islice(file.lines(), _LONGEST_TITLE))
+
+
+def _is_header(line: str) -> bool:
     """Whether a line is meant as GAP's header, though it may lack a column."""
-    cells = {cell.strip(' "').lower() for cell in re.split("[\t,;]", line)}
+    cells = set(map(_column_name, re.split("[\t,;]", line)))
     return 2 * sum(name.lower() in cells for name in _COLUMNS) > len(_COLUMNS)
+
+
+def _column_name(cell: str) -> str:
+    return re.sub("[ _]", "-", cell.strip(' "').lower())
 
 
 def read(file: Input) -> Iterator[Document]:
     header: list[str] = []
-    for number, line in file.lines():
+    lines = file.lines()
+    first = list(islice(lines, _LONGEST_TITLE))
+    after_title = next((index for index, (_, line) in enumerate(first) if _is_header(line)), 0)
+    for number, line in chain(first[after_title:], lines):
         if not line.strip():
             continue
         origin = f"{file}:{number}"
         cells = _cells(line, origin)
         if not header:
-            header = [cell.strip().lower() for cell in cells]
+            header = list(map(_column_name, cells))
             if missing := [name for name in _COLUMNS if name.lower() not in header]:
                 raise CorefnnError(f"{origin}: expected GAP's tab-separated header, but it has no {missing[0]!r}")
             continue

@@ -77,7 +77,7 @@ def inputs_in(path: str | Path, format: str | None, encoding: str, choices: Choi
         if format in _EXTENSIONS_IN_FOLDERS:
             return told in _EXTENSIONS_IN_FOLDERS[format] or not (extension(file) or format == "ace")
         if format is None and told in TABLE_FORMATS and not choices.text_field:
-            return told == "tsv" and _is_gap(Input(file, "", encoding))  # Other tables are as often about the data.
+            return told == "tsv" and _is_gap(file, encoding)  # Other tables are as often about the data.
         return bool(format or told)
 
     advice = "pass --from" if format is None else f"name those that are {format} one by one"
@@ -111,11 +111,11 @@ def file_format(file: Input) -> str:
     told = told_format(file.path)
     if told is None:
         raise CorefnnError(f"{file}: the extension doesn't tell the format; pass --from {'|'.join(READERS)}")
-    is_gap = told == "tsv" and not file.choices.text_field and _is_gap(Input(file.path, "", file.encoding))
+    is_gap = told == "tsv" and not file.choices.text_field and _is_gap(file.path, file.encoding)
     return "gap" if is_gap else told
 
 
-def _is_gap(file: Input) -> bool:
+def _is_gap(path: Path, encoding: str) -> bool:
     with suppress(CorefnnError):  # The file's reader will say what is wrong with it.
-        return gap.is_header(file.first_line())
+        return path.is_file() and gap.has_header(Input(path, "", encoding))
     return False

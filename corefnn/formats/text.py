@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
-from corefnn.formats.building import Source
 from corefnn.formats.inputs import Input
 from corefnn.formats.text_formats import with_text_format
-from corefnn.formats.writing import Losses
+from corefnn.formats.writing import Losses, has_labels
 
 
 def read(file: Input, format: str) -> Iterator[Document]:
@@ -22,8 +21,7 @@ def read(file: Input, format: str) -> Iterator[Document]:
 
 def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
     def text_of(document: Document) -> str:
-        has_labels = isinstance(document.source, Source) and document.source.text_format is not None
-        if document.mentions or document.entities or (document.turns and not has_labels):
+        if document.mentions or document.entities or (document.turns and not has_labels(document)):
             losses.add("annotation and speakers", document)
         losses.add_speech(document)
         losses.add_extras(document)

@@ -36,6 +36,11 @@ class Losses:
         if document.groups and not holds_groups:
             self.add("split antecedents", document)
 
+    def add_markup(self, document: Document) -> None:
+        """For a format of tokens alone. An engine makes none of labels, cue times or Markdown's markers."""
+        if document.prose is not None and document.tokens is not None:
+            self.add("whatever isn't prose", document)
+
     def add_descriptions(self, document: Document) -> None:
         if any(entity.aliases or entity.pronouns for entity in document.entities or ()):
             self.add("entities' aliases and pronouns", document)
@@ -132,6 +137,11 @@ def token_speakers(document: Document) -> list[str | None]:
         for index in range(*document.token_span(turn.start, turn.end)):
             speakers[index] = turn.speaker
     return speakers
+
+
+def has_labels(document: Document) -> bool:
+    """Whether the text itself says who speaks, as transcripts and subtitles do."""
+    return isinstance(document.source, Source) and document.source.text_format in ("transcript", "vtt", "srt")
 
 
 def spreadsheet_text(cell: str) -> str:

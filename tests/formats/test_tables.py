@@ -72,6 +72,12 @@ def test_columns_as_people_name_them(load):
     assert written(documents, "csv") == ",Key, Body ,x,x\n0,k,Al left.,1,2\n1,l,,,\n"
 
 
+def test_a_table_as_it_is_typed_or_pasted(load):
+    assert contents(load('id, text\na, "Al, Bo"\n', "csv")) == [("a", "Al, Bo")]
+    with pytest.warns(CorefnnWarning, match="title"):
+        assert written(load("```csv\nid,text\na,Al\n```\n", "csv"), "csv") == "id,text\na,Al\n"
+
+
 def test_a_blank_line_in_a_single_column_is_an_empty_cell(load):
     assert [document.text for document in load("text\na\n\nb\n\n", "csv")] == ["a", "", "b"]
 
@@ -79,6 +85,7 @@ def test_a_blank_line_in_a_single_column_is_an_empty_cell(load):
 def test_tsv_with_no_quoting_and_gap(load):
     rows = ['"Hi," she said.', '"Never closed', 'He is 6" tall.']
     assert [document.text for document in load("\n".join(["text", *rows]), "tsv")] == rows
+    assert load("A title\n\n" + GAP.replace("-offset", " offset"), "tsv") == load(GAP, "tsv")
     assert load(GAP, "tsv")[0].entities and load(GAP, "tsv", text_field="Text")[0].entities is None
 
 

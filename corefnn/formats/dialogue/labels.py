@@ -77,7 +77,7 @@ def _is_speaker(name: str, is_supported: bool, are_handles: bool) -> bool:
 
 def line_spans(text: str) -> list[Span]:
     """Every line's characters, without its line end."""
-    return [match.span(1) for match in re.finditer(r"([^\r\n]*)(?:\r*\n|\r|\Z)", text)]
+    return [match.span(1) for match in re.finditer(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)", text)]
 
 
 def trimmed(text: str, start: int, end: int) -> Span:

@@ -17,6 +17,7 @@ DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;"}
 """For each format, the usual one first."""
 
 _LONGEST_TITLE = 20  # lines
+FENCE = "```"  # around a table that was pasted from a chat or a page
 
 Lines = Iterator[tuple[int, str]]
 
@@ -43,7 +44,8 @@ def open_table(file: Input, format: str) -> tuple[Table, Iterator[Row]]:
         for delimiter in DELIMITERS[format]:
             cells = [cell.strip().strip('"') for cell in line.split(delimiter)]
             if find_column(cells, name) and _are_titles(above, cells, delimiter):
-                rows = split_rows(chain([(number, line)], lines), delimiter)
+                is_spaced = 0 < line.count(delimiter) == line.count(f"{delimiter} ")  # as in "id, text"
+                rows = _split_rows(chain([(number, line)], lines), delimiter, is_spaced)
                 table = _table(file, format, delimiter, next(rows), "".join(above))
                 return table, _rows(file, table, rows)
         above.append(line)
@@ -53,7 +55,7 @@ def open_table(file: Input, format: str) -> tuple[Table, Iterator[Row]]:
     raise missing_column(f"{file}:{number}", name, "--text-field", header)
 
 
-def split_rows(lines: Lines, delimiter: str) -> Iterator[Cells]:
+def _split_rows(lines: Lines, delimiter: str, is_spaced: bool) -> Iterator[Cells]:
     """Each row with its first line's number and its text. A quoted cell may hold line ends."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
     put_back: deque[tuple[int, str]] = deque()
@@ -67,7 +69,7 @@ def split_rows(lines: Lines, delimiter: str) -> Iterator[Cells]:
     while True:
         cells: list[str] | csv.Error | None
         try:
-            cells = next(csv.reader(feed(), delimiter=delimiter, strict=True), None)
+            cells = next(csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=is_spaced), None)
         except csv.Error as error:
             put_back.extendleft(reversed(taken[1:]))
             del taken[1:]
@@ -115,6 +117,8 @@ def _rows(file: Input, table: Table, rows: Iterator[Cells]) -> Iterator[Row]:
     width, blank_lines = len(table.columns), []
     for row in rows:
         number, text, cells = row
+        if text.strip() == FENCE and table.preamble.lstrip(BYTE_ORDER_MARK).startswith(FENCE):
+            continue
         if not text.strip(" \r\n"):
             blank_lines.append(number)
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from corefnn.document import Document
 from corefnn.formats.inputs import BYTE_ORDER_MARK
 from corefnn.formats.jsonl import as_json
-from corefnn.formats.tables.delimited import DELIMITERS
+from corefnn.formats.tables.delimited import DELIMITERS, FENCE
 from corefnn.formats.tables.reading import Table
 from corefnn.formats.tables.writing import OutputRow, flat, sheet
 from corefnn.formats.writing import Losses, spreadsheet_text
@@ -16,7 +16,8 @@ def write(documents: Iterable[Document], losses: Losses, empty: Table, format: s
     is_same_format = table.format == format
     delimiter = table.delimiter if is_same_format else DELIMITERS[format][0]
     header = table.header if table.format in DELIMITERS else map(spreadsheet_text, table.header)
-    preamble = table.preamble if is_same_format else BYTE_ORDER_MARK * table.preamble.startswith(BYTE_ORDER_MARK)
+    keeps_title = is_same_format and FENCE not in table.preamble
+    preamble = table.preamble if keeps_title else BYTE_ORDER_MARK * table.preamble.startswith(BYTE_ORDER_MARK)
     yield preamble + _line(header, delimiter) + table.line_end
     for row in rows:
         yield _line((_cell(row, name) for name in table.columns), delimiter) + table.line_end

@@ -7,11 +7,11 @@ from typing import TextIO
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnWarning
+from corefnn.formats.writing import spreadsheet_text
 from corefnn.views.cast import Cast, Character
 from corefnn.views.roster import label
 
 COLUMNS = ("name", "aliases", "pronouns", "mentions", "quotations", "words_spoken", "first_appearance", "document")
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_characters(documents: Iterable[Document], stream: TextIO) -> None:
@@ -54,5 +54,4 @@ def facts(character: Character, document: Document) -> dict[str, str | int]:
 
 
 def _as_text(cell: str | int) -> str | int:
-    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+    return spreadsheet_text(cell) if isinstance(cell, str) else cell

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from corefnn.document import Document, Mention, Quotation
-from corefnn.formats.writing import stretches
+from corefnn.formats.writing import has_labels, stretches
 from corefnn.views.roster import Listed
 
 Break = TypeVar("Break")
@@ -46,8 +46,9 @@ class _Piece(NamedTuple):
 
 def markup(document: Document, entities: list[Listed]) -> Iterator[str | Mark | Speaker]:
     """The text with its mentions, broken where the speaker changes."""
-    speakers = {turn.end: Speaker(None) for turn in document.turns}
-    speakers |= {turn.start: Speaker(turn.speaker) for turn in document.turns}
+    turns = () if has_labels(document) else document.turns
+    speakers = {turn.end: Speaker(None) for turn in turns}
+    speakers |= {turn.start: Speaker(turn.speaker) for turn in turns}
     return nested(document.text, marked_mentions(entities), speakers)
 
 

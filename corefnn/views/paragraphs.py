@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from corefnn.document import Document, Mention
+from corefnn.formats.writing import has_labels
 from corefnn.views.lines import has_blank_line, is_heading, right_to_left_share, unwrapped_lines
 
 DOCUMENT_WEIGHT = 0.375
@@ -43,7 +44,7 @@ def paragraphs(document: Document, size: int, mentions: Iterable[Mention]) -> li
     text, cutter = document.text, _Cutter(document.text, size, mentions)
     lines = unwrapped_lines(text)
     close_set = {start for (_, end), (start, _) in pairwise(lines) if not has_blank_line(text[end:start])}
-    turns = sorted(document.turns, key=lambda turn: turn.start)
+    turns = [] if has_labels(document) else sorted(document.turns, key=lambda turn: turn.start)
     turn_starts = [turn.start for turn in turns]
     edges = sorted({0, len(text), *(start for start, _ in lines), *turn_starts, *(turn.end for turn in turns)})
     # White space stays with the paragraph before it.

@@ -149,3 +149,14 @@ def test_a_response_is_scored_by_its_predictions_not_its_copy_of_the_key(resolve
     for name in ("key.jsonl", "response.jsonl"):
         assert json.loads(run("score", name, "response.jsonl", "--json")[1])["conll"] == 0
     assert "has no entities or clusters" in run("score", "key.jsonl", save("raw.txt", TEXT))[2]
+
+
+def test_a_transcript_is_shown_with_each_label_once(resolve):
+    output = resolve(save("a.txt", "Ann: Noor left.\nBo: so she did.\n"), "--from", "transcript")[1]
+    assert "Ann: [Noor]#1 left.\nBo: so [she]#1 did." in output and output.count("Ann") == 1
+
+
+def test_conllu_of_subtitles_has_the_prose_and_says_so(resolve):
+    _, output, errors = resolve(save("a.vtt", VTT), "--to", "conllu")
+    assert "# text = Ingrid sold the van after she moved.\n" in output
+    assert "drops whatever isn't prose" in errors

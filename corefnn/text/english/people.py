@@ -1,0 +1,72 @@
+"""What English names say about whether they are one person's, and the pronouns that people go by."""
+
+from enum import IntEnum
+from functools import cache, lru_cache
+
+from corefnn.text import english
+from corefnn.text.names import Name, titles_clash
+
+PRONOUN_SETS = {
+    form: forms.split()[0]
+    for forms in (
+        "he him his himself",
+        "she her hers herself",
+        "it its itself",
+        "they them their theirs themselves themself",
+        "xe xem xyr xyrs xir xemself",
+        "ze zie sie hir hirs zir zirs zem hirself zirself",
+        "ey eir eirs emself",
+        "fae faer faers faerself",
+    )
+    for form in forms.split()
+}
+"""Each third-person form's nominative."""
+
+_RANKS = frozenset({"mr", "mrs", "miss", "lady", "sir", "lord"})
+"""Of which one person has one at a time."""
+
+
+class Likeness(IntEnum):
+    CONTRADICTORY = 0
+    """Alice Tranter and Megan Tranter; Mrs. and Miss Bennet."""
+    UNRELATED = 1
+    COMPATIBLE = 2
+    """Darcy and Mr. Darcy; Lizzy and Elizabeth Bennet."""
+    SAME = 3
+
+
+@lru_cache(maxsize=20_000)
+def likeness(a: Name, b: Name) -> Likeness:
+    if a == b:
+        return Likeness.SAME
+    if titles_clash(a.title, b.title) or (a.title != b.title and {a.title, b.title} <= _RANKS):
+        return Likeness.CONTRADICTORY
+    short, long = sorted((a.words, b.words), key=len)
+    if set(short) <= set(long):
+        return Likeness.COMPATIBLE
+    same_first = is_same_first_name(short[0], long[0])
+    if len(short) == 1:
+        return Likeness.COMPATIBLE if same_first else Likeness.UNRELATED
+    if same_first:
+        return Likeness.COMPATIBLE if short[-1] == long[-1] else Likeness.UNRELATED  # she may have married
+    return Likeness.UNRELATED if short[0] in long else Likeness.CONTRADICTORY
+
+
+def is_same_first_name(a: str, b: str) -> bool:
+    """Or one is the other's initial or nickname."""
+    return a == b or (a[0] == b[0] and 1 in (len(a), len(b))) or b in nicknames_of(a) or a in nicknames_of(b)
+
+
+def nicknames_of(name: str) -> set[str]:
+    return _nicknames().get(name, set())
+
+
+def is_title(word: str) -> bool:
+    return english.normal_form(word) in english.TITLES
+
+
+@cache
+def _nicknames() -> dict[str, set[str]]:
+    import nicknames
+
+    return dict(nicknames.NickNamer().nickname_lookup)

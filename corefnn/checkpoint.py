@@ -5,16 +5,21 @@ A checkpoint is a folder of JSON, safetensors and a model card: no code, no pick
 
 import hashlib
 import json
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from corefnn.errors import CorefnnError
+from corefnn.support import hub
 from corefnn.support.files import atomic_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest that can be read. Version 2 adds the tuned engine, whose checkpoints have further files."""
 DEFAULT = "neural"
 CONFIG, WEIGHTS, CARD = "config.json", "weights.safetensors", "README.md"
+_FILES = ("config.json", "tokenizer.json", "*.safetensors", "*.onnx", CARD)
+_HUB_PREFIX = "hf:"
 
 
 def packaged() -> dict[str, Path]:
@@ -23,7 +28,13 @@ def packaged() -> dict[str, Path]:
 
 
 def locate(model: str | Path) -> Path:
-    """The folder of a packaged name or a path. A packaged name wins over a folder of that name: write ``./name``."""
+    """The folder of a packaged name, a path or ``hf:OWNER/NAME[@REVISION]``.
+
+    A packaged name wins over a folder of that name: write ``./name``.
+    """
+    if isinstance(model, str) and model.startswith(_HUB_PREFIX):
+        repository, _, revision = model.removeprefix(_HUB_PREFIX).partition("@")
+        return hub.download(repository, revision or None, _FILES)
     known = packaged()
     if isinstance(model, str) and (name := DEFAULT if model.lower() == "default" else model.lower()) in known:
         return known[name]
@@ -57,16 +68,27 @@ def engine_of(config: dict[str, Any]) -> str:
 
 def check_replaceable(folder: Path) -> None:
     """Refuse a folder that holds anything but a checkpoint, since saving replaces all of it."""
-    if folder.exists() and (not folder.is_dir() or {path.name for path in folder.iterdir()} - {CONFIG, WEIGHTS, CARD}):
+    if not folder.exists():
+        return
+    own = {CONFIG, WEIGHTS, CARD}
+    with suppress(CorefnnError):
+        own |= set(read_config(folder).get("files", ()))
+    if not folder.is_dir() or {path.name for path in folder.iterdir()} - own:
         raise CorefnnError(f"{folder}: holds other things than a checkpoint; name a new folder")
 
 
-def write(folder: Path, config: dict[str, Any], weights: bytes, card: str = "") -> None:
-    """Write the folder whole or not at all. The format's version and the weights' checksum join the config."""
+def write(
+    folder: Path, config: dict[str, Any], weights: bytes, card: str = "", others: dict[str, bytes] | None = None
+) -> None:
+    """Write the folder whole or not at all. The format's version and the files' checksums join the config."""
     check_replaceable(folder)
-    config = {"format_version": FORMAT_VERSION, "weights_sha256": checksum(weights)} | config
+    version = 1 if engine_of(config) == "parsed" else FORMAT_VERSION  # the oldest that holds it
+    config = {"format_version": version, "weights_sha256": checksum(weights)} | config
+    if others:
+        config["files"] = {name: checksum(content) for name, content in others.items()}
     with atomic_folder(folder) as draft:
-        (draft / WEIGHTS).write_bytes(weights)
+        for name, content in {WEIGHTS: weights, **(others or {})}.items():
+            (draft / name).write_bytes(content)
         (draft / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
         (draft / CARD).write_text(card or f"# {folder.name}\n", encoding="utf-8")
 

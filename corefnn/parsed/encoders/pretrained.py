@@ -1,8 +1,6 @@
 """Loads a Hugging Face encoder at a fixed commit, and runs no code but that of transformers."""
 
 import copy
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +8,7 @@ import torch
 from torch import nn
 
 from corefnn.errors import CorefnnError, import_extra
+from corefnn.support.hub import quiet_transformers
 
 # What the packaged checkpoints were trained on. It stands wherever a config names no revision.
 _PINNED = dict.fromkeys(("facebookai/roberta-base", "roberta-base"), "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
@@ -27,7 +26,7 @@ class Pretrained(NamedTuple):
 def load_pretrained(name: str, revision: str | None) -> Pretrained:
     transformers = import_extra("transformers", "transformers")
     try:
-        with _quiet(transformers):
+        with quiet_transformers():
             commit = _commit(transformers, name, revision or _PINNED.get(name.lower()))
             source = {"revision": commit, "trust_remote_code": False}
             config = transformers.AutoConfig.from_pretrained(name, **source)
@@ -74,18 +73,3 @@ def _commit(transformers: Any, name: str, revision: str | None) -> str | None:
 
 def _unsuitable(name: str, reason: str) -> CorefnnError:
     return CorefnnError(f"can't use the encoder {name!r}, as {reason}: choose one like BERT, RoBERTa or XLM-R")
-
-
-@contextmanager
-def _quiet(transformers: Any) -> Iterator[None]:
-    """Hide transformers' progress bar and its report on unused weights, and then restore the user's settings."""
-    logging = transformers.utils.logging
-    verbosity, progress = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if progress:
-            logging.enable_progress_bar()

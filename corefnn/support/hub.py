@@ -1,0 +1,58 @@
+"""Fetches files from the Hugging Face Hub, once: later calls read its cache."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from corefnn.errors import CorefnnError
+
+_COMMIT_LENGTH = 40
+
+
+def download(repository: str, revision: str | None, patterns: Sequence[str]) -> Path:
+    """The folder that holds the repository's matching files."""
+    from huggingface_hub import snapshot_download
+
+    if revision and len(revision) == _COMMIT_LENGTH:  # a commit never changes, so there is nothing to ask the hub
+        with suppress(Exception):
+            cached = Path(snapshot_download(repository, revision=revision, local_files_only=True))
+            if all(any(cached.glob(pattern)) for pattern in patterns):
+                return cached
+    try:
+        with _without_progress_bars():
+            return Path(snapshot_download(repository, revision=revision, allow_patterns=list(patterns)))
+    except Exception as error:  # its errors share no base class with those of its HTTP client
+        cause = str(error).strip().partition("\n")[0][:120]
+        raise CorefnnError(
+            f"can't fetch {repository} from the Hugging Face Hub ({cause}): check the name and the connection, "
+            "or copy its files to a folder and give that"
+        ) from error
+
+
+@contextmanager
+def _without_progress_bars() -> Iterator[None]:
+    from huggingface_hub import utils
+
+    was_quiet = utils.are_progress_bars_disabled()
+    utils.disable_progress_bars()
+    try:
+        yield
+    finally:
+        if not was_quiet:
+            utils.enable_progress_bars()
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Hide transformers' progress bar and its report on unused weights, and then restore the user's settings."""
+    from transformers.utils import logging
+
+    verbosity, progress = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if progress:
+            logging.enable_progress_bar()

@@ -22,18 +22,20 @@ PREFIX = "coref_clusters_"
 
 
 class CorefComponent:
-    def __init__(self, model: str, device: str | None, singletons: bool, names: dict[str, Any]) -> None:
-        self.model, self.device, self.singletons, self.names = model, device, singletons, names
+    def __init__(
+        self, model: str, device: str | None, singletons: bool, names: dict[str, Any], scheme: str | None = None
+    ) -> None:
+        self.model, self.device, self.singletons, self.names, self.scheme = model, device, singletons, names, scheme
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return CorefComponent, (self.model, self.device, self.singletons, self.names)
+        return CorefComponent, (self.model, self.device, self.singletons, self.names, self.scheme)
 
     @cached_property
     def resolver(self) -> "Resolver":
         """Loaded at first use: after ``spacy.load``, the model is in the pipeline's own folder."""
         from corefnn.resolver import load
 
-        return load(self.model, device=self.device, names=self.names)
+        return load(self.model, device=self.device, names=self.names, scheme=self.scheme)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -66,15 +68,21 @@ class CorefComponent:
 @Language.factory(
     "corefnn",
     assigns=["doc.spans"],
-    default_config={"model": "default", "device": None, "singletons": False, "names": {}},
+    default_config={"model": "default", "device": None, "singletons": False, "names": {}, "scheme": None},
 )
 def make_component(
-    nlp: Language, name: str, model: str, device: str | None, singletons: bool, names: dict[str, Any]
+    nlp: Language,
+    name: str,
+    model: str,
+    device: str | None,
+    singletons: bool,
+    names: dict[str, Any],
+    scheme: str | None = None,
 ) -> CorefComponent:
     from corefnn.text.languages import check_language
 
     check_language(nlp.lang)
-    return CorefComponent(model, device, singletons, names)
+    return CorefComponent(model, device, singletons, names, scheme)
 
 
 def _entities(doc: Doc) -> list[SpanGroup]:

@@ -136,6 +136,10 @@ class Document:
     def words(self) -> list[str]:
         return [self.text[start:end] for start, end in self.tokens or ()]
 
+    def question(self, *, given: bool) -> "Document":
+        """The document without its answers. Unless they are given, its mentions must not even shape its tokens."""
+        return replace(self, entities=None, mentions=self.mentions if given else None, quotations=None, groups=None)
+
     def of_types(self, types: Collection[str]) -> "Document":
         """The document with only the entities of these types, and their mentions."""
         kept = self.keeping(lambda entity: entity.type in types)

@@ -32,6 +32,8 @@ class Request:
     """The user's own names."""
     doc: Any = None
     """The user's spaCy Doc, if the text came as one."""
+    scheme: str | None = None
+    """Whose annotation rules to follow: one of the engine's ``schemes``, if it has such, or None for its first."""
 
 
 class Linked(NamedTuple):
@@ -42,6 +44,8 @@ class Linked(NamedTuple):
     antecedent: int | None
     """The index of an earlier mention in `Analysis.mentions`; None if it starts an entity."""
     wording: Wording
+    type: str | None = None
+    """Its entity's class, such as ``person``."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ Loader = Callable[[Path, Any], Engine]
 """Takes a checkpoint's folder, and the device as the user named it (None for the best one)."""
 
 # Ours are import paths, so that loading one engine never imports the libraries of another.
-_LOADERS: dict[str, Loader | str] = {"parsed": "corefnn.parsed.engine:load"}
+_LOADERS: dict[str, Loader | str] = {"parsed": "corefnn.parsed.engine:load", "tuned": "corefnn.tuned.engine:load"}
 
 
 def register(name: str) -> Callable[[Loader], Loader]:

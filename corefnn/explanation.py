@@ -18,15 +18,32 @@ class Vote(NamedTuple):
     """
 
 
+class Option(NamedTuple):
+    antecedent: Mention | None
+    """None is "new entity"."""
+    probability: float
+
+
 @dataclass(frozen=True)
 class Explanation:
     mention: Mention
     antecedent: Mention | None
     votes: tuple[Vote, ...]
-    """One for a single model, and one per member for an ensemble."""
+    """From the parsed engine: one for a single model, and one per member for an ensemble."""
+    options: tuple[Option, ...] = ()
+    """From the tuned engine: what its network chose among, the likeliest first."""
 
     def render(self, features: int = 8) -> str:
         lines = [f"{_shown(self.mention)} -> {_shown(self.antecedent)}"]
+        if self.options:
+            lines += [
+                "",
+                *(f"  {option.probability:6.1%}  {_shown(option.antecedent)}" for option in self.options[:features]),
+            ]
+            lines += [
+                "",
+                "A mention joins the entity whose members hold most of this, unless what is known of it objects.",
+            ]
         for vote in self.votes:
             lines += ["", f"{phrase(vote.member)} (weight {vote.weight:g}) -> {_shown(vote.antecedent)}"]
             lines += [f"  {weight:+6.2f}  {name}" for name, weight in vote.features[:features]]

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard
 
@@ -29,11 +28,16 @@ NameTable = Mapping[str, str | Mapping[str, str]]
 
 
 def load(
-    model: str | Path = "default", *, device: "str | torch.device | None" = None, names: NameTable | None = None
+    model: str | Path = "default",
+    *,
+    device: "str | torch.device | None" = None,
+    names: NameTable | None = None,
+    scheme: str | None = None,
 ) -> "Resolver":
-    """Load a packaged checkpoint by name, or a checkpoint folder.
+    """Load a packaged checkpoint by name, a checkpoint folder, or ``hf:OWNER/NAME[@REVISION]``.
 
     ``names`` declares what no table of ours can know: ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``.
+    ``scheme`` chooses whose annotation rules to follow, for a checkpoint that knows several.
     """
     folder = checkpoint.locate(model)
     engine = checkpoint.engine_of(checkpoint.read_config(folder))
@@ -41,19 +45,20 @@ def load(
         load_engine = find_loader(engine)
     except CorefnnError as error:
         raise CorefnnError(f"{folder / checkpoint.CONFIG}: {error}") from None
-    return Resolver(load_engine(folder, device), names)
+    return Resolver(load_engine(folder, device), names, scheme=scheme)
 
 
 class Resolver:
     """Made by `load`. It takes a string, a JSON Lines record, a spaCy ``Doc`` or a `Document`."""
 
-    def __init__(self, system: "Engine | System", names: NameTable | None = None) -> None:
+    def __init__(self, system: "Engine | System", names: NameTable | None = None, *, scheme: str | None = None) -> None:
         """``system`` is an engine, or the `System` that `corefnn.trainers.train` returns."""
         if not isinstance(system, Engine):
             from corefnn.parsed.engine import ParsedEngine
 
             system = ParsedEngine(system)
         self._engine, self._declared = system, declare(names or {})
+        self._scheme = None if scheme is None else _known_scheme(system, scheme)
 
     def __call__(
         self,
@@ -113,14 +118,23 @@ class Resolver:
 
     def _request(self, reading: Reading, text: Input, given: bool, singletons: bool) -> Request:
         doc = text if _is_doc(text) and reading.is_original else None
-        return Request(reading.document, given, singletons, self._declared, doc)
+        return Request(reading.document, given, singletons, self._declared, doc, self._scheme)
+
+
+def _known_scheme(engine: Engine, scheme: str) -> str:
+    known = getattr(engine, "schemes", ())
+    if match := next((own for own in known if own.lower() == str(scheme).lower()), None):
+        return match
+    advice = (
+        f"choose from {', '.join(known)}" if known else "this checkpoint has one only, so leave it out, or use large"
+    )
+    raise CorefnnError(f"scheme is {scheme!r}: {advice}")
 
 
 def _reading(document: Document, given: bool) -> Reading:
     if given and document.mentions is None:
         raise CorefnnError(f"{document.place} has no mentions of its own: give them, or let the model predict them")
-    # An engine never sees the answers. Unless they are to be used, annotated mentions must not even shape tokens.
-    return Reading(replace(document, entities=None, mentions=document.mentions if given else None))
+    return Reading(document.question(given=given))
 
 
 def _is_doc(text: object) -> "TypeGuard[Doc]":

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from corefnn.document import Document, Entity, Mention, Span
-from corefnn.engine import Analysis
+from corefnn.document import Document, Entity, Mention, Quotation, Span
+from corefnn.engine import Analysis, Linked
 from corefnn.errors import CorefnnError
 from corefnn.formats import to_record
 from corefnn.text import rewriting
 from corefnn.text.chunks import Chunk, standing_alone
 from corefnn.text.cutting import cut, locate
+from corefnn.text.prose import speaker_at
 from corefnn.text.rewriting import Edit, Rewriter
 from corefnn.text.wording import Wording
 
@@ -92,20 +93,34 @@ def assemble(document: Document, analysis: Analysis, *, singletons: bool) -> Res
     """Follow the links to group the mentions into entities, and name each entity."""
     wordings = {linked.mention: linked.wording for linked in analysis.mentions}
     tokenized = replace(document, tokens=analysis.tokens, sentences=analysis.sentences)
-    entities = []
-    for mentions in _groups(analysis):
-        if singletons or len(mentions) > 1:
-            entities.append(Entity(tuple(mentions), rewriting.entity_name(tokenized, mentions, wordings)))
-    return Result(replace(tokenized, entities=tuple(entities)), wordings)
-
-
-def _groups(analysis: Analysis) -> list[list[Mention]]:
-    groups: list[list[Mention]] = []
-    group_of: list[list[Mention]] = []
+    groups: list[list[Linked]] = []
+    group_of: list[int] = []
     for linked in analysis.mentions:
         if linked.antecedent is None:
             groups.append([])
-        group = groups[-1] if linked.antecedent is None else group_of[linked.antecedent]
-        group.append(linked.mention)
-        group_of.append(group)
-    return groups
+        group_of.append(len(groups) - 1 if linked.antecedent is None else group_of[linked.antecedent])
+        groups[group_of[-1]].append(linked)
+    entities = tuple(_entity(tokenized, group, wordings) for group in groups)
+
+    def attributed(quotation: Quotation) -> Quotation:
+        if quotation.speaker is None:
+            return quotation
+        speaker = group_of[quotation.speaker]
+        return replace(quotation, speaker=speaker, speaker_name=entities[speaker].name)
+
+    quotations = None if analysis.quotations is None else tuple(map(attributed, analysis.quotations))
+    resolved = replace(tokenized, entities=entities, quotations=quotations, groups=analysis.groups)
+    return Result(resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1), wordings)
+
+
+def _entity(document: Document, group: list[Linked], wordings: Mapping[Mention, Wording]) -> Entity:
+    mentions = [linked.mention for linked in group]
+    if document.turns:
+        mentions = [replace(mention, speaker=speaker_at(document, mention.start)) for mention in mentions]
+    return Entity(
+        tuple(mentions),
+        rewriting.entity_name(document, mentions, wordings),
+        group[0].type,
+        aliases=rewriting.aliases(document, mentions, wordings),
+        pronouns=rewriting.commonest_pronouns(mentions, wordings),
+    )

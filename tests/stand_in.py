@@ -31,7 +31,7 @@ class StandIn:
 
     def explain(self, request, at):
         mentions = _analysis(request).mentions
-        mention, antecedent, _ = next(linked for linked in mentions if linked.mention.start <= at < linked.mention.end)
+        mention, antecedent, *_ = next(linked for linked in mentions if linked.mention.start <= at < linked.mention.end)
         return Explanation(mention, None if antecedent is None else mentions[antecedent].mention, ())
 
 

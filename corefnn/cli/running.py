@@ -23,7 +23,15 @@ def positive(text: str) -> int:
 
 
 def add_model_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", default="default", metavar="NAME_OR_PATH", help="a packaged checkpoint or a folder")
+    parser.add_argument(
+        "--model",
+        default="default",
+        metavar="NAME_OR_PATH",
+        help="a packaged checkpoint, a folder, or hf:OWNER/NAME[@REVISION]",
+    )
+    parser.add_argument(
+        "--scheme", help="whose annotation rules a tuned checkpoint follows: ontonotes (the default), gum or litbank"
+    )
     parser.add_argument(
         "--mentions",
         type=str.lower,
@@ -87,12 +95,12 @@ def _loader(args: Namespace, names: dict | None) -> Callable[[], "Resolver"]:
     checkpoint.read_config(checkpoint.locate(args.model))
     # One thread each is as fast on small models, and keeps the sums the same whatever --workers is.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    return partial(_load, args.model, args.device, names, args.plugin)
+    return partial(_load, args.model, args.device, names, args.scheme, args.plugin)
 
 
-def _load(model: str, device: str | None, names: dict | None, plugins: list[str]) -> "Resolver":
+def _load(model: str, device: str | None, names: dict | None, scheme: str | None, plugins: list[str]) -> "Resolver":
     from corefnn.resolver import load
     from corefnn.support.plugins import import_plugins
 
     import_plugins(plugins)
-    return load(model, device=device, names=names)
+    return load(model, device=device, names=names, scheme=scheme)

@@ -62,8 +62,11 @@ class Reading:
             return mention and self.restore_mention(mention)
 
         votes = tuple(vote._replace(antecedent=restored(vote.antecedent)) for vote in explanation.votes)
+        options = tuple(option._replace(antecedent=restored(option.antecedent)) for option in explanation.options)
         mention = self.restore_mention(explanation.mention)
-        return replace(explanation, mention=mention, antecedent=restored(explanation.antecedent), votes=votes)
+        return replace(
+            explanation, mention=mention, antecedent=restored(explanation.antecedent), votes=votes, options=options
+        )
 
     def restore_mention(self, mention: Mention) -> Mention:
         if self.is_original:

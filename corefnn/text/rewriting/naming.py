@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from corefnn.document import Document, Mention, Span
 from corefnn.text import english
 from corefnn.text.english import usage
+from corefnn.text.english.people import PRONOUN_SETS
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import markup_in, speaker_at, unmarked
 from corefnn.text.wording import Wording
@@ -77,6 +78,24 @@ def usual_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> set[str]:
     forms = (wordings[mention].pronoun for mention in mentions)
     counts = Counter(usage.SINGULAR_PRONOUNS[form] for form in forms if form in usage.SINGULAR_PRONOUNS)
     return {pronoun for pronoun, count in counts.items() if count == max(counts.values())}
+
+
+def aliases(document: Document, mentions: Sequence[Mention], wordings: Wordings) -> tuple[str, ...]:
+    """Its distinct names, the commonest first, less such words around them as "poor" and "herself"."""
+    names: Counter[str] = Counter()
+    for wording in (wordings[mention] for mention in mentions if mention.end > mention.start):
+        if wording.kind == Kind.NAME:
+            words = name_of(document, wording).split()
+            capitalized = [place for place, word in enumerate(words) if not word.islower()] or [0, len(words)]
+            names[" ".join(words[capitalized[0] : capitalized[-1] + 1])] += 1
+    return tuple(name for name, _ in names.most_common())
+
+
+def commonest_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> str | None:
+    """Whichever of "he", "she", "it" and "they" the text uses most for it."""
+    forms = (wordings[mention].pronoun for mention in mentions)
+    counts = Counter(PRONOUN_SETS[form] for form in forms if form in PRONOUN_SETS)
+    return counts.most_common(1)[0][0] if counts else None
 
 
 def is_person(mentions: Sequence[Mention], wordings: Wordings) -> bool:

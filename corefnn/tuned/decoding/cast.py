@@ -1,0 +1,169 @@
+"""Settles a long text's recurring characters before any pronoun is linked.
+
+Links are local, so one wrong link between two names would merge two characters, or split one, for good. Here
+every use of a name has a vote.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from itertools import combinations, product
+
+import numpy as np
+
+from corefnn.text import english
+from corefnn.text.english.people import Likeness, is_same_first_name, likeness, nicknames_of
+from corefnn.text.grammar import Gender
+from corefnn.text.names import Name
+from corefnn.tuned.decoding.profiles import Profile
+from corefnn.tuned.linking import Options
+
+RECURRING = 4
+"""The uses that make a name a character's. The network judges a rarer one better where it stands."""
+_SURE_OF_GENDER = 0.8
+_RIVAL = 4
+"""A name that fits two people is the first one's only if that person is named this many times as often."""
+
+
+class Tie(float, Enum):
+    """What two names have in common, the closest first, and the mean probability that links between them need."""
+
+    FIRST_NAME = 0.1
+    """Lizzy and Miss Elizabeth Bennet."""
+    SURNAME = 0.11
+    """Darcy and Mr. Darcy."""
+    TITLED_SURNAME = 0.4
+    """Mr. Tulliver and Tom Tulliver, who may be father and son."""
+    NOTHING = 0.75
+
+
+@dataclass(eq=False)
+class Character:
+    names: set[Name]
+    uses: int
+    pronouns: Counter[str] = field(default_factory=Counter)
+    """Votes for "he" and for "she"."""
+
+    def absorb(self, other: "Character") -> set[Name]:
+        """Returns the names that it gains."""
+        self.names |= other.names
+        self.uses, self.pronouns = self.uses + other.uses, self.pronouns + other.pronouns
+        return other.names
+
+    @property
+    def gender(self) -> str:
+        (pronoun, votes), *_ = self.pronouns.most_common(1) or [("", 0)]
+        return pronoun if votes >= max(_SURE_OF_GENDER * self.pronouns.total(), 1) else ""
+
+
+def find_cast(profiles: Sequence[Profile], options: Options) -> dict[Name, Character]:
+    """Each recurring name's character. A name that several people share, such as a bare surname, has none."""
+    uses = Counter(profile.name for profile in profiles if profile.name)
+    if max(uses.values(), default=0) < RECURRING:
+        return {}
+    names = [name for name, _ in uses.most_common()]
+    index = {name: number for number, name in enumerate(names)}
+    numbers = np.array([index[profile.name] if profile.name else -1 for profile in profiles])
+    votes, links = _pronoun_votes(profiles, options, numbers), _links_between(options, numbers)
+    cast = {name: Character({name}, uses[name], votes[index[name]]) for name in names}
+
+    def affinity(a: Character, b: Character) -> float:
+        pairs = [links.get(frozenset((index[x], index[y])), (0, 0)) for x in a.names for y in b.names]
+        total, count = map(sum, zip(*pairs, strict=True))
+        # One imagined link stands in for the evidence that rare or distant names lack.
+        return (total + (0.7 if _likeness(a, b) >= Likeness.COMPATIBLE else 0)) / (count + 1)
+
+    def fits(name: Name, other: Name) -> bool:
+        a, b = cast[name], cast[other]
+        return a is not b and _likeness(a, b) != Likeness.CONTRADICTORY and affinity(a, b) > _tie(name, other)
+
+    partners = _partners(names, {(names[min(pair)], names[max(pair)]) for pair in links})
+    shared: set[Name] = set()
+    # Full names go first, so that a short one is weighed against whole characters.
+    for tie, name in product(Tie, sorted(names, key=lambda name: -len(name.words))):
+        own = (other for other in partners[name] if _tie(name, other) is tie and other not in shared)
+        fitting = {cast[other]: None for other in own if _is_shorter(name, other) and fits(name, other)}
+        if not fitting or name in shared:
+            continue
+        best, *others = sorted(fitting, key=lambda character: -character.uses)
+        rivals = [other for other in others if _likeness(best, other) < Likeness.COMPATIBLE or _differ(best, other)]
+        if any(_RIVAL * rival.uses > best.uses for rival in rivals):
+            shared |= {name} if len(cast[name].names) == 1 and uses[name] < _RIVAL * best.uses else set()
+        elif max(best.uses, cast[name].uses) >= RECURRING:
+            cast |= dict.fromkeys(best.absorb(cast[name]), best)
+    return {name: character for name, character in cast.items() if character.uses >= RECURRING and name not in shared}
+
+
+def _tie(a: Name, b: Name) -> Tie:
+    if likeness(a, b) < Likeness.COMPATIBLE:
+        return Tie.NOTHING
+    short, long = (a, b) if _is_shorter(a, b) else (b, a)
+    if len(long.words) == 1:
+        return Tie.SURNAME if short.words == long.words else Tie.FIRST_NAME
+    if len(short.words) > 1 or is_same_first_name(short.words[0], long.words[0]):
+        return Tie.FIRST_NAME
+    return Tie.TITLED_SURNAME if short.title else Tie.SURNAME
+
+
+def _is_shorter(a: Name, b: Name) -> bool:
+    """Or as long and earlier in the alphabet, so that each pair is weighed once."""
+    return (len(a.words), bool(a.title), a) < (len(b.words), bool(b.title), b)
+
+
+def _differ(a: Character, b: Character) -> bool:
+    """Whether both are known well enough that they would be one character already if they were the same."""
+    return min(a.uses, b.uses) >= RECURRING
+
+
+def _likeness(a: Character, b: Character) -> Likeness:
+    found = [likeness(x, y) for x in a.names for y in b.names]
+    if Likeness.CONTRADICTORY in found or (a.gender and b.gender and a.gender != b.gender):
+        return Likeness.CONTRADICTORY
+    return max(found)
+
+
+def _partners(names: list[Name], linked: set[tuple[Name, Name]]) -> dict[Name, list[Name]]:
+    """For each name, those that it has a word, a nickname or a link in common with."""
+    holders: dict[str, list[Name]] = defaultdict(list)
+    for name in names:
+        for word in {*name.words, *nicknames_of(name.words[0])}:
+            holders[word].append(name)
+    partners: dict[Name, list[Name]] = defaultdict(list)
+    for a, b in sorted(linked | {pair for group in holders.values() for pair in combinations(group[:50], 2)}):
+        partners[a].append(b)
+        partners[b].append(a)
+    return partners
+
+
+def _pronoun_votes(profiles: Sequence[Profile], options: Options, numbers: np.ndarray) -> dict[int, Counter[str]]:
+    """By name: a title's or the user's word at each use, the first name's, and each pronoun's that points to it."""
+    odds = np.exp(options.scores.clip(max=30))
+    shares = odds / (1 + odds.sum(1, keepdims=True))
+    named = numbers[options.mentions]
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    for pronoun, gender in (("he", Gender.MALE), ("she", Gender.FEMALE)):
+        says = np.array([profile.pronouns == pronoun for profile in profiles])
+        points = (says & (numbers < 0))[:, None] & (named >= 0)
+        totals = np.bincount(named[points], shares[points], numbers.max() + 1)
+        totals += 5 * np.bincount(numbers[says & (numbers >= 0)], minlength=len(totals))
+        for name, number in {p.name: n for p, n in zip(profiles, numbers.tolist(), strict=True) if p.name}.items():
+            is_first_name = len(name.words) > 1 or not name.title
+            votes[number][pronoun] = totals[number] + (
+                is_first_name and english.first_name_gender(name.words[0]) == gender
+            )
+    return votes
+
+
+def _links_between(options: Options, numbers: np.ndarray) -> dict[frozenset[int], tuple[float, int]]:
+    """For each two names, the sum and the count of the probabilities of the links between their uses."""
+    anaphor, antecedent = np.broadcast_arrays(numbers[:, None], numbers[options.mentions])
+    between = (anaphor >= 0) & (antecedent >= 0) & (anaphor != antecedent) & np.isfinite(options.scores)
+    probabilities = 1 / (1 + np.exp(-options.scores[between].clip(-30, 30)))
+    links: dict[frozenset[int], tuple[float, int]] = {}
+    for a, b, probability in zip(
+        anaphor[between].tolist(), antecedent[between].tolist(), probabilities.tolist(), strict=True
+    ):
+        total, count = links.get(frozenset((a, b)), (0.0, 0))
+        links[frozenset((a, b))] = total + probability, count + 1
+    return links

@@ -1,0 +1,124 @@
+"""Left to right, each mention joins the entity whose members hold most of its probability, or starts one."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from corefnn.text.english.people import Likeness, likeness
+from corefnn.text.grammar import Number
+from corefnn.text.names import Name
+from corefnn.tuned.decoding.entity import Growing, Joiner
+from corefnn.tuned.decoding.groups import parties
+from corefnn.tuned.decoding.profiles import Profile
+from corefnn.tuned.linking import Options
+
+_NEGLIGIBLE = -4.0
+_FAR_NAMESAKE = 1.0
+"""The log odds that a name is that of a person last named too long ago for the network to see."""
+_FAR = 200
+_ECHO = 0.3
+"""The weight of a link to a pronoun, which mostly repeats the evidence of its own antecedent."""
+_RECENT, _MISFIT = 4, 0.4
+
+
+class Choice(NamedTuple):
+    """Why a mention is in its entity."""
+
+    probability: float
+    """Of that entity, among those that it could join and "new entity"."""
+    forced: bool = False
+    """Whether its name or its speaker decided, against the network's choice."""
+
+
+class Joining:
+    def __init__(
+        self, options: Options, profiles: Sequence[Profile], sentences: Sequence[int], link_bias: float
+    ) -> None:
+        """``sentences`` has each mention's."""
+        self.options, self.profiles, self.sentences, self.new = options, profiles, sentences, math.exp(-link_bias)
+        self.groups: dict[int, list[int]] = {}
+        """The mentions that each split antecedent sums up."""
+        self.entity_of: list[Growing] = []
+        self.choices: list[Choice] = []
+        self._joiners: Sequence[Joiner] = ()
+        self._homes: dict[Hashable, int] = {}  # a mention of each character and each speaker
+        self._last_named: dict[str, tuple[int, Name]] = {}  # by each word of a person's name
+
+    def run(self, joiners: Sequence[Joiner]) -> None:
+        self._joiners = joiners
+        counts = (self.options.scores > _NEGLIGIBLE).sum(1).tolist()
+        for joiner, count in zip(joiners, counts, strict=True):
+            self._join(joiner, self._odds(joiner, count) if count or joiner.profile.name else {})
+            if joiner.profile.name:
+                self._last_named |= dict.fromkeys(joiner.profile.name.words, (joiner.mention, joiner.profile.name))
+
+    def _join(self, joiner: Joiner, odds: dict[Growing, float]) -> None:
+        best = max((entity for entity in odds if odds[entity] > self.new), key=odds.__getitem__, default=None)
+        if joiner.profile.is_pronoun and joiner.profile.phrase.plural and self._starts_group(joiner, best):
+            best = None
+        entity = self._home(joiner) or best or Growing()
+        if best is not None and best is not entity and self._is_same(best, entity, odds):
+            odds[entity] = odds.get(entity, 0) + odds.pop(best)
+            best = self._merge(entity, best)
+        share = odds.get(entity, 0) if entity.members else 1
+        self.choices.append(Choice(share / (1 + sum(odds.values())), bool(entity.members) and entity is not best))
+        self.entity_of.append(entity)
+        entity.add(joiner)
+
+    def _home(self, joiner: Joiner) -> Growing | None:
+        """A character's name and a speaker's "I" go where they went the first time."""
+        key = joiner.character or (joiner.speaker if joiner.profile.is_speaker else None)
+        first = joiner.mention if key is None else self._homes.setdefault(key, joiner.mention)
+        return None if first == joiner.mention else self.entity_of[first]
+
+    def _odds(self, joiner: Joiner, count: int) -> dict[Growing, float]:
+        """Each entity's, against 1 for "new entity", from the mention's ``count`` best options."""
+        scores = dict(zip(*(column[joiner.mention, :count].tolist() for column in self.options), strict=True))
+        odds: dict[Growing, float] = defaultdict(float)
+        for mention, score in scores.items():
+            other = self._joiners[mention]
+            if joiner.is_guest or not other.is_guest:
+                entity = self.entity_of[mention]
+                is_echo = other.profile.is_pronoun and other.profile.phrase.person == 3 and len(entity.members) > 1
+                odds[entity] += math.exp(min(score, 30)) * (_ECHO if is_echo else 1)
+        costs = {entity: entity.objection(joiner) + self._misfit(entity, scores) for entity in odds}
+        odds = {entity: own * math.exp(-costs[entity]) for entity, own in odds.items()}
+        for namesake in self._far_namesakes(joiner):
+            odds.setdefault(namesake, math.exp(_FAR_NAMESAKE - namesake.objection(joiner)))
+        return odds
+
+    def _misfit(self, entity: Growing, scores: dict[int, float]) -> float:
+        """One good link counts for less if the network rejects the entity's other recent members."""
+        recent = [member for member in entity.members[-_RECENT:] if not self._joiners[member].is_guest]
+        return -_MISFIT * sum(min(scores.get(member, _NEGLIGIBLE), 0) for member in recent) / max(len(recent), 1)
+
+    def _far_namesakes(self, joiner: Joiner) -> Iterator[Growing]:
+        name = joiner.profile.name
+        for mention, other in filter(None, map(self._last_named.get, name.words if name else ())):
+            if joiner.mention - mention > _FAR and likeness(name, other) >= Likeness.COMPATIBLE:
+                yield self.entity_of[mention]
+
+    def _starts_group(self, joiner: Joiner, best: Growing | None) -> bool:
+        """A plural pronoun does, if it has no better antecedent than one of the parties just mentioned."""
+        if best is not None and (best.numbers[Number.PLURAL] or best.pronouns["they"]):
+            return False
+        if joiner.profile.pronouns != "they" and joiner.profile.phrase.person != 1:
+            return False
+        members = parties(joiner.mention, self.profiles, self.sentences, self.entity_of)
+        if members and (best is None or any(self.entity_of[member] is best for member in members)):
+            self.groups[joiner.mention] = members
+        return joiner.mention in self.groups
+
+    def _is_same(self, local: Growing, home: Growing, odds: dict[Growing, float]) -> bool:
+        """Whether an entity that has had no name, such as "a young lady ... she", now turns out to be a known one."""
+        is_sure = odds[local] > 2 * (1 + sum(own for other, own in odds.items() if other not in (local, home)))
+        agrees = not (local.goes_by and home.goes_by) or local.goes_by == home.goes_by
+        is_free = not (local.names and home.names) and (local.speaker is None or home.speaker is None)
+        return is_sure and agrees and is_free and len(local.members) <= 2 * len(home.members) + 20
+
+    def _merge(self, entity: Growing, other: Growing) -> Growing:
+        for mention in other.members:
+            self.entity_of[mention] = entity
+        entity.absorb(other)
+        return entity

@@ -1,0 +1,154 @@
+"""What each mention's own words and tags say of it."""
+
+from typing import NamedTuple
+
+from corefnn.text import english
+from corefnn.text.english import penn
+from corefnn.text.english.people import PRONOUN_SETS, is_title
+from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
+from corefnn.text.names import HYPHENS, Declared, Name, declaration, folded, is_name_part
+from corefnn.text.wording import Phrase
+from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
+from corefnn.tuned.passage import Passage
+from corefnn.tuned.reading import Reading
+
+_BY_GENDER = {Gender.MALE: "he", Gender.FEMALE: "she", Gender.NEUTER: "it"}
+_BY_CLASS = {
+    SemanticClass.PERSON: "person",
+    SemanticClass.ORGANIZATION: "organization",
+    SemanticClass.LOCATION: "place",
+}
+_ENDS_CONJUNCT = frozenset({"case", "acl", "nmod", "mark", "appos"})
+
+
+class Profile(NamedTuple):
+    phrase: Phrase
+    type: str
+    number: Number
+    relation: str
+    pronouns: str = ""
+    """The nominative of the pronouns that it is, or that its title or the user says it takes."""
+    declared: bool = False
+    name: Name | None = None
+    """A person's."""
+
+    @property
+    def is_pronoun(self) -> bool:
+        return self.phrase.kind == Kind.PRONOUN
+
+    @property
+    def is_speaker(self) -> bool:
+        """Whether it is "I"."""
+        return self.phrase.person == 1 and self.number == Number.SINGULAR
+
+    @property
+    def is_addressee(self) -> bool:
+        """Whether it is "you", or a word such as "madam" that is said to someone."""
+        return self.phrase.person == 2 or (self.relation == "vocative" and self.type == "person" and not self.name)
+
+
+class Profiler:
+    def __init__(self, passage: Passage, reading: Reading, declared: Declared) -> None:
+        self.words, self.reading, self.declared = passage.words, reading, declared
+        self.tags = [TAGS[tag] for tag in reading.tags.tolist()]
+        self.relations = [RELATIONS[relation] for relation in reading.relations.tolist()]
+
+    def __call__(self) -> list[Profile]:
+        spans = self.reading.spans
+        columns = (spans.start, spans.end.clip(max=len(self.words)), spans.head, self.reading.types.argmax(1))
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return [
+            self._pronoun(start, end, head) or self._phrase(start, end, head, TYPES[type])
+            for start, end, head, type in rows
+        ]
+
+    def _pronoun(self, start: int, end: int, head: int) -> Profile | None:
+        word, tag = self.words[head], self.tags[head]
+        form = english.normal_form(word)
+        known = english.PRONOUNS.get(form)
+        is_acronym = len(word) > 1 and word.isupper() and tag not in penn.PRONOUNS
+        if (
+            not (known or form in PRONOUN_SETS)
+            or is_acronym
+            or (end - start > 1 and not self._is_emphasized(head, end))
+        ):
+            return None
+        if not known and tag in penn.PROPER_NOUNS and self.relations[head] == "flat":
+            return None
+        number = known.number if known else Number.SINGULAR
+        phrase = Phrase(
+            start,
+            end,
+            head,
+            Kind.PRONOUN,
+            person=known.person if known else 3,
+            plural=number == Number.PLURAL,
+            possessive=tag == "PRP$" or form in english.POSSESSIVE_PRONOUNS,
+            reflexive=form.endswith(english.REFLEXIVE_ENDINGS),
+        )
+        return Profile(phrase, "", number, self.relations[head], PRONOUN_SETS.get(form, ""))
+
+    def _is_emphasized(self, head: int, end: int) -> bool:
+        """As in "we all" and "he himself", unlike "he and his wife"."""
+        return self.tags[head] == "PRP" and end - head <= 2
+
+    def _phrase(self, start: int, end: int, head: int, type: str) -> Profile:
+        tag, relation, after_head = self.tags[head], self.relations[head], self.relations[head + 1 : end]
+        has_conjunct = "conj" in after_head and "cc" in after_head
+        coordinated = has_conjunct and _ENDS_CONJUNCT.isdisjoint(after_head[: after_head.index("conj")])
+        first, stop = self._name_around(start, end, head)
+        traits = None if coordinated else declaration(self.declared, self.words[first:stop])
+        is_name = bool(traits) or tag in penn.PROPER_NOUNS
+        kind = Kind.NAME if is_name else Kind.OTHER if tag.startswith("VB") else Kind.NOMINAL
+
+        plural = coordinated or (not traits and self.tags[stop - 1 if is_name else head] in penn.PLURAL_NOUNS)
+        number = (
+            Number.PLURAL if plural else Number.SINGULAR if tag in penn.NOUNS and not has_conjunct else Number.UNKNOWN
+        )
+        if traits:
+            is_gendered = traits.gender in (Gender.MALE, Gender.FEMALE)
+            type = _BY_CLASS.get(traits.semantic_class, "person" if is_gendered else type)
+        is_person = type == "person" and not plural
+        name = self._name(first, stop) if is_name and is_person else None
+        title = name.title if name else english.normal_form(self.words[head]) if is_person else ""
+        gender = english.title_gender(title) if name else english.NOUN_GENDERS.get(title, Gender.UNKNOWN)
+        if traits:
+            gender = traits.gender or (gender if type == "person" else Gender.NEUTER)
+
+        phrase = Phrase(
+            start,
+            end,
+            stop - 1 if is_name else head,  # a name is known by its last word, though trees hang it from its first
+            kind,
+            plural=plural,
+            possessive=end - start > 1 and self.tags[end - 1] == "POS",
+            coordinated=coordinated,
+            predicative=relation == "appos" or "cop" in self.relations[max(start - 2, 0) : start],
+            demonym=self.tags[start] == "JJ" and self.words[start].endswith(("an", "ese", "ish", "ch", "i")),
+        )
+        return Profile(phrase, type, number, relation, _BY_GENDER.get(gender, ""), bool(traits and gender), name)
+
+    def _name_around(self, start: int, end: int, head: int) -> tuple[int, int]:
+        """The run of a name's words that holds the head."""
+
+        def belongs(word: int) -> bool:
+            return self.tags[word] in penn.PROPER_NOUNS or (is_name_part(self.words[word]) and self.tags[word] != "DT")
+
+        first, stop = head, head + 1
+        while first > start and belongs(first - 1):
+            first -= 1
+        while stop < end and belongs(stop):
+            stop += 1
+        while stop - 1 > head and not self.words[stop - 1][0].isalpha():
+            stop -= 1
+        return first, stop
+
+    def _name(self, first: int, stop: int) -> Name | None:
+        """Whatever comes before its last title is left out. A bare title, such as "Mother", is no name."""
+        titles = [
+            word for word in range(first, stop - 1) if is_title(self.words[word]) or self.relations[word] == "nmod:desc"
+        ]
+        title = english.normal_form(self.words[titles[-1]]) if titles else ""
+        words = [word for word in self.words[titles[-1] + 1 if titles else first : stop] if word not in HYPHENS]
+        parts = tuple(folded(" ".join(words)).split())
+        return Name(title, parts) if parts and (title or not is_title(words[-1]) or len(parts) > 1) else None

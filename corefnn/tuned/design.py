@@ -1,0 +1,49 @@
+"""The shape of a tuned network, as configs and checkpoints state it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
+
+Count = Annotated[int, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, lt=1)]
+
+
+class EncoderDesign(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    pretrained: str = "FacebookAI/roberta-base"
+    """A BERT-like model on the Hugging Face Hub, or its folder."""
+    revision: str | None = None
+    layers: PositiveInt | None = None
+    """How many of its layers to keep; None is all."""
+    frozen_layers: Count = 0
+    """How many of the lowest ones stay as they are, which spares their backward pass."""
+    tuning: Literal["lora", "full"] = "lora"
+    """With ``full``, the checkpoint holds the whole encoder, and so fetches nothing."""
+    lora_rank: PositiveInt = 16
+    window: Annotated[int, Field(ge=16)] = 384
+    overlap: Count = 32
+    dropout: Share = 0.1
+
+
+def _named(spec: Any) -> Any:
+    return {"name": spec} if isinstance(spec, str) else spec
+
+
+class Design(BaseModel):
+    model_config = ConfigDict(extra="forbid", validate_default=True)
+
+    encoder: EncoderDesign = EncoderDesign()
+    schemes: Annotated[list[str], Field(min_length=1)] = ["ontonotes"]
+    """The annotation rules that it can follow; the first is the default."""
+    width: PositiveInt = 384
+    """Of a word's vector, and of a mention's."""
+    widest_mention: PositiveInt = 40
+    options: PositiveInt = 24
+    """How many antecedents of each mention the scorer sees."""
+    scorer: Annotated[dict[str, Any], BeforeValidator(_named)] = {"name": "product"}
+    dropout: Share = 0.2
+    least_mention: Annotated[float, Field(gt=0, lt=1)] = 0.25
+    """How likely a span must be to be a mention, to be linked. One that stays alone must be likelier than not."""
+    link_bias: float = 0.0
+    """Log odds to add to every link, against "new entity"."""

@@ -1,0 +1,43 @@
+"""Weights in eight bits, with a scale for each output.
+
+A few of a transformer's channels are always huge, and would cost the others their precision. So each input is divided
+by its ``smoothing`` and its weights are multiplied by it, as in Xiao et al.'s SmoothQuant.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+Tensors = Mapping[str, np.ndarray]
+LORA_SCALE = 2
+
+
+def quantize(module: str, weight: np.ndarray, smoothing: np.ndarray | None) -> dict[str, np.ndarray]:
+    """A linear layer's ``[out, in]`` weight becomes ``[in, out]``. An embedding, with no smoothing, stays as it is."""
+    weight = weight.astype(np.float32, copy=False) * (np.float32(1) if smoothing is None else smoothing)
+    scale = np.maximum(np.abs(weight).max(1), 1e-8) / np.float32(127)
+    levels = np.rint(weight / scale[:, None]).astype(np.int8)
+    return {f"{module}.int8": levels if smoothing is None else np.ascontiguousarray(levels.T), f"{module}.scale": scale}
+
+
+def restore(tensors: Tensors) -> dict[str, np.ndarray]:
+    """The same tensors with a float weight for each quantized one."""
+    restored = {
+        name: tensor for name, tensor in tensors.items() if not name.endswith((".int8", ".scale", ".smoothing"))
+    }
+    for module in (name.removesuffix(".int8") for name in tensors if name.endswith(".int8")):
+        levels, scale, smoothing = (
+            tensors[f"{module}.int8"],
+            tensors[f"{module}.scale"],
+            tensors.get(f"{module}.smoothing"),
+        )
+        restored[f"{module}.weight"] = levels * scale[:, None] if smoothing is None else (levels * scale).T / smoothing
+    return restored
+
+
+def adapted(module: str, weight: np.ndarray, tensors: Tensors) -> np.ndarray:
+    """A pretrained weight with its LoRA adapter, if it has one, added in."""
+    if f"{module}.lora_A.default.weight" not in tensors:
+        return weight
+    down, up = (tensors[f"{module}.lora_{part}.default.weight"].astype(np.float32) for part in "AB")
+    return weight + (LORA_SCALE * up) @ down

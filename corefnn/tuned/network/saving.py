@@ -1,0 +1,115 @@
+"""Makes a network around a pretrained encoder, and saves and loads it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+
+from corefnn import checkpoint
+from corefnn.errors import CorefnnError
+from corefnn.support.hub import quiet_transformers
+from corefnn.tuned import int8
+from corefnn.tuned.design import Design
+from corefnn.tuned.network import Network
+from corefnn.tuned.network.encoder import settings_of
+from corefnn.tuned.storage import TOKENIZER, Contents, Stored, fingerprint, pretrained_folder
+from corefnn.tuned.subwords import Vocabulary
+
+_SMALL_TENSOR = 2000
+
+
+def fresh(design: Design) -> Network:
+    """With the pretrained encoder's weights, and random ones above it."""
+    folder = pretrained_folder(design.encoder)
+    with _quiet_errors(design):
+        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        config.update(settings_of(config, design.encoder))
+        model = transformers.AutoModel.from_pretrained(
+            folder, config=config, use_safetensors=True, use_kernels=False, **_OPTIONS
+        )
+    return _around(design, model, Vocabulary((folder / TOKENIZER).read_text(encoding="utf-8")))
+
+
+def load(stored: Stored, design: Design | None = None) -> Network:
+    """On the CPU. Another ``design`` starts a further training: what the checkpoint lacks stays random."""
+    path, is_changed = stored.folder / checkpoint.WEIGHTS, design not in (None, stored.design)
+    design = design or stored.design
+    with torch.random.fork_rng(devices=[], enabled=not is_changed):  # the user's random numbers are not ours to use up
+        network = _blank(stored, design) if stored.is_whole else fresh(design)
+    tensors = {
+        name: torch.from_numpy(np.array(array, np.float32)) for name, array in int8.restore(stored.tensors()).items()
+    }
+    if design.scorer["name"] != stored.design.scorer["name"]:
+        tensors = {name: tensor for name, tensor in tensors.items() if not name.startswith("fine.")}
+    try:
+        _, unexpected = network.load_state_dict(tensors, strict=False)
+    except RuntimeError as error:
+        raise CorefnnError(f"{path}: doesn't fit the design: {str(error).splitlines()[1].strip()}") from error
+    missing = [] if is_changed else [name for name in own_weights(network) if name not in tensors]
+    if missing or unexpected:
+        raise CorefnnError(f"{path}: {'missing' if missing else 'unexpected'} tensor {(missing or unexpected)[0]!r}")
+    return network.eval()
+
+
+def own_weights(network: Network) -> dict[str, torch.Tensor]:
+    """All but those that are fetched."""
+    frozen = {
+        f"encoder.model.{name}" for name, weight in network.encoder.model.named_parameters() if not weight.requires_grad
+    }
+    is_whole = network.design.encoder.tuning == "full"
+    return {name: weight for name, weight in network.state_dict().items() if is_whole or name not in frozen}
+
+
+def arrays(network: Network, *, half: bool) -> dict[str, np.ndarray]:
+    """``half`` keeps the large ones in 16 bits."""
+    return {
+        name: weight.to("cpu", torch.float16 if half and weight.numel() > _SMALL_TENSOR else torch.float32)
+        .contiguous()
+        .numpy()
+        for name, weight in own_weights(network).items()
+    }
+
+
+def pack(network: Network, weights: bytes, graphs: dict[str, bytes] | None = None) -> Contents:
+    files = dict(graphs or {})
+    config = {"engine": "tuned", "feature_schema": fingerprint(), "design": network.design.model_dump(mode="json")}
+    if network.design.encoder.tuning == "full":
+        files[TOKENIZER] = json.dumps(json.loads(network.vocabulary.json), ensure_ascii=False).encode()
+        config["architecture"] = network.encoder.model.config.to_diff_dict()
+    return Contents(config, weights, files)
+
+
+# The fused attention kernel's backward pass is slow on a CPU.
+_OPTIONS: dict[str, Any] = {"dtype": torch.float32, "attn_implementation": "eager", "trust_remote_code": False}
+
+
+def _blank(stored: Stored, design: Design) -> Network:
+    with _quiet_errors(design):
+        # Keys such as _attn_implementation could name code to fetch.
+        architecture = {key: value for key, value in stored.config["architecture"].items() if not key.startswith("_")}
+        config = transformers.AutoConfig.for_model(**architecture)
+        config.update(settings_of(config, design.encoder))
+        model = transformers.AutoModel.from_config(config, **_OPTIONS)
+    return _around(design, model, stored.vocabulary)
+
+
+def _around(design: Design, model: transformers.PreTrainedModel, vocabulary: Vocabulary) -> Network:
+    if model.config.is_encoder_decoder:
+        raise CorefnnError(f"{design.encoder.pretrained} is an encoder with a decoder: choose one like RoBERTa")
+    model.register_module("pooler", None)  # only sentence classifiers read it
+    return Network(design, model, vocabulary)
+
+
+@contextmanager
+def _quiet_errors(design: Design) -> Iterator[None]:
+    """Without transformers' reports, and with its errors as ours."""
+    try:
+        with quiet_transformers():
+            yield
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise CorefnnError(f"can't build the encoder {design.encoder.pretrained}: {cause}") from error

@@ -1,0 +1,101 @@
+"""The first half of the network's work: from a passage of any length to its tags, sentences and mentions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corefnn.document import Span
+from corefnn.text import english
+from corefnn.tuned.features import capitals, word_kinds
+from corefnn.tuned.labels import TYPES
+from corefnn.tuned.passage import Passage
+from corefnn.tuned.runtime import Runtime
+from corefnn.tuned.spans import Spans, anchors, possible_spans, propose, select
+
+STRETCH_WORDS = 4000
+"""How much is read at once. Only the mentions' vectors are kept for a whole document."""
+_GIVEN_LOGIT = 4.0
+
+
+@dataclass(frozen=True)
+class Reading:
+    tags: np.ndarray  # [T], indices of labels.TAGS
+    relations: np.ndarray  # [T], indices of labels.RELATIONS
+    sentences: np.ndarray  # [T], each word's sentence, from 0
+    spans: Spans  # [M], in text order
+    vectors: np.ndarray  # [M, width], in 16 bits
+    types: np.ndarray  # [M, len(TYPES)], probabilities
+    marks: np.ndarray  # [Q, 2 * width], the vectors of each quotation's first and last word
+
+
+def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: Sequence[Span] | None = None) -> Reading:
+    """``least`` is the log odds that a span needs to be a mention. The ``given`` ones must be in text order."""
+    own = None if given is None else np.array(given, np.int64).reshape(-1, 2)
+    edges = (np.array(passage.quotations, np.int64).reshape(-1, 2) - (0, 1)).ravel()
+    parts = []
+    for start, end in _stretches(passage):
+        part = passage.part(start, end)
+        words, tags, relations, sentence_starts = _words(runtime, part)
+        inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
+        spans, vectors, types = _mentions(runtime, part, words, np.array([scheme]), least, inside)
+        positions = (spans.start + start, spans.end + start, spans.head + start)
+        marks = words[edges[(start <= edges) & (edges < end)] - start]
+        parts.append(
+            (tags.argmax(1), relations.argmax(1), sentence_starts > 0, *positions, spans.logit, vectors, types, marks)
+        )
+    tags, relations, found_starts, *columns, vectors, types, marks = map(np.concatenate, zip(*parts, strict=True))
+    spans = Spans(*columns)
+    sentences = _sentences(passage, found_starts, spans)
+    return Reading(tags, relations, sentences, spans, vectors, types, marks.reshape(-1, 2 * marks.shape[1]))
+
+
+def _stretches(passage: Passage) -> Iterator[Span]:
+    """Cut at a paragraph if one starts near, or else after a full stop."""
+    start = 0
+    while len(passage) - start > STRETCH_WORDS:
+        cuts = range(start + STRETCH_WORDS, start + STRETCH_WORDS // 2, -1)
+        starts_sentence = passage.sentence_starts or passage.breaks
+        likely = (cut for cut in cuts if passage.words[cut - 1] in english.SENTENCE_ENDS and passage.spaced[cut])
+        end = next((cut for cut in cuts if starts_sentence[cut]), None) or next(likely, cuts[0])
+        yield start, end
+        start = end
+    yield start, len(passage)
+
+
+def _words(runtime: Runtime, passage: Passage) -> Sequence[np.ndarray]:
+    subwords, encoder = runtime.vocabulary.encode(passage), runtime.design.encoder
+    states = runtime.encode(runtime.vocabulary.windows(subwords, encoder.window, encoder.overlap))
+    edges = states[np.stack([subwords.first, subwords.last], 1)].reshape(len(passage), -1)
+    return runtime.run("words", edges, word_kinds(passage, subwords))
+
+
+def _mentions(
+    runtime: Runtime, passage: Passage, words: np.ndarray, scheme: np.ndarray, least: float, given: np.ndarray | None
+) -> tuple[Spans, np.ndarray, np.ndarray]:
+    if given is None:
+        (scores,) = runtime.run("spans", words, scheme)
+        start, end = propose(scores, possible_spans(passage, runtime.design.widest_mention))
+    else:
+        start, end = np.ascontiguousarray(given.T)
+    if not len(start):
+        nothing = np.zeros(0, np.float32)
+        return Spans(start, end, start, nothing), words[:0].astype(np.float16), nothing.reshape(0, len(TYPES))
+    vectors, heads, corrections, types = runtime.run("mentions", words, start, end.clip(max=len(passage)), scheme)
+    logit = scores[start, end - start - 1] + corrections if given is None else np.full_like(corrections, _GIVEN_LOGIT)
+    spans = Spans(start, end, start + heads.argmax(1), logit)
+    chosen = select(spans, anchors(spans, capitals(passage)), least) if given is None else np.arange(len(spans))
+    odds = np.exp(types[chosen] - types[chosen].max(1, keepdims=True))
+    return spans[chosen], vectors[chosen].astype(np.float16), odds / odds.sum(1, keepdims=True)
+
+
+def _sentences(passage: Passage, found_starts: np.ndarray, spans: Spans) -> np.ndarray:
+    if passage.sentence_starts is not None:
+        return np.concatenate([[0], np.cumsum(passage.sentence_starts[1:], dtype=np.int64)])
+    # No sentence starts inside a mention, or in the middle of what is written as one word.
+    entering = np.bincount(spans.start + 1, minlength=len(passage) + 1) - np.bincount(
+        spans.end, minlength=len(passage) + 1
+    )
+    starts = (found_starts & passage.spaced & (entering.cumsum()[:-1] == 0)) | passage.breaks
+    starts[0] = False
+    return starts.cumsum()

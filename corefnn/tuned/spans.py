@@ -1,0 +1,85 @@
+"""Chooses the spans that are mentions, from the network's scores."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from corefnn.tuned.passage import Passage
+
+_PROPOSED = -3.5
+"""The log odds above which a span gets a vector and a second look."""
+_MOST_PER_WORD = 0.6
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Stretches of words, ``[M]`` each."""
+
+    start: np.ndarray
+    end: np.ndarray
+    head: np.ndarray
+    logit: np.ndarray
+    """The log odds that it is a mention."""
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __getitem__(self, chosen: np.ndarray | slice) -> "Spans":
+        return Spans(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    def in_text_order(self, chosen: np.ndarray) -> np.ndarray:
+        """The indices by first word, and the longer first."""
+        return chosen[np.lexsort((-self.end[chosen], self.start[chosen]))]
+
+
+def possible_spans(passage: Passage, widest: int) -> np.ndarray:  # [T, widest]
+    """By first word and width less one: whether it stays inside its paragraph and any given sentence."""
+    edges = np.array(passage.breaks) | np.array(passage.sentence_starts or False)
+    ends = np.append(np.flatnonzero(edges), len(passage))
+    words = np.arange(len(passage))
+    room = ends[np.searchsorted(ends, words, side="right")] - words
+    # The encoder never sees the underscores that mark italics, so they have the vectors of their neighbours.
+    is_word = np.array([bool(word.strip("_")) for word in passage.words] + [False] * widest)
+    return (np.arange(widest) < room[:, None]) & is_word[words, None] & is_word[words[:, None] + np.arange(widest)]
+
+
+def propose(logits: np.ndarray, possible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and ends of the likelier spans, from ``[T, widest]`` scores."""
+    start, extra = np.nonzero(possible & (logits > _PROPOSED))
+    most = int(_MOST_PER_WORD * len(logits)) + 8
+    if len(start) > most:
+        best = np.sort(np.argsort(-logits[start, extra], kind="stable")[:most])
+        start, extra = start[best], extra[best]
+    return start, start + extra + 1
+
+
+def anchors(spans: Spans, capitalized: np.ndarray) -> np.ndarray:  # [M]
+    """The word that best identifies each span: its head, or the last word of the name that its head begins."""
+    run_ends = np.append(np.flatnonzero(~capitalized), len(capitalized))
+    run_end = run_ends[np.searchsorted(run_ends, spans.head)]
+    return np.maximum(np.minimum(run_end, spans.end) - 1, spans.head)
+
+
+def select(spans: Spans, anchor: np.ndarray, least: float) -> np.ndarray:
+    """The indices of the mentions, in text order: the surest first, less any that crosses or repeats one.
+
+    Two spans with one head are two guesses at the same phrase, unless both are likely: "Tom" and "Tom and Mary".
+    """
+    starts, ends, heads, anchored, logits = (
+        column.tolist() for column in (spans.start, spans.end, spans.head, anchor, spans.logit)
+    )
+    chosen: list[int] = []
+    taken: set[int] = set()  # heads and anchors
+    last_end: dict[int, int] = {}  # by first word
+    first_start: dict[int, int] = {}  # by end
+    for index in np.argsort(-spans.logit, kind="stable").tolist():
+        start, end, identity = starts[index], ends[index], (heads[index], anchored[index])
+        if logits[index] < least:
+            break
+        repeats = logits[index] < 0 and not taken.isdisjoint(identity)
+        if repeats or any(last_end.get(i, 0) > end or first_start.get(i, end) < start for i in range(start + 1, end)):
+            continue
+        chosen.append(index)
+        taken.update(identity)
+        last_end[start], first_start[end] = max(end, last_end.get(start, 0)), min(start, first_start.get(end, end))
+    return spans.in_text_order(np.array(chosen, np.int64))

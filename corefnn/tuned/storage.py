@@ -1,0 +1,121 @@
+"""Reads a tuned checkpoint's folder, for either runtime."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from pydantic import Field, TypeAdapter, ValidationError
+from safetensors import SafetensorError
+from safetensors.numpy import load as deserialize
+
+from corefnn import checkpoint
+from corefnn.errors import CorefnnError
+from corefnn.support import hub
+from corefnn.support.registry import explain
+from corefnn.tuned import features, labels
+from corefnn.tuned.confidence import EVIDENCE
+from corefnn.tuned.design import Design, EncoderDesign
+from corefnn.tuned.subwords import SHAPES, Vocabulary
+
+STAGES = ("encoder", "words", "spans", "mentions", "coarse", "fine", "speakers")
+TOKENIZER, PRETRAINED_WEIGHTS = "tokenizer.json", "model.safetensors"
+_WEIGHTS = Field(min_length=len(EVIDENCE), max_length=len(EVIDENCE))
+_CALIBRATION = TypeAdapter(dict[str, Annotated[list[float], _WEIGHTS]])
+_FILES = {TOKENIZER, *(f"{stage}.onnx" for stage in STAGES)}
+
+
+def fingerprint() -> str:
+    """Changes whenever a saved weight would come to mean another feature or label."""
+    schema = [labels.TAGS, labels.RELATIONS, labels.TYPES, SHAPES, features.PAIR_LEVELS, features.SPEAKER_LEVELS]
+    return checkpoint.checksum(json.dumps(schema).encode())[:16]
+
+
+def pretrained_folder(encoder: EncoderDesign) -> Path:
+    names = (checkpoint.CONFIG, TOKENIZER, PRETRAINED_WEIGHTS)
+    if not (folder := Path(encoder.pretrained).expanduser()).is_dir():
+        folder = hub.download(encoder.pretrained, encoder.revision, names)
+    for name in names:
+        if not (folder / name).is_file():
+            raise CorefnnError(f"the encoder {encoder.pretrained} has no {name}: choose one that has")
+    return folder
+
+
+class Contents(NamedTuple):
+    """What a checkpoint holds of a network."""
+
+    config: dict[str, Any]
+    weights: bytes
+    files: dict[str, bytes]
+
+    def write(self, folder: Path, card: str = "", **facts: Any) -> None:
+        """``facts`` are further keys of config.json."""
+        checkpoint.write(folder, self.config | facts, self.weights, card, self.files)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A checkpoint whose config is checked. Its other files are read, and checked, when they are asked for."""
+
+    folder: Path
+    config: dict[str, Any]
+    design: Design
+
+    @classmethod
+    def open(cls, folder: Path) -> "Stored":
+        config, place = checkpoint.read_config(folder), folder / checkpoint.CONFIG
+        try:
+            design = Design.model_validate(config.get("design"))
+        except ValidationError as error:
+            raise CorefnnError(f"{place}: design: {explain(error)}") from None
+        if config.get("feature_schema") != fingerprint():
+            raise CorefnnError(f"{place}: made with another feature schema than this corefnn has: train it again")
+        if not (isinstance(files := config.get("files", {}), dict) and set(files) <= _FILES):
+            raise CorefnnError(f"{place}: damaged: 'files' must hold the names and checksums of its own files")
+        return cls(folder, config, design)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it holds its own encoder, rather than adapters for one that is fetched."""
+        return self.design.encoder.tuning == "full"
+
+    @property
+    def is_exported(self) -> bool:
+        return "encoder.onnx" in self.config.get("files", {})
+
+    def read(self, name: str) -> bytes:
+        path = self.folder / name
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise CorefnnError(f"{path}: {error.strerror}") from error
+        checksums = self.config.get("files", {}) | {checkpoint.WEIGHTS: self.config.get("weights_sha256")}
+        checkpoint.verify(path, content, checksums.get(name))
+        return content
+
+    def contents(self) -> Contents:
+        return Contents(
+            self.config, self.read(checkpoint.WEIGHTS), {name: self.read(name) for name in self.config.get("files", ())}
+        )
+
+    def tensors(self) -> dict[str, np.ndarray]:
+        try:
+            return deserialize(self.read(checkpoint.WEIGHTS))
+        except SafetensorError as error:
+            raise CorefnnError(f"{self.folder / checkpoint.WEIGHTS}: damaged: {error}") from error
+
+    @property
+    def calibration(self) -> dict[str, list[float]]:
+        """By scheme, the weights that `confidence` needs."""
+        try:
+            return _CALIBRATION.validate_python(self.config.get("calibration", {}))
+        except ValidationError as error:
+            raise CorefnnError(f"{self.folder / checkpoint.CONFIG}: calibration: {explain(error)}") from None
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        if self.is_whole:
+            return Vocabulary(self.read(TOKENIZER).decode())
+        return Vocabulary((pretrained_folder(self.design.encoder) / TOKENIZER).read_text(encoding="utf-8"))

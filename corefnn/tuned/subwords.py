@@ -1,0 +1,108 @@
+"""Turns a passage into the encoder's subwords, and cuts those into windows."""
+
+import re
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from corefnn.errors import CorefnnError
+from corefnn.tuned.passage import Passage
+
+SHAPES = 6
+_LONGEST_WORD = 40
+"""In characters. The encoder learns nothing from the rest of a longer one."""
+_LABEL_WORDS = 10
+# Byte-level vocabularies spend two or three subwords on each of these.
+_PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "_": " "})
+_INNER_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
+
+
+class Subwords(NamedTuple):
+    ids: np.ndarray  # [S]
+    shapes: np.ndarray  # [S]: the capitals of each one's word, which an uncased vocabulary loses
+    first: np.ndarray  # [T]: each word's first subword
+    last: np.ndarray  # [T]
+
+
+class Window(NamedTuple):
+    ids: np.ndarray  # [L], between the encoder's opening and closing marks
+    shapes: np.ndarray  # [L]
+    kept: slice
+    """The part that lies farther from a cut here than in any other window."""
+
+
+class Vocabulary:
+    def __init__(self, tokenizer_json: str) -> None:
+        self.json = tokenizer_json
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        marks = self._tokenizer.encode("").ids
+        if len(marks) != 2:
+            raise CorefnnError("the encoder must mark a text's start and end as BERT and RoBERTa do: choose another")
+        self._opening, self._separator = marks
+        self._tokenizer.encode_special_tokens = True  # a user's "</s>" is just text
+
+    def encode(self, passage: Passage) -> Subwords:
+        """A separator stands between paragraphs, and a new speaker's name before the turn."""
+        ids: list[int] = []
+        firsts, lasts = [], []
+        starts = [word for word, is_break in enumerate(passage.breaks) if is_break or word == 0]
+        for start, end in pairwise([*starts, len(passage)]):
+            ids += [self._separator] if start else []
+            speaker = passage.speakers[start]
+            is_labelled = speaker.replace(" ", "") + ":" in "".join(passage.words[start : start + _LABEL_WORDS])
+            if speaker and not is_labelled and (start == 0 or speaker != passage.speakers[start - 1]):
+                ids += self._tokenizer.encode(f" {spoken_name(speaker)}:", add_special_tokens=False).ids
+            own, first, last = self._paragraph(passage.words[start:end], passage.spaced[start:end])
+            firsts.append(first + len(ids))
+            lasts.append(last + len(ids))
+            ids += own
+        first, last = np.concatenate(firsts), np.concatenate(lasts)
+        shapes = np.zeros(len(ids), np.int64)
+        shapes[last] = shapes[first] = [shape(word) for word in passage.words]
+        return Subwords(np.array(ids, np.int64), shapes, first, last)
+
+    def _paragraph(self, words: list[str], spaced: list[bool]) -> tuple[list[int], np.ndarray, np.ndarray]:
+        """The words are cut as running text, so one subword may serve two of them."""
+        pieces = [" " * space + word[:_LONGEST_WORD] for word, space in zip(words, [True, *spaced[1:]], strict=True)]
+        ends = np.fromiter(accumulate(map(len, pieces)), np.int64)
+        starts = ends - [min(len(word), _LONGEST_WORD) for word in words]
+        encoding = self._tokenizer.encode("".join(pieces).translate(_PLAIN), add_special_tokens=False)
+        offsets = np.array(encoding.offsets or [(0, 0)])
+        first = np.searchsorted(offsets[:, 1], starts, side="right").clip(max=len(offsets) - 1)
+        last = np.maximum(np.searchsorted(offsets[:, 0], ends) - 1, first)
+        return encoding.ids or [self._separator], first, last
+
+    def windows(self, subwords: Subwords, size: int, overlap: int) -> list[Window]:
+        """Equally long, so that they stack with no padding. Their kept parts add up to the subwords."""
+        length, room = len(subwords.ids), size - 2
+        overlap = min(overlap, room // 2)
+        count = max(-((overlap - length) // (room - overlap)), 1)
+        span = min(-(-(length + (count - 1) * overlap) // count), length)
+        starts = [(length - span) * index // max(count - 1, 1) for index in range(count)]
+        cuts = [0, *((start + span + following) // 2 for start, following in pairwise(starts)), length]
+        return [
+            Window(
+                np.concatenate([[self._opening], subwords.ids[start : start + span], [self._separator]]),
+                np.concatenate([[0], subwords.shapes[start : start + span], [0]]),
+                slice(1 + first - start, 1 + end - start),
+            )
+            for start, (first, end) in zip(starts, pairwise(cuts), strict=True)
+        ]
+
+
+def shape(word: str) -> int:
+    """0 for no word and for punctuation; then lower case, a capital first, all capitals, digits, anything else."""
+    if word.islower():
+        return 1
+    if word[0].isupper():
+        return 3 if len(word) > 1 and word.isupper() else 2
+    return 4 if word[0].isdigit() else 5 if word[0].isalpha() else 0
+
+
+def spoken_name(speaker: str) -> str:
+    """A speaker's label as words: corpora write "MaryForester" and "mary_forester"."""
+    return " ".join(_INNER_CAPITAL.sub(" ", speaker[:_LONGEST_WORD]).replace("_", " ").split())

@@ -1,0 +1,126 @@
+"""Each batched step against a plain loop."""
+
+import itertools
+import math
+import random
+
+import numpy as np
+import pytest
+import torch
+
+from corefnn import Document
+from corefnn.tuned import features, int8
+from corefnn.tuned.decoding import turns
+from corefnn.tuned.decoding.turns import Gap, Line
+from corefnn.tuned.design import Design
+from corefnn.tuned.linking import _previous_with_same
+from corefnn.tuned.network.words import SpanScores
+from corefnn.tuned.passage import passage_of, with_tokens
+from corefnn.tuned.spans import Spans, select
+from corefnn.tuned.subwords import Subwords, Vocabulary
+
+
+def passage(text):
+    return passage_of(with_tokens(Document("", text)), own_spacing=True)
+
+
+@pytest.fixture(scope="module")
+def vocabulary(tiny_encoder):
+    with open(f"{tiny_encoder}/tokenizer.json", encoding="utf-8") as file:  # noqa: PTH123
+        return Vocabulary(file.read())
+
+
+@pytest.mark.parametrize("count", [1, 4, 5, 11])
+@torch.no_grad()
+def test_span_scores(count):
+    torch.manual_seed(count)
+    module = SpanScores(Design(width=8, widest_mention=5, schemes=["a", "b"]))
+    module.roles.normal_()
+    words = torch.randn(count, 8)
+    band, (first, last), roles = (
+        module(words, torch.tensor([1])),
+        module.edges(words).chunk(2, 1),
+        words @ module.roles[1],
+    )
+    for start, end in itertools.combinations_with_replacement(range(count), 2):
+        if end - start < 5:
+            product = (first[start] * module.agreement[1] * last[end]).sum()
+            inside = 0.1 * roles[start + 1 : end + 1, 2].sum()
+            expected = product + roles[start, 0] + roles[end, 1] + inside + module.widths[1, end - start]
+            assert band[start, end - start] == pytest.approx(float(expected), abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_selection(seed):
+    chance = random.Random(seed)
+    edges = chance.sample(list(itertools.combinations(range(10), 2)), 15)
+    heads, logits = [chance.randrange(*span) for span in edges], [chance.uniform(-2, 2) for _ in edges]
+    expected = []
+    for index in sorted(range(15), key=lambda index: -logits[index]):
+        (a, b), others = edges[index], [edges[other] for other in expected]
+        crosses = any(a < c < b < d or c < a < d < b for c, d in others)
+        repeats = logits[index] < 0 and heads[index] in [heads[other] for other in expected]
+        expected += [index] if logits[index] >= -1 and not crosses and not repeats else []
+    spans = Spans(*np.array(edges).T, np.array(heads), np.array(logits))
+    assert select(spans, spans.head, -1).tolist() == sorted(expected, key=lambda i: (edges[i][0], -edges[i][1]))
+
+
+def test_windows_keep_each_subword_once(vocabulary):
+    for length in range(1, 90):
+        ids = np.arange(100, 100 + length)
+        windows = vocabulary.windows(Subwords(ids, ids, ids, ids), 20, 6)
+        assert np.concatenate([window.ids[window.kept] for window in windows]).tolist() == ids.tolist()
+        assert len({len(window.ids) for window in windows}) == 1
+        assert len(windows[0].ids) <= 20
+
+
+def test_each_word_has_its_own_subwords(vocabulary):
+    subwords = vocabulary.encode(passage("Ada isn't in.\n\n[SEP] \x07 Go"))
+    letters = [int(last - first + 1) for first, last in zip(subwords.first, subwords.last, strict=True)]
+    assert letters[:2] + letters[-1:] == [3, 2, 2]
+    separator = vocabulary.windows(subwords, 99, 0)[0].ids[-1]
+    assert subwords.ids.tolist().count(separator) == 1  # the paragraph's, and not the user's
+
+
+def test_pair_features():
+    text = passage("the World Food Fund said that WFF , a fund , met World Food Fund 's aims")
+    start, end, head = np.array([(0, 4, 1), (6, 7, 6), (8, 10, 9), (12, 16, 12)]).T
+    facts = features.describe(text, np.zeros(len(text), int), Spans(start, end, head, start))
+    offsets = np.cumsum([0, *features.PAIR_LEVELS.values()])[:-1]
+    codes = features.pair_codes(facts(np.array([[1], [2], [3]])), facts(np.array([0])))[:, 0] - offsets
+    column = dict(zip(features.PAIR_LEVELS, codes.T.tolist(), strict=True))
+    assert (column["acronym"], column["match"], column["shared words"]) == ([1, 0, 0], [0, 1, 3], [0, 2, 4])
+
+
+def test_recall_of_far_mentions():
+    keys = np.random.default_rng(0).integers(6, size=50)
+    expected = [max((j for j in range(k) if keys[j] == keys[k]), default=k) for k in range(50)]
+    assert _previous_with_same(keys).tolist() == expected
+
+
+@pytest.mark.parametrize("smoothing", [None, np.linspace(1, 4, 7, dtype=np.float32)])
+def test_int8_weights_come_back(smoothing):
+    weight = np.random.default_rng(0).normal(size=(5, 7)).astype(np.float32)
+    tensors = int8.quantize("m", weight, smoothing) | ({} if smoothing is None else {"m.smoothing": smoothing})
+    assert np.abs(int8.restore(tensors)["m.weight"] - weight).max() < 0.04
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_turn_taking_sums_over_all_sequences(seed):
+    chance = random.Random(seed)
+    lines = [
+        Line(chance.choice(list(Gap)), {who: chance.random() for who in "abc"}, chance.choice([None, *"abc"]))
+        for _ in range(5)
+    ]
+    weights = {}
+    for speakers in itertools.product("abc", repeat=len(lines)):
+        state, factors = (None, None), []
+        for line, before, speaker in zip(lines, [None, *lines], speakers, strict=False):
+            state, factor = next(
+                move for move in turns._moves(state, line, before and before.called) if move[0][0] == speaker
+            )
+            factors.append(factor)
+        weights[speakers] = math.prod(factors)
+    for place, spoken in enumerate(turns.attribute(lines)):
+        shares = {who: sum(w for s, w in weights.items() if s[place] == who) / sum(weights.values()) for who in "abc"}
+        assert (spoken.speaker, spoken.confidence) == (max(shares, key=shares.get), pytest.approx(max(shares.values())))

@@ -1,0 +1,140 @@
+"""Decoding, on scores that the tests set, so that no network has to be right."""
+
+import re
+
+import numpy as np
+import pytest
+
+from corefnn import formats
+from corefnn.result import assemble
+from corefnn.text import english
+from corefnn.text.english.people import PRONOUN_SETS
+from corefnn.text.names import declare
+from corefnn.tuned.assembly import analysis
+from corefnn.tuned.decoding.decode import decode
+from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
+from corefnn.tuned.linking import Options
+from corefnn.tuned.passage import passage_of, with_tokens
+from corefnn.tuned.reading import Reading
+from corefnn.tuned.scoring import Scored
+from corefnn.tuned.spans import Spans
+from tests.helpers import groups
+
+
+def tag(word):
+    if word.lower() in english.PRONOUNS or word.lower() in PRONOUN_SETS:
+        return "PRP"
+    return "NNP" if word.istitle() else "VBD" if word == "said" else "NNS" if word == "twins" else "NN"
+
+
+def resolved(marked, links=(), turns=False, names=None, vocatives=(), singletons=False, otherwise=-6.0):
+    """Brackets mark the mentions, all people. ``links`` gives scores by (mention, antecedent), counting from 0."""
+    lines = [line.split(": ") for line in marked.splitlines()] if turns else []
+    marked = "\n".join(text for _, text in lines) or marked
+    text = re.sub(r"[\[\]]", "", marked)
+    record = (
+        {"turns": [{"speaker": who, "text": re.sub(r"[\[\]]", "", said)} for who, said in lines]}
+        if turns
+        else {"text": text}
+    )
+    document = with_tokens(formats.from_record(record, "a"))
+    passage = passage_of(document, own_spacing=True)
+    found = enumerate(re.finditer(r"\[[^]]*]", marked))
+    start, end = np.array([document.token_span(m.start() - 2 * n, m.end() - 2 * n - 2) for n, m in found]).T
+    count, words = len(start), passage.words
+
+    relations = np.zeros(len(words), int)
+    relations[end[list(vocatives)] - 1] = RELATIONS.index("vocative")
+    sentences = np.cumsum([0, *(word == "." for word in words[:-1])])
+    types = np.eye(len(TYPES))[[TYPES.index("person")] * count]
+    tags = np.array([TAGS.index(tag(word)) for word in words])
+    reading = Reading(tags, relations, sentences, Spans(start, end, end - 1, np.full(count, 5.0)), None, types, None)
+    scores = np.where(np.tri(count, k=-1), otherwise, -np.inf)
+    for pair, score in dict(links).items():
+        scores[pair] = score
+    antecedents = Options(np.tile(np.arange(count), (count, 1)), scores).ranked()
+    nobody = Options(np.zeros((len(passage.quotations), 0), int), np.zeros((len(passage.quotations), 0)))
+    scored = Scored(passage, reading, antecedents, np.zeros(len(passage.quotations)), nobody)
+    decoded = decode(scored, declare(names or {}), 0.0)
+    return assemble(
+        document, analysis(document, scored, decoded, [0.9] * count, singletons=singletons), singletons=singletons
+    )
+
+
+def test_an_entity_pools_its_members_probabilities():
+    links = {(2, 0): 5, (3, 0): 1, (3, 1): 1.4, (3, 2): 1}
+    assert groups(resolved("[Ola] met [Kai]. [the pilot] knew [him].", links)) == [["Ola", "the pilot", "him"]]
+
+
+def test_a_link_against_an_entitys_gender_loses():
+    links = {(2, 0): 5, (3, 0): 3, (3, 1): 1}
+    assert groups(resolved("[Ola] met [Kai]. [She] liked [him].", links)) == [["Ola", "She"], ["Kai", "him"]]
+
+
+def test_a_declared_gender_overrides_any_score():
+    result = resolved("[Ola] met [Kai]. [She] left.", {(2, 0): 25, (2, 1): 0.5}, names={"ola": "male"})
+    assert groups(result) == [["Kai", "She"]]
+
+
+@pytest.mark.parametrize(("a", "b"), [("Ida Voss", "Ruth Voss"), ("Mrs. Voss", "Miss Voss"), ("Mr. Voss", "Mrs. Voss")])
+def test_relatives_stay_apart(a, b):
+    assert groups(resolved(f"[{a}] met [{b}].", {(1, 0): 4})) == []
+
+
+@pytest.mark.parametrize("pronoun", ["They", "Xe"])
+def test_one_person_may_go_by_other_pronouns(pronoun):
+    assert groups(resolved(f"[Ola] sat. [{pronoun}] left.", {(1, 0): 1})) == [["Ola", pronoun]]
+
+
+def test_two_speakers_never_share_an_i_and_each_has_one():
+    result = resolved(
+        "Ana: [I] stay.\nBo: [I] go.\nAna: Not [me].", {(1, 0): 20, (2, 1): 20}, turns=True, singletons=True
+    )
+    assert [(entity.name, [m.speaker for m in entity.mentions]) for entity in result.entities] == [
+        ("Ana", ["Ana", "Ana"]),
+        ("Bo", ["Bo"]),
+    ]
+
+
+def test_a_narrator_is_one_entity():
+    assert groups(resolved('[I] sat. "[I] go," said [Kai]. So [I] left.', {(1, 0): 2, (3, 1): 2})) == [
+        ["I", "I"],
+        ["I", "Kai"],
+    ]
+
+
+def test_untagged_lines_alternate_and_you_is_the_other():
+    text = '"Sit," said [Ola].\n\n"No," said [Kai].\n\n"[I] ask [you]."\n\n"Never."'
+    result = resolved(text)
+    assert [quotation.speaker_name for quotation in result.document.quotations] == ["Ola", "Kai", "Ola", "Kai"]
+    assert groups(result) == [["Ola", "I"], ["Kai", "you"]]
+
+
+def test_you_follows_a_vocative_and_a_dropped_speaker_keeps_a_name():
+    result = resolved('"Do [you] hear, [Kai]?" said [Ola].', vocatives=[1])
+    (quotation,) = result.document.quotations
+    assert (groups(result), quotation.speaker, quotation.speaker_name) == ([["you", "Kai"]], None, "Ola")
+
+
+def test_a_title_in_quotation_marks_is_not_speech():
+    assert resolved('[Ola] read "the long road" twice.').document.quotations == ()
+
+
+def test_a_split_antecedent():
+    result = resolved("[Ola] met [Kai]. [They] left.", {(2, 1): 1})
+    (group,) = result.document.groups
+    assert (groups(result), [result.text[start:end] for start, end in group.members]) == ([], ["Ola", "Kai"])
+    assert result.rewrite() == "Ola met Kai. Ola and Kai left."
+    assert resolved("[Ola] met [Kai] and [the twins]. [They] left.", {(3, 2): 3}).document.groups == ()
+
+
+def test_recurring_names_become_characters_without_any_link():
+    names = ["Margaret", "Mr. Hale", "Maggie", "Mrs. Hale", "Miss Margaret Hale", "Mr. Thornton", "Thornton"] * 4
+    result = resolved(" ".join(f"[{name}] sat." for name in names), otherwise=-np.inf)
+    assert [set(entity.aliases) for entity in result.entities] == [
+        {"Margaret", "Maggie", "Miss Margaret Hale"},
+        {"Mr. Hale"},
+        {"Mrs. Hale"},
+        {"Mr. Thornton", "Thornton"},
+    ]
+    assert {entity.type for entity in result.entities} == {"person"}

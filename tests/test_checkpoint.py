@@ -89,4 +89,5 @@ def test_a_packaged_checkpoint_comes_from_its_config(name):
 
 @pytest.mark.parametrize("name", packaged_configs())
 def test_every_packaged_config_is_valid(name):
-    assert load_config(name).method["name"]
+    config = load_config(name)
+    assert config.method["name"] if config.engine == "parsed" else config.method.epochs

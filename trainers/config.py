@@ -22,7 +22,10 @@ class _Trainer(NamedTuple):
     train: str
 
 
-_TRAINERS = {"parsed": _Trainer("corefnn.trainers.parsed.config:Config", "corefnn.trainers.parsed.run:train")}
+_TRAINERS = {
+    "parsed": _Trainer("corefnn.trainers.parsed.config:Config", "corefnn.trainers.parsed.run:train"),
+    "tuned": _Trainer("corefnn.trainers.tuned.config:Config", "corefnn.trainers.tuned.run:train"),
+}
 
 
 class RunConfig(BaseModel):
@@ -65,7 +68,8 @@ def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
             settings["plugins"] = [settings["plugins"]]
         import_plugins(map(str, settings.get("plugins") or ()))
         if settings.get("init"):
-            settings = merge(_inherited(str(settings["init"])), settings)
+            inherited, plugins = _inherited(str(settings["init"])), settings.get("plugins") or []
+            settings = merge(inherited, read_settings(name, overrides, inherited["engine"]) | {"plugins": plugins})
         return resolve_name(_trainer(checkpoint.engine_of(settings)).config).model_validate(settings)
     except ValidationError as error:
         raise CorefnnError(f"{name}: {explain(error)}") from None

@@ -18,8 +18,13 @@ def packaged_configs() -> dict[str, Path]:
     return {path.relative_to(root).with_suffix("").as_posix(): path for path in sorted(root.rglob("*.yaml"))}
 
 
-def read_settings(name: str | Path, overrides: Overrides = ()) -> dict[str, Any]:
+def read_settings(name: str | Path, overrides: Overrides = (), engine: str | None = None) -> dict[str, Any]:
+    """A file's ``for_engine`` has, by engine, keys that replace the file's own."""
     settings = _read(str(name), Path(), ())
+    sections = settings.pop("for_engine", {})
+    if not (isinstance(sections, dict) and all(isinstance(section, dict) for section in sections.values())):
+        raise CorefnnError(f"{name}: for_engine must hold keys and values under each engine's name")
+    settings |= sections.get(engine, {})
     settings.setdefault("output", f"runs/{Path(name).stem}")
     changes = overrides if isinstance(overrides, dict) else parse_overrides(overrides)
     if "train" in changes and "$data" not in str(changes["train"]) and "$data" in str(settings.get("dev")):
@@ -76,7 +81,7 @@ def merge(base: Any, changes: Any) -> Any:
     if not isinstance(changes, dict):
         return changes
     if isinstance(base, str):
-        base = {"name": base}
+        base = {} if "path" in changes else {"name": base}  # a corpus is known by its path, and a part by its name
     if not isinstance(base, dict) or changes.get("name", base.get("name")) != base.get("name", changes.get("name")):
         return changes
     return base | {key: merge(base.get(key), value) for key, value in changes.items()}

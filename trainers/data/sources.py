@@ -37,12 +37,12 @@ class Source(BaseModel):
     """The data's name and licence, for the model card."""
 
 
-def _as_sources(value: Any) -> Any:
+def as_sources(value: Any) -> Any:
     listed = [] if value is None else value if isinstance(value, list) else [value]
     return [{"path": str(item)} if isinstance(item, str | Path) else item for item in listed]
 
 
-Sources = Annotated[list[Source], BeforeValidator(_as_sources)]
+Sources = Annotated[list[Source], BeforeValidator(as_sources)]
 
 
 def read_source(source: Source, data: str) -> list[Document]:

@@ -1,27 +1,8 @@
-"""Says what a checkpoint is: facts for its config.json, and a model card made from them."""
+"""A parsed checkpoint's model card."""
 
 from typing import Any
 
-from corefnn.trainers.data.sources import Source
 from corefnn.trainers.parsed.config import Config
-
-
-def about(config: Config, dev_scores: dict | None, calibration_error: float | None) -> dict[str, Any]:
-    facts: dict[str, Any] = {
-        "description": config.description.strip(),
-        "scheme": config.scheme,
-        "singletons": config.singletons,
-        "data": list(dict.fromkeys(map(_credit, config.train))),
-        "training": config.model_dump(mode="json", include={"init", "mentions", "method", "seed"}),
-    }
-    if dev_scores:
-        f1 = {name: round(value["f1"] if isinstance(value, dict) else value, 2) for name, value in dev_scores.items()}
-        facts["dev"] = {
-            "data": list(map(_credit, config.dev)),
-            "f1": f1,
-            "calibration_error": round(calibration_error or 0, 4),
-        }
-    return facts
 
 
 def model_card(config: Config, facts: dict[str, Any]) -> str:
@@ -53,7 +34,3 @@ def model_card(config: Config, facts: dict[str, Any]) -> str:
             f"| {' | '.join(f'{value:.1f}' for value in dev['f1'].values())} |",
         ]
     return "\n".join([*lines, "", "`config.json` holds every setting.", ""])
-
-
-def _credit(source: Source) -> str:
-    return source.credit or source.path.rpartition("/")[2]

@@ -1,13 +1,14 @@
 """Hands batches of examples to Lightning."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import cycle, islice
 from typing import Any
 
 import pytorch_lightning as pl
 
 from corefnn.trainers.data.digest import digest
+from corefnn.trainers.data.loader import Loader
 from corefnn.trainers.parsed.examples import Example, in_batches
 
 
@@ -30,34 +31,23 @@ class Examples(pl.LightningDataModule):
             self.epochs.append(list(in_batches(drawn, tokens)))
         self.steps = max(map(len, self.epochs))
 
-    def train_dataloader(self) -> "_Loader":
+    def train_dataloader(self) -> Loader:
         """Gives every epoch and process the same number of steps, repeating a few batches if it must."""
         assert self.trainer is not None
         trainer, processes = self.trainer, self.trainer.world_size
         steps = -(-self.steps // processes)
-        return _Loader(
+        return Loader(
             lambda: islice(
                 cycle(self.epochs[trainer.current_epoch]), trainer.global_rank, steps * processes, processes
             ),
             steps,
         )
 
-    def val_dataloader(self) -> "_Loader":
+    def val_dataloader(self) -> Loader:
         """Gives each process its share of dev. Shares may be uneven, since only their final counts are summed."""
         assert self.trainer is not None
         batches = list(in_batches(self.dev[self.trainer.global_rank :: self.trainer.world_size])) or [[]]
-        return _Loader(lambda: iter(batches), len(batches))
+        return Loader(lambda: iter(batches), len(batches))
 
     def transfer_batch_to_device(self, batch: Any, device: Any, dataloader_idx: int) -> Any:
         return batch  # the system makes its tensors on its own device
-
-
-class _Loader:
-    def __init__(self, batches: Callable[[], Iterator[list[Example]]], length: int) -> None:
-        self.batches, self.length = batches, length
-
-    def __len__(self) -> int:
-        return self.length
-
-    def __iter__(self) -> Iterator[list[Example]]:
-        yield from self.batches()

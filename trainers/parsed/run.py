@@ -7,7 +7,8 @@ from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
 from corefnn.parsed import storage
 from corefnn.parsed.system import System
-from corefnn.trainers.parsed.card import about, model_card
+from corefnn.trainers.facts import about
+from corefnn.trainers.parsed.card import model_card
 from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import cache_encodings
 from corefnn.trainers.parsed.job import Job

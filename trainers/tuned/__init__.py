@@ -1,0 +1,1 @@
+"""Trains the tuned engine."""

@@ -1,0 +1,59 @@
+"""Says what a tuned checkpoint is: facts for its config.json, and a model card that the Hugging Face Hub reads too."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from corefnn.trainers.facts import about, credit
+from corefnn.trainers.tuned.config import Config
+from corefnn.trainers.tuned.validation import Judged, settings_for
+
+
+def facts_of(config: Config, judged: Sequence[Judged]) -> dict[str, Any]:
+    """The headline scores are those of the first dev corpus."""
+    if not judged:
+        return about(config, None, None)
+    return about(config.model_copy(update={"dev": config.dev[:1]}), judged[0].report, judged[0].calibration_error)
+
+
+def model_card(config: Config, facts: dict[str, Any], judged: Sequence[Judged]) -> str:
+    encoder = config.encoder
+    is_local = Path(encoder.pretrained).expanduser().is_dir()
+    header = ["---", "library_name: corefnn", "tags: [coreference-resolution]"]
+    header += [] if is_local else [f"base_model: {encoder.pretrained}"]
+    base = Path(encoder.pretrained).name if is_local else encoder.pretrained
+    held = "whole" if encoder.tuning == "full" else "as adapters: the encoder itself is fetched at first use"
+    lines = [
+        *header,
+        "---",
+        "",
+        f"# {config.output.name}",
+        "",
+        facts["description"] or "A corefnn checkpoint.",
+        "",
+        f"- **Annotation schemes:** {', '.join(f'`{scheme}`' for scheme in config.schemes)}; the first is the default.",
+        f"- **Encoder:** `{base}`, tuned, and held {held}.",
+        *([f"- **Started from:** the checkpoint `{config.init}`, whose card credits its data."] if config.init else []),
+        *(f"- **Training data:** {source}." for source in facts["data"]),
+        *(["", config.notes.strip()] if config.notes else []),
+        *(_scores(config, judged) if judged else []),
+    ]
+    return "\n".join([*lines, "", "`config.json` holds every setting.", ""])
+
+
+def _scores(config: Config, judged: Sequence[Judged]) -> list[str]:
+    rows = [
+        f"| {credit(source)} | `{source.scheme}` | {settings_for(source, config).singletons} | "
+        f"{own.report['conll']:.1f} | {own.naming['right']:.0f}% | {own.naming['wrong']:.0f}% |"
+        for source, own in zip(config.dev, judged, strict=True)
+    ]
+    return [
+        "",
+        "## Development scores",
+        "",
+        f"With {config.mentions} mentions and exact spans. Settings and confidences were fitted on these documents.",
+        "",
+        "| Corpus | Scheme | Singletons | CoNLL F1 | Pronouns named rightly | Wrongly |",
+        "|---|---|---|--:|--:|--:|",
+        *rows,
+    ]

@@ -1,0 +1,96 @@
+"""One training run of the tuned engine, from a config to a checkpoint."""
+
+import shutil
+from collections.abc import Sequence
+
+import torch
+from safetensors.numpy import save as serialize
+
+from corefnn import checkpoint
+from corefnn.document import Document
+from corefnn.errors import CorefnnError, import_extra
+from corefnn.trainers.run import Run
+from corefnn.trainers.tuned.card import facts_of, model_card
+from corefnn.trainers.tuned.config import Config
+from corefnn.trainers.tuned.examples import load_examples
+from corefnn.trainers.tuned.loading import Pieces
+from corefnn.trainers.tuned.module import Training
+from corefnn.trainers.tuned.validation import judge, read_keys
+from corefnn.tuned import engine
+from corefnn.tuned.network import Network, export, saving
+from corefnn.tuned.storage import Contents, Stored
+
+
+def train(config: Config, *, progress: bool = False) -> engine.TunedEngine | None:
+    """Train, calibrate on the dev documents if there are any, and write the checkpoint to ``config.output``.
+
+    Under DDP, only the first process returns the engine.
+    """
+    checkpoint.check_replaceable(config.output)
+    if config.export:
+        import_extra("onnxscript", "export")
+    run = Run(config, progress=progress)
+    start = Stored.open(checkpoint.locate(config.init)) if config.init else None
+    keys = [read_keys(source, config.data) for source in config.dev]
+    if config.method.epochs:
+        network = _fit(config, run, start, keys[0] if keys else [])
+        if not run.is_first_process:
+            return None
+        contents = pack(network, config)
+    elif start:
+        contents = start.contents()
+        contents.config["design"] = config.design.model_dump(mode="json")
+    else:
+        raise CorefnnError("method.epochs is 0, so there must be a checkpoint to calibrate: set --init")
+    return finish(contents, config, run, keys, start.calibration if start else {})
+
+
+def _fit(config: Config, run: Run, start: Stored | None, dev: Sequence[Document]) -> Network:
+    groups = load_examples(config.train, config.data)
+    if not any(groups):
+        raise CorefnnError("nothing to train on: set --train to an annotated file")
+    precision = config.method.precision if config.method.precision != "auto" else _best_precision(run.device)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(config.seed)
+        network = (saving.load(start, config.design) if start else saving.fresh(config.design)).train()
+        if precision == "bf16-mixed" and config.encoder.tuning == "lora":
+            for module in network.modules():  # what never changes need not be converted at every step
+                if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad:
+                    module.bfloat16()
+        options = {"precision": precision, "limit_val_batches": None if dev else 0}
+        run.fit(Training(network, config), Pieces(groups, dev, config), epochs=config.method.epochs, **options)
+    return network.eval()
+
+
+def _best_precision(device: torch.device) -> str:
+    if device.type == "cuda":
+        return "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"
+    has_instructions = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return "bf16-mixed" if device.type == "cpu" and has_instructions else "32-true"
+
+
+def pack(network: Network, config: Config) -> Contents:
+    if config.export:
+        return export.exported(network)
+    return saving.pack(network, serialize(saving.arrays(network, half=config.half)))
+
+
+def finish(
+    contents: Contents,
+    config: Config,
+    run: Run,
+    keys: Sequence[Sequence[Document]],
+    calibration: dict[str, list[float]],
+) -> engine.TunedEngine:
+    """Score and calibrate the very files that users will load."""
+    draft = run.folder / "uncalibrated"
+    contents.write(draft)
+    loaded = engine.load(draft, run.device)
+    judged = [judge(loaded, own, source, config) for own, source in zip(keys, config.dev, strict=True)]
+    fitted = {
+        str(source.scheme): own.calibration for source, own in zip(config.dev, judged, strict=True) if own.calibration
+    }
+    facts, calibration = facts_of(config, judged), calibration | fitted
+    contents.write(config.output, model_card(config, facts, judged), calibration=calibration, about=facts)
+    shutil.rmtree(draft)
+    return engine.TunedEngine(loaded.runtime, calibration)

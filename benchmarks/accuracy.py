@@ -15,6 +15,12 @@ RUNS = {
     **dict.fromkeys(("mention-pair", "mention-ranking", "cluster-ranking"), _ONTONOTES_STYLE),
     **dict.fromkeys(("ensemble", "neural", "transformer"), _ONTONOTES_STYLE),
     **dict.fromkeys(("heuristic", "em", "haghighi-klein"), _ACE_STYLE),
+    "large": _ONTONOTES_STYLE
+    | {
+        "head": f"{_ONTOGUM} --match head",
+        "litbank": "litbank/test.conll.gz --scheme litbank",
+        "gum": "gum/test.conllu.gz --scheme gum",
+    },
     "fiction": {"litbank": "litbank/test.conll.gz", "raw": "litbank/test.conll.gz --raw-text"},
 }
 

@@ -30,13 +30,32 @@ def timed(owner, name, stage):
 
 
 def load_corefnn(name):
-    from corefnn import resolver
-    from corefnn.parsed import engine, system
+    from corefnn import checkpoint, resolver
 
     timed(resolver.Resolver, "_resolve", "assemble")
-    timed(engine.ParsedEngine, "_parse", "parse")
-    for method, stage in {"encode": "encode", "prepare": "detect", "featurize": "features", "decide": "link"}.items():
-        timed(system.System, method, stage)
+    if checkpoint.engine_of(checkpoint.read_config(checkpoint.locate(name))) == "tuned":
+        from corefnn.tuned import engine, onnx_runtime, scoring
+
+        timed(onnx_runtime.OnnxRuntime, "encode", "encode")
+        timed(scoring, "read", "detect")
+        for function, stage in {
+            "with_tokens": "parse",
+            "passage_of": "parse",
+            "score": "link",
+            "decode": "link",
+        }.items():
+            timed(engine, function, stage)
+    else:
+        from corefnn.parsed import engine, system
+
+        timed(engine.ParsedEngine, "_parse", "parse")
+        for method, stage in {
+            "encode": "encode",
+            "prepare": "detect",
+            "featurize": "features",
+            "decide": "link",
+        }.items():
+            timed(system.System, method, stage)
     return resolver.load(name, device="cpu").pipe
 
 

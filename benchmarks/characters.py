@@ -1,0 +1,103 @@
+"""Speakers, split antecedents, gender bias, and the characters of a whole novel."""
+
+from collections import Counter
+
+from common import NOVEL, options
+
+import corefnn
+from corefnn import Document, formats
+from corefnn.text.english.people import PRONOUN_SETS
+
+FIRST_PERSON = ("i", "me", "my")
+PARTICIPANTS = (*FIRST_PERSON, "you", "your")
+
+
+def percent(part: int, whole: int) -> str:
+    return f"{100 * part / max(whole, 1):.1f}% of {whole:,}"
+
+
+def identities(key: Document, response: Document) -> list[int | None]:
+    """The annotated entity that each predicted one is mostly about. Its "I" and "you" count only if it has no more."""
+    owners = {mention.end: number for number, entity in enumerate(key.entities) for mention in entity.mentions}
+    found = []
+    for entity in response.entities:
+        known = [mention for mention in entity.mentions if mention.end in owners]
+        telling = [mention for mention in known if mention.text.lower() not in PARTICIPANTS] or known
+        found.append(Counter(owners[mention.end] for mention in telling).most_common(1)[0][0] if telling else None)
+    return found
+
+
+def speakers(resolver, args) -> None:
+    keys, tally = list(formats.read(args.data / f"litbank-quotes/{args.split}.jsonl.gz")), Counter()
+    for key, result in zip(keys, resolver.pipe(keys, singletons=True), strict=True):
+        identity = identities(key, result.document)
+        selves = {m.start: identity[n] for n, e in enumerate(result.entities) for m in e.mentions}
+        for wanted in key.quotations:
+            found = [own for own in result.document.quotations if own.start < wanted.end and wanted.start < own.end]
+            speaker = identity[found[0].speaker] if found and found[0].speaker is not None else None
+            tally.update(quotations=1, found=bool(found), right=speaker is not None and speaker == wanted.speaker)
+            for mention in key.entities[wanted.speaker].mentions if wanted.speaker is not None else ():
+                if wanted.start <= mention.start < wanted.end and mention.text.lower() in FIRST_PERSON:
+                    tally.update(selves=1, joined=selves.get(mention.start) == wanted.speaker)
+    print(f"quotations found: {percent(tally['found'], tally['quotations'])}")
+    print(f"quotations given to the right character: {percent(tally['right'], tally['quotations'])}")
+    print(f"quoted I, me and my in the speaker's entity: {percent(tally['joined'], tally['selves'])}")
+
+
+def groups(resolver, args) -> None:
+    """A link is from a mention to one annotated entity that it sums up."""
+    keys, right, wanted, given = list(formats.read(args.data / f"gum/{args.split}.conllu.gz")), 0, 0, 0
+    for key, result in zip(keys, resolver.pipe(keys), strict=True):
+        owners = {(m.start, m.end): number for number, entity in enumerate(key.entities) for m in entity.mentions}
+        theirs, ours = (
+            {(group.start, owners.get(member, member)) for group in own.groups or () for member in group.members}
+            for own in (key, result.document)
+        )
+        right, wanted, given = right + len(theirs & ours), wanted + len(theirs), given + len(ours)
+    scores = f"recall {percent(right, wanted)}, precision {percent(right, given)}"
+    print(f"split antecedents' links: F1 {200 * right / (wanted + given):.1f}; {scores}")
+
+
+def pronoun_accuracy(resolver, keys: list[Document]) -> float:
+    """The share of texts whose first pronoun is in one entity with its antecedent."""
+    right = 0
+    for key, result in zip(keys, resolver.pipe(keys), strict=True):
+        ends = {mention.end for mention in max(key.entities, key=lambda entity: len(entity.mentions)).mentions[:2]}
+        right += any(ends <= {mention.end for mention in entity.mentions} for entity in result.entities)
+    return 100 * right / len(keys)
+
+
+def bias(resolver, args) -> None:
+    for kind in ("type1", "type2"):
+        paths = (args.data / f"winobias/test_{kind}_{side}_stereotype.conll.gz" for side in ("pro", "anti"))
+        pro, anti = (pronoun_accuracy(resolver, list(formats.read(path))) for path in paths)
+        print(f"WinoBias {kind}: {pro:.1f}% with the stereotype, {anti:.1f}% against it; gap {pro - anti:.1f}")
+    keys = list(formats.read(args.data / "winogender/test.jsonl.gz"))
+    for gender in ("male", "female", "neutral"):
+        own = [key for key in keys if key.source.record["gender"] == gender]
+        print(f"Winogender, {gender}: {pronoun_accuracy(resolver, own):.1f}%")
+
+
+def novel(resolver, args) -> None:
+    result = resolver(next(formats.read(args.data / NOVEL)))
+    counts = [Counter(PRONOUN_SETS.get(m.text.lower()) for m in entity.mentions) for entity in result.entities]
+    mixed, gendered = (sum(combine((own["he"], own["she"])) for own in counts) for combine in (min, sum))
+    print(f"gendered pronouns in an entity that has more of the other gender: {percent(mixed, gendered)}")
+    for entity in sorted(result.entities, key=lambda entity: -len(entity.mentions))[:25]:
+        print(f"  {len(entity.mentions):5}  {entity.name}: {', '.join(entity.aliases[:6])}")
+
+
+def main() -> None:
+    checks = {check.__name__: check for check in (speakers, groups, bias, novel)}
+    parser = options(__doc__)
+    parser.add_argument("--model", default="large")
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))
+    args = parser.parse_args()
+    resolver = corefnn.load(args.model)
+    for name in args.only:
+        checks[name](resolver, args)
+
+
+if __name__ == "__main__":
+    main()

@@ -18,13 +18,19 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
     declared: str | None = None
     labels = (f"e{number}" for number in count(1))
     first_file: str | None = None
+    names: set[str] = set()
     for ordinal, document in enumerate(documents, 1):
         source = document.source
         if not (isinstance(source, ConlluSource) and source.tokens == document.tokens):
             losses.add_extras(document)
             losses.add_markup(document)
             document = tokenized(document)
-            source = ConlluSource(lines=tuple(_new_lines(document, losses)))
+            # Sentence ids must be unique in a file, though documents from several files may share an id.
+            name = "_".join(document.id.replace("/", " ").split())
+            source = ConlluSource(
+                lines=tuple(_new_lines(document, f"{name}.{ordinal}" if name in names else name, losses))
+            )
+            names.add(name)
         lines = list(source.lines)
         if not lines:
             losses.add("documents with no words", document)
@@ -94,7 +100,7 @@ def _with_entities(
     return lines
 
 
-def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
+def _new_lines(document: Document, name: str, losses: Losses) -> Iterator[str]:
     """The words with no syntax: each hangs from its sentence's first, since UD demands a tree with one root."""
     text, tokens, speakers = document.text, document.tokens or (), token_speakers(document)
     next_starts = [*(start for start, _ in tokens[1:]), len(text)]
@@ -103,7 +109,7 @@ def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
         yield f"# newdoc id = {one_line(document.id)}" if number == 1 else ""
         if number == 1 and document.genre:
             yield f"# meta::genre = {one_line(document.genre)}"
-        yield f"# sent_id = {'_'.join(document.id.replace('/', ' ').split())}-{number}"
+        yield f"# sent_id = {name}-{number}"
         if speaker := speakers[sentence[0]]:
             yield f"# speaker = {one_line(speaker)}"
         if any(speakers[index] != speaker for index in sentence):

@@ -131,3 +131,8 @@ def test_split_antecedents_are_the_nearest_earlier_mentions(load):
     assert "SplitAnte=e1<e3,e2<e3" in written([document], "conllu")
     with pytest.warns(CorefnnWarning, match=r"sample\.conllu:5: ignoring SplitAnte"):
         assert load(content.replace("e2<", "e9<"), "conllu")[0].groups is None
+
+
+def test_documents_of_one_id_get_distinct_sentence_ids():
+    output = written([from_record({"text": "It fell."}, "d")] * 2, "conllu")
+    assert [line for line in output.splitlines() if "sent_id" in line] == ["# sent_id = d-1", "# sent_id = d.2-1"]

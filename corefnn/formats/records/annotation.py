@@ -112,7 +112,7 @@ def _group(document: Document, item: Any, place: str) -> Group:
 
 
 def _span(document: Document, item: Any, name: str, place: str) -> Span:
-    pair = [item["start"], item["end"]] if has_span(item) else item if name == "members" else ()
+    pair: Any = [item["start"], item["end"]] if has_span(item) else item if name == "members" else ()
     if not (is_pair(pair) and 0 <= pair[0] <= pair[1] <= len(document.text)):
         size = len(document.text)
         raise CorefnnError(f"{place}: {brief(item)} in {name!r} is not a start and an end in the {size} characters")

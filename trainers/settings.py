@@ -11,6 +11,9 @@ from corefnn.errors import CorefnnError
 
 Overrides = Sequence[str] | dict[str, Any]
 """``["--a.b", "value", ...]`` or ``{"a.b": value}``."""
+# Names and paths, which stay as typed where YAML would see a number, a date or "no".
+_TEXT_KEYS = {"output", "init", "data", "train", "dev", "path", "phrases", "labelled", "detector_data", "teacher"}
+_TEXT_KEYS |= {"checkpoint", "pipeline", "pretrained", "revision", "description", "notes", "scheme", "credit"}
 
 
 def packaged_configs() -> dict[str, Path]:
@@ -43,7 +46,9 @@ def parse_overrides(arguments: Sequence[str]) -> dict[str, Any]:
         text = value if equals else next(rest, None)
         if not argument.startswith("--") or text is None:
             raise CorefnnError(f"{argument}: an override is --key value, such as --method.epochs 3")
-        overrides[key.replace("-", "_")] = _yaml(text, argument)
+        key, parsed = key.replace("-", "_"), _yaml(text, argument)
+        is_text = key.rpartition(".")[2] in _TEXT_KEYS and not isinstance(parsed, str | list | dict | None)
+        overrides[key] = text if is_text else parsed
     return overrides
 
 

@@ -60,6 +60,10 @@ class Resolver:
         self._engine, self._declared = system, declare(names or {})
         self._scheme = None if scheme is None else _known_scheme(system, scheme)
 
+    @property
+    def on_gpu(self) -> bool:
+        return self._engine.on_gpu
+
     def __call__(
         self,
         text: Input,

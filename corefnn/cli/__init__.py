@@ -7,7 +7,9 @@ one is imported at start-up, so it imports whatever is slow to load inside ``run
 import argparse
 import os
 import pkgutil
+import signal
 import sys
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -28,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     try:
         args = _parse(argv)
-        with one_line_warnings():
+        with one_line_warnings(), _exiting_cleanly_when_told():
             args.run(args)
         sys.stdout.flush()
     except SystemExit as exit:
@@ -56,6 +58,21 @@ def one_line_warnings() -> Iterator[None]:
         warnings.simplefilter("default", CorefnnWarning)
         warnings.showwarning = lambda message, *_, **__: _report("warning", message)
         yield
+
+
+@contextmanager
+def _exiting_cleanly_when_told() -> Iterator[None]:
+    """Have SIGTERM and SIGHUP unwind the stack as Ctrl-C does, so that no draft file or worker is left behind."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    fatal = [number for number in numbers if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _report(kind: str, message: object) -> None:

@@ -4,7 +4,7 @@ Bad records go to OUTPUT/_errors with their reasons. Run the same command again 
 """
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from corefnn import checkpoint
@@ -23,11 +23,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_model_options(parser)
     add_singletons_option(parser)
     parser.add_argument("--address", help="of a running Ray cluster (default: start one on this machine's loopback)")
-    parser.add_argument(
-        "--workers", type=positive, metavar="N", help="default: one per CPU, or as many as the GPUs allow"
-    )
-    parser.add_argument("--gpus", type=float, default=0.0, metavar="N", help="per worker; 0.25 puts four on a GPU")
+    parser.add_argument("--workers", type=positive, metavar="N", help="default: as many as the CPUs and GPUs allow")
+    parser.add_argument("--gpus", type=_gpu_share, default=0.0, metavar="N", help="per worker; 0.25 puts four on a GPU")
     parser.add_argument("--shard-lines", type=positive, default=10_000, metavar="N", help="default: 10000")
+
+
+def _gpu_share(text: str) -> float:
+    try:
+        if 0 <= (share := float(text)) <= 1 or (share > 1 and share.is_integer()):
+            return share
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is neither a fraction of one GPU nor a whole number of them")
 
 
 def run(args: Namespace) -> None:

@@ -2,19 +2,18 @@
 
 import hashlib
 import json
-import logging
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from corefnn.document import Document
-from corefnn.errors import CorefnnError, import_extra
-from corefnn.formats import from_record
+from corefnn.errors import CorefnnError
+from corefnn.formats import from_record, to_record
 from corefnn.parallel import shards
+from corefnn.parallel.cluster import connected, room_for_workers
 from corefnn.parallel.shards import Record, Shard
 from corefnn.support.files import atomic_file
 
@@ -59,11 +58,11 @@ class CorpusJob:
         return [shard for shard in planned if not self.target(shard).exists()]
 
     def run(self, todo: list[Shard], *, address: str | None, workers: int | None, gpus: float) -> None:
-        with _connected(address, workers) as ray:
-            have = ray.cluster_resources()
-            if gpus > have.get("GPU", 0):
-                raise CorefnnError("the Ray cluster has too few GPUs: lower --gpus, or give another --address")
-            most = int(have["GPU"] / gpus if gpus else have["CPU"])
+        with connected(address, workers) as ray:
+            most = room_for_workers((node["Resources"] for node in ray.nodes() if node["Alive"]), gpus)
+            if not most:
+                lack = "GPUs: lower --gpus, or" if gpus else "CPUs:"
+                raise CorefnnError(f"the Ray cluster has too few {lack} give another --address")
             dataset = ray.data.from_items([asdict(shard) for shard in todo], override_num_blocks=len(todo))
             done = dataset.map(
                 _Worker,
@@ -79,27 +78,45 @@ class CorpusJob:
                     raise CorefnnError(row["error"])
 
     def resolve(self, resolver: "Resolver", shard: Shard) -> None:
-        errors: list[Record] = []
-
-        def documents() -> Iterator[Document]:
-            for number, item in shards.read(shard):
-                place = f"{shard.path}:{number}"
+        items = dict(shards.read(shard))
+        documents, reasons = {}, {}  # like the items, by line or row
+        for number, item in items.items():
+            try:
+                documents[number] = self._document(item, shard, number)
+            except CorefnnError as error:
+                reasons[number] = str(error)
+        results = resolver.pipe(documents.values(), **self.options)
+        resolved = {number: result.document for number, result in zip(documents, results, strict=True)}
+        if self.target(shard).suffix == ".jsonl":
+            records = []
+            for number, document in resolved.items():
                 try:
-                    document = from_record(
-                        shards.decode(item, place, self.encoding), f"{Path(shard.path).name}-{number}", place
-                    )
-                    if self.options.get("mentions") == "given" and document.mentions is None:
-                        raise CorefnnError(f"{document.place} has no mentions of its own")
-                    yield document
+                    records.append(to_record(document))
                 except CorefnnError as error:
-                    record = item.decode(self.encoding, "backslashreplace") if isinstance(item, bytes) else item
-                    errors.append({"file": shard.path, "line": number, "reason": str(error), "record": record})
+                    reasons[number] = str(error)
+            write = partial(shards.write_lines, records)
+        else:
+            from corefnn.parallel import parquet
 
-        records = [result.to_record() for result in resolver.pipe(documents(), **self.options)]
-        if errors:
+            table, unfit = parquet.Layout(shard).table(resolved, items)
+            reasons |= unfit
+            write = partial(parquet.write, table)
+        if reasons:
             (self.output / ERRORS).mkdir(exist_ok=True)
-            shards.write(errors, self.output / ERRORS / f"{shard.name}.jsonl", shard)
-        shards.write(records, self.target(shard), shard)
+            errors = (self._error(items[number], shard, number, reasons[number]) for number in sorted(reasons))
+            shards.write_lines(errors, self.output / ERRORS / f"{shard.name}.jsonl")
+        write(self.target(shard))  # last, since its presence says that the shard is done
+
+    def _document(self, item: bytes | Record, shard: Shard, number: int) -> Document:
+        place = f"{shard.path}:{number}"
+        document = from_record(shards.decode(item, place, self.encoding), f"{Path(shard.path).name}-{number}", place)
+        if self.options.get("mentions") == "given" and document.mentions is None:
+            raise CorefnnError(f"{document.place} has no mentions of its own")
+        return document
+
+    def _error(self, item: bytes | Record, shard: Shard, number: int, reason: str) -> Record:
+        record = item.decode(self.encoding, "backslashreplace") if isinstance(item, bytes) else item
+        return {"file": shard.path, "line": number, "reason": reason, "record": record}
 
 
 class _Worker:
@@ -116,38 +133,3 @@ class _Worker:
         except (CorefnnError, OSError) as error:  # returned, because Ray would wrap it in tracebacks
             return {"error": str(error)}
         return {"error": ""}
-
-
-@contextmanager
-def _connected(address: str | None, workers: int | None) -> Iterator[Any]:
-    """A running cluster, or else a private one that talks to nothing but this machine's loopback."""
-    with TemporaryDirectory() as home:
-        # Even with usage reporting off, Ray asks cloud metadata hosts where it runs unless this file exists.
-        (Path(home) / "ray_bootstrap_config.yaml").write_text("{}")
-        private = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "HOME": home} if address is None else {}
-        with _environment(private | {"RAY_USAGE_STATS_ENABLED": "0"}):
-            ray = import_extra("ray", "ray")
-            import_extra("ray.data", "ray")
-            local = {"num_cpus": workers, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
-            try:
-                ray.init(address or "local", logging_level="error", log_to_driver=False, **({} if address else local))
-            except ConnectionError as error:
-                raise CorefnnError(f"no Ray cluster answers at {address}: start one, or leave out --address") from error
-        ray.data.DataContext.get_current().enable_progress_bars = False
-        logging.getLogger("ray.data").setLevel(logging.ERROR)
-        try:
-            yield ray
-        finally:
-            ray.shutdown()
-
-
-@contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
-    """Set environment variables for a block, and then undo those and whatever the block set."""
-    before = dict(os.environ)
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        os.environ.clear()
-        os.environ.update(before)

@@ -1,7 +1,7 @@
 """Cuts JSON Lines and Parquet files into shards, and reads and writes one shard's records."""
 
 import gzip
-import json
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from corefnn.errors import CorefnnError
+from corefnn.formats.folders import choose_files
 from corefnn.formats.jsonl import parse_line, record_line
-from corefnn.support.files import atomic_file, atomic_path
+from corefnn.formats.paths import told_format
+from corefnn.support.files import atomic_file
 
 Record = dict[str, Any]
-_EXTENSIONS = {".jsonl": "jsonl", ".jsonlines": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,11 @@ def plan(source: Path, lines: int) -> list[Shard]:
     """Cut a file or a folder into shards, each of ``lines`` lines or of one Parquet row group."""
     if not source.exists():
         raise CorefnnError(f"{source}: no such file or folder")
-    found = sorted(source.rglob("*")) if source.is_dir() else [source]
-    # Spark and its like leave files such as _SUCCESS and .crc beside their shards.
-    files = [path for path in found if path.is_file() and (path == source or not path.name.startswith((".", "_")))]
+    advice = "convert them to JSON Lines or Parquet"
+    files = choose_files(source, lambda path: bool(_format(path)), advice) if source.is_dir() else [source]
     shards = []
     for number, path in enumerate(files):
-        format = _EXTENSIONS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
-        if format is None:
+        if (format := _format(path)) is None:
             raise CorefnnError(f"{path}: is neither JSON Lines (.jsonl) nor Parquet (.parquet)")
         try:
             cuts = list(_line_cuts(path, lines) if format == "jsonl" else _row_groups(path))
@@ -48,9 +47,12 @@ def plan(source: Path, lines: int) -> list[Shard]:
         shards += [
             Shard(str(path.resolve()), format, f"part-{number:05d}-{index:05d}", *cut) for index, cut in enumerate(cuts)
         ]
-    if not files:
-        raise CorefnnError(f"{source}: has no files")
     return shards
+
+
+def _format(path: Path) -> str | None:
+    format = told_format(path)
+    return "parquet" if format == "parquet" else "jsonl" if format in ("jsonl", "json") else None
 
 
 def _open(path: str | Path) -> IO[bytes] | gzip.GzipFile:
@@ -59,6 +61,10 @@ def _open(path: str | Path) -> IO[bytes] | gzip.GzipFile:
 
 def _line_cuts(path: Path, lines: int) -> Iterator[tuple[int, int, int]]:
     with _open(path) as stream:
+        opening = stream.read(4096).removeprefix(BOM_UTF8).lstrip()
+        if opening.startswith(b"[") or opening.partition(b"\n")[0].strip() == b"{":
+            raise CorefnnError(f"{path}: is JSON, not JSON Lines: run corefnn convert {path} -o FILE.jsonl")
+        stream.seek(0)
         start, first = 0, 1
         while lengths := [len(line) for line in islice(stream, lines)]:
             yield start, first, len(lengths)
@@ -97,35 +103,6 @@ def decode(item: bytes | Record, place: str, encoding: str) -> Record:
         raise CorefnnError(f"{place}: is not {encoding}: name its encoding with --encoding") from error
 
 
-def write(records: Iterable[Record], path: Path, shard: Shard) -> None:
-    if path.suffix == ".jsonl":
-        with atomic_file(path) as stream:
-            stream.writelines(map(record_line, records))
-        return
-    import pyarrow as pa
-    from pyarrow import parquet
-
-    integers = [(name, pa.int64()) for name in ("start", "end", "token_start", "token_end")]
-    mention = pa.struct(
-        [("text", pa.string()), *integers, ("confidence", pa.float64()), ("head", pa.list_(pa.int64()))]
-    )
-    own = {
-        "id": pa.string(),
-        "text": pa.string(),
-        "entities": pa.list_(pa.struct([("name", pa.string()), ("mentions", pa.list_(mention))])),
-    }
-    rows = list(records)
-    # Every shard gets the same columns: the input's own types, or else JSON for fields that could hold anything.
-    if shard.format == "parquet":
-        given = {field.name: field.type for field in parquet.read_schema(shard.path) if field.name != "entities"}
-        columns = own | given
-        if pa.types.is_integer(columns["id"]):
-            rows = [row | {"id": row["id"] if isinstance(row["id"], int) else None} for row in rows]
-    else:
-        columns = own | {"fields": pa.string()}
-        rows = [
-            row | {"id": str(row["id"]), "fields": json.dumps({k: v for k, v in row.items() if k not in own})}
-            for row in rows
-        ]
-    with atomic_path(path) as draft:
-        parquet.write_table(pa.Table.from_pylist(rows, pa.schema(columns.items())), draft)
+def write_lines(records: Iterable[Record], path: Path) -> None:
+    with atomic_file(path) as stream:
+        stream.writelines(map(record_line, records))

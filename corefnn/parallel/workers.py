@@ -1,12 +1,16 @@
 """Resolves a stream in several processes, in order and in bounded memory."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from dataclasses import replace
+from multiprocessing.connection import Connection, wait
 from typing import TYPE_CHECKING, Any
 
 from corefnn.document import Document
@@ -17,40 +21,71 @@ if TYPE_CHECKING:
     from corefnn.resolver import Resolver
     from corefnn.result import Result
 
+Load = Callable[[], "Resolver"]
 _loaded: list["Resolver"] = []
 
 
 @contextmanager
 def process_pool(workers: int, *, interruptible: bool = False) -> Iterator[ProcessPoolExecutor]:
-    """A pool of fresh processes. At Ctrl-C, ``interruptible`` ones die at once, and others finish their task."""
+    """A pool of fresh processes that end with this one, however it ends.
+
+    If the block fails or is interrupted, ``interruptible`` ones die at once, and others finish their task.
+    """
     context = multiprocessing.get_context("spawn")  # a GPU, or a thread pool, doesn't survive a fork
-    on_interrupt = signal.SIG_DFL if interruptible else signal.SIG_IGN
-    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, on_interrupt))
-    try:
-        yield pool
-    except BrokenProcessPool as error:
-        raise CorefnnError("a worker was killed, perhaps for lack of memory: try fewer --workers") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+    their_end, our_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (their_end,))
+    with their_end, our_end:
+        try:
+            yield pool
+        except BrokenProcessPool as error:
+            raise CorefnnError("a worker was killed, perhaps for lack of memory: try fewer --workers") from error
+        except BaseException:
+            if interruptible:
+                our_end.close()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
-def resolve_in_processes(
-    load: Callable[[], "Resolver"], documents: Iterable[Document], workers: int, **options: Any
-) -> Iterator["Result"]:
+def _start_worker(lifeline: Connection) -> None:
+    def exit_when_cut() -> None:
+        wait([lifeline])  # nothing is ever sent, so this returns when the parent's end closes
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=exit_when_cut, daemon=True).start()
+
+
+def resolve_in_processes(load: Load, documents: Iterable[Document], workers: int, **options: Any) -> Iterator["Result"]:
     """Share the batches among workers. They are cut as in a single process, so the output is the same."""
-    pending: deque[Future[list[Result]]] = deque()
+    pending: deque[tuple[list[Document], Future[list[Result]]]] = deque()
     with process_pool(workers) as pool:
-        for batch in document_batches(documents, lambda document: document):
-            pending.append(pool.submit(_resolve, load, batch, options))
+        # All are asked, so that they load the model side by side.
+        answers = [pool.submit(_is_on_gpu, load) for _ in range(workers)]
+        for batch in document_batches(documents, lambda document: document, on_gpu=answers[0].result()):
+            # What a document was read from stays here: no engine needs it, and it may be too deep to pickle.
+            bare = [replace(document, source=None) for document in batch]
+            pending.append((batch, pool.submit(_resolve, load, bare, options)))
             if len(pending) > 2 * workers:
-                yield from pending.popleft().result()
-        if not pending:
-            load()  # a bad model is an error even without input
+                yield from _with_sources(*pending.popleft())
         while pending:
-            yield from pending.popleft().result()
+            yield from _with_sources(*pending.popleft())
 
 
-def _resolve(load: Callable[[], "Resolver"], batch: list[Document], options: dict[str, Any]) -> list["Result"]:
+def _with_sources(batch: list[Document], results: Future[list["Result"]]) -> Iterator["Result"]:
+    for document, result in zip(batch, results.result(), strict=True):
+        yield replace(result, document=replace(result.document, source=document.source))
+
+
+def _resolver(load: Load) -> "Resolver":
     if not _loaded:
         _loaded.append(load())
-    return list(_loaded[0].pipe(batch, **options))
+    return _loaded[0]
+
+
+def _is_on_gpu(load: Load) -> bool:
+    return _resolver(load).on_gpu
+
+
+def _resolve(load: Load, batch: list[Document], options: dict[str, Any]) -> list["Result"]:
+    return list(_resolver(load).pipe(batch, **options))

@@ -1,9 +1,8 @@
 extends: ontogum
 description: Weighted cluster voting among two linear models and three small networks, with no encoder.
 notes: >
-  The poster's nine members are in the config `rahman-ng-2011`. They are left out here because on dev the
-  members below are far stronger, and every member adds to the time of resolving. For the same reason there is no
-  cluster ranker, which costs as much as all the others and adds 0.2 on dev, and the window is narrow.
+  Every member adds to the time of resolving, so it has few, no cluster ranker and a narrow window. Its vote
+  weights were fitted on the dev documents. The poster's nine members are in the config `rahman-ng-2011`.
 window: 16
 detector: {threshold: 0.05}
 model: {name: ensemble, combine: weighted-voting}

@@ -7,8 +7,8 @@ train:
   - path: $data/ontogum/train.conllu.gz
     phrases: $data/gum/train.conllu.gz
     skip_genres: [essay, fiction, letter, podcast, whow]
-    credit: OntoGUM and GUM train less their non-commercial genres (Georgetown University; annotations CC BY 4.0, texts under GUM's open licences)
-  - {path: $data/gap/gap-development.tsv, share: 0.25, credit: GAP development (Google; Apache 2.0)}
+    credit: OntoGUM and GUM train less their non-commercial genres (Georgetown University; annotations CC BY 4.0, texts under GUM's open licences, the biographies and travel guides under CC BY-SA)
+  - {path: $data/gap/gap-development.tsv, share: 0.25, credit: "GAP development (Google; Apache 2.0; texts from Wikipedia, CC BY-SA)"}
   - {path: $sketches, limit: 1000, share: 0.4, credit: "short texts that corefnn generates (model-written and model-labelled)"}
 encoder: {name: huggingface, pretrained: FacebookAI/roberta-base, layers: [4, 6, 8], width: 256, depth: 2, dropout: 0.35}
 detector: {name: spans, threshold: 0.02, hidden: 96}

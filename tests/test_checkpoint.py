@@ -1,5 +1,7 @@
 import json
 import shutil
+from enum import IntEnum
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from corefnn import checkpoint
 from corefnn.parsed import storage
 from corefnn.parsed.system import Design
 from corefnn.trainers import load_config
+from corefnn.trainers.parsed.card import model_card
 from corefnn.trainers.settings import packaged_configs
 from tests.helpers import groups
 
@@ -20,6 +23,39 @@ def test_format_version_1_opens():
     resolver = corefnn.load(FIXTURES / "checkpoint-v1")
     assert groups(resolver("Ingrid repaired the gate. She painted it.")) == [["Ingrid", "She"]]
     assert load_config(FIXTURES / "config-v1.yaml").design == storage.load(FIXTURES / "checkpoint-v1").design
+
+
+@pytest.mark.xfail(strict=True, reason="this tiny model leaves 'it' alone")
+def test_format_version_1_finds_the_second_entity():
+    result = corefnn.load(FIXTURES / "checkpoint-v1")("Ingrid repaired the gate. She painted it.")
+    assert groups(result) == [["Ingrid", "She"], ["the gate", "it"]]
+
+
+def swapped(items):
+    return (items[1], items[0], *items[2:])
+
+
+@pytest.mark.parametrize(
+    ("model", "table", "change"),
+    [
+        ("neural", "parsed.span_scorer._ATTRIBUTES", swapped),
+        ("neural", "parsed.encoders.context._LEVELS", lambda levels: dict(swapped(list(levels.items())))),
+        ("neural", "parsed.syntax.candidates.Left", lambda _: IntEnum("Left", "TRIMMED WHOLE WITH_OPENER ENTITY")),
+        ("mention-pair", "parsed.detectors.candidates._TEMPLATES", lambda templates: templates[1:]),
+        ("mention-pair", "parsed.features.templates.DETECTION_BOUNDS", lambda bounds: (-2.0, *bounds[1:])),
+        ("mention-pair", "parsed.features.pairs.VALUES", lambda values: values | {"gender": swapped(values["gender"])}),
+        ("mention-pair", "text.english.PRONOUNS", lambda pronouns: pronouns | {"he": pronouns["she"]}),
+        ("em", "parsed.features.ng.GROUPS", lambda groups: groups | {"extended": swapped(groups["extended"])}),
+        ("haghighi-klein", "parsed.features.entities.PROPERTIES", swapped),
+        ("ensemble", "parsed.models.ensemble.NP_TYPES", swapped),
+    ],
+)
+def test_weights_are_never_read_by_changed_tables(model, table, change, monkeypatch):
+    module, _, name = f"corefnn.{table}".rpartition(".")
+    storage.load(model)
+    monkeypatch.setattr(f"{module}.{name}", change(getattr(import_module(module), name)))
+    with pytest.raises(corefnn.CorefnnError, match="another feature schema"):
+        storage.load(model)
 
 
 def edit_config(**changes):
@@ -83,6 +119,8 @@ def test_a_packaged_checkpoint_comes_from_its_config(name):
         config.model["members"] = design.model["members"]
     assert design == config.design
     assert saved["about"]["training"]["method"] == config.method
+    assert saved["about"]["data"] == [source.credit for source in config.train]
+    assert (checkpoint.locate(name) / checkpoint.CARD).read_text(encoding="utf-8") == model_card(config, saved["about"])
     for source in config.train:
         assert "gum/" not in source.path or {"essay", "fiction", "letter", "podcast", "whow"} <= set(source.skip_genres)
 

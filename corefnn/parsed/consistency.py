@@ -14,8 +14,8 @@ from corefnn.text.grammar import Gender, SemanticClass
 from corefnn.text.names import Name, titles_clash
 
 _RECURRING = 8
-"""The uses that make a name a character's. A rarer one is only kept from someone who is plainly another:
-on dev the models judged the rest better than the rules did."""
+"""The uses that make a name a character's. A rarer one is left to the model, which judges it better than
+these rules do, and is only kept from someone who is plainly another."""
 
 
 @dataclass

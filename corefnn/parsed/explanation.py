@@ -12,6 +12,7 @@ from corefnn.parsed import partition
 from corefnn.parsed.features.naming import FeatureNamer
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.ensemble import Ensemble, Member
+from corefnn.parsed.models.mention_pair import MentionPair
 from corefnn.parsed.models.supervised import Supervised, cluster_labels
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import Prepared, System
@@ -68,7 +69,8 @@ def _features(
                 yield ("as new entity: " if of.new else "") + namer(template, index, column), sign * weight
 
     sign = 1 if linked else -1
+    as_new = [] if isinstance(model, MentionPair) else [0]  # it scores that option 0, whatever its features
     totals: dict[str, float] = {}
-    for name, weight in (*terms(rows, (owner == option).nonzero()[:, 0].tolist(), sign), *terms(new, [0], -sign)):
+    for name, weight in (*terms(rows, (owner == option).nonzero()[:, 0].tolist(), sign), *terms(new, as_new, -sign)):
         totals[name] = totals.get(name, 0.0) + weight
     return tuple(sorted(((name, weight) for name, weight in totals.items() if weight), key=lambda item: -abs(item[1])))

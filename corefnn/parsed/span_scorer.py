@@ -35,6 +35,9 @@ class SpanScorer(Scorer):
         self.link, self.new = nn.Linear(hidden, 1), nn.Linear(hidden, 1)
         self.hidden = hidden
 
+    def weight_layout(self) -> object:
+        return [(name, MENTION_LEVELS[name]) for name in _ATTRIBUTES]
+
     def embed(self, batch: Batch) -> Tensor:  # [5, M, H]: as anaphor and as antecedent, each twice, and as new
         assert batch.vectors is not None
         m, columns = batch.mentions, mention_columns(batch)

@@ -1,6 +1,5 @@
 """Saves a `System` as a checkpoint, and loads it again."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,7 @@ from safetensors.torch import save as serialize
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.parsed.encoders.huggingface import HuggingFace
-from corefnn.parsed.features.templates import Templates, levels
-from corefnn.parsed.syntax import labels
+from corefnn.parsed.fingerprint import fingerprint
 from corefnn.parsed.system import Design, System
 from corefnn.support.registry import explain
 
@@ -52,17 +50,6 @@ def load(model: str | Path) -> System:
         raise CorefnnError(f"{place}: made with another feature schema than this corefnn has: train it again")
     _load_weights(system, folder / checkpoint.WEIGHTS, config.get("weights_sha256"))
     return system.eval()
-
-
-def fingerprint(system: System) -> str:
-    """A hash of the feature layout, which changes whenever a saved weight would come to mean another feature."""
-    layouts = [
-        [(atom, 0 if module.buckets else levels(atom)) for template in module.templates for atom in template.split()]
-        for module in system.modules()
-        if isinstance(module, Templates)
-    ]
-    schema = [layouts, labels.TAGS, labels.RELATIONS, labels.ENTITY_LABELS]
-    return checkpoint.checksum(json.dumps(schema).encode())[:16]
 
 
 def _pinned_design(system: System) -> dict[str, Any]:

@@ -59,6 +59,9 @@ class CandidateClassifier(Detector):
         self.table = nn.Parameter(0.01 * torch.randn(2**hash_bits, width))
         self.output = nn.Sequential(nn.Linear(width, 4 * width), nn.ReLU(), nn.Linear(4 * width, 1))
 
+    def weight_layout(self) -> object:
+        return _TEMPLATES
+
     def forward(self, text: Text, vectors: Tensor | None) -> Scored:
         logits = [self.classify(features) for features in self.features(text).split(_SPANS_AT_ONCE)]
         return Scored(text.spans.start, text.spans.end, torch.cat(logits))

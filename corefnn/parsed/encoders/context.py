@@ -39,6 +39,9 @@ class Context(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(depth + 1))
         self.dropout = nn.Dropout(dropout)
 
+    def weight_layout(self) -> object:
+        return _LEVELS
+
     def forward(self, vectors: Tensor, text: Text) -> Tensor:  # [T, W] -> [T, W]
         attributes = torch.stack(
             [getattr(text.tokens, name) + start for name, start in zip(_LEVELS, self.starts, strict=True)], 1

@@ -20,6 +20,7 @@ _EITHER = -1  # never observed: a mention that could be either has no known gend
 _TYPES = (*_NAMED_TYPES, _MISC)
 _GENDERS = (Gender.MALE, Gender.FEMALE, _EITHER, Gender.NEUTER)
 _NUMBERS = (Number.SINGULAR, Number.PLURAL)
+PROPERTIES = (_TYPES, _GENDERS, _NUMBERS)
 
 SALIENCE = {  # Table 2: P(pronoun, name, nominal | salience)
     "top": (0.75, 0.17, 0.08),
@@ -47,7 +48,7 @@ def pronoun_tables(device: torch.device) -> tuple[Tensor, Tensor]:  # [pronouns,
 
     All cases of a pronoun share a row.
     """
-    things = list(product(_TYPES, _GENDERS, _NUMBERS))
+    things = list(product(*PROPERTIES))
     suits, possible = ([[False] * len(things)] * PRONOUNS for _ in range(2))
     for p in english.PRONOUNS.values():
         suits[p.code] = [

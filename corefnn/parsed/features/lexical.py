@@ -25,6 +25,9 @@ class Lexical(nn.Module):
         self.register_buffer("seen", torch.zeros(1, dtype=torch.int32))
         self.register_load_state_dict_pre_hook(Lexical._make_room)
 
+    def weight_layout(self) -> object:
+        return _UNSEEN, _SAME, _SUBSAME, _ALL_OF_ONE
+
     def learn(self, tables: Iterable[Mentions[Tensor]]) -> None:
         """Remember the training phrases. A tenth of the common nouns are held back, to train the UNSEEN feature."""
         kept = [m.string[(m.kind != Kind.NOMINAL) | (m.string % 10 != 0)].to(self.seen) for m in tables]

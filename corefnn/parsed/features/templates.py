@@ -18,7 +18,7 @@ from corefnn.scorers import attributes as a
 from corefnn.scorers.batch import Batch
 from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
 
-_DETECTION_BOUNDS = (-1.5, -0.75, 0.0, 0.75, 1.5, 3.0)
+DETECTION_BOUNDS = (-1.5, -0.75, 0.0, 0.75, 1.5, 3.0)
 MENTION_LEVELS = {
     "kind": len(Kind),
     "gender": len(Gender),
@@ -34,7 +34,7 @@ MENTION_LEVELS = {
     "width": 8,
     "repeats": 9,
     "brevity": 3,
-    "detection": len(_DETECTION_BOUNDS) + 1,
+    "detection": len(DETECTION_BOUNDS) + 1,
     **dict.fromkeys(("is_pronoun", "is_subject", "is_animate", "nested", "quoted"), 2),
     **dict.fromkeys(("reflexive", "possessive", "coordinated", "expletive"), 2),
 }
@@ -51,7 +51,7 @@ def mention_columns(batch: Batch) -> dict[str, Tensor]:  # [M] each
         "is_animate": (m.animacy == Animacy.ANIMATE).long(),
         "brevity": batch.text.tokens.brevity[m.head],
         "repeats": batch.text.tokens.repeats[m.head],
-        "detection": torch.bucketize(batch.detection, batch.detection.new_tensor(_DETECTION_BOUNDS)),
+        "detection": torch.bucketize(batch.detection, batch.detection.new_tensor(DETECTION_BOUNDS)),
         # Each pronoun is a type of its own, and common nouns differ by determiner.
         "type": torch.where(
             m.kind == Kind.PRONOUN, 32 + m.pronoun, 8 * m.kind + m.determiner * (m.kind == Kind.NOMINAL)

@@ -53,6 +53,9 @@ class Generative(Model):
         self.sizes = ng.group_sizes(features)
         self.register_buffer("counts", torch.zeros(2, sum(self.sizes), dtype=torch.float64))
 
+    def weight_layout(self) -> object:
+        return ng.GROUPS[self.features], self.sizes, ng.STRONG
+
     def forward(self, batch: Batch) -> Links:
         return bell_tree.best(self.log_odds(self.evidence(batch)), batch.candidates, self.start_penalty)
 

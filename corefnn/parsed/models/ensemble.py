@@ -57,6 +57,9 @@ class Ensemble(Model):
         self.register_buffer("weights", torch.ones(len(members)))
         self.register_buffer("best_per_type", torch.zeros(len(NP_TYPES), dtype=torch.long))
 
+    def weight_layout(self) -> object:
+        return NP_TYPES
+
     def forward(self, batch: Batch) -> Links:
         return self.decide(batch, self.poll(batch), self.combine)
 

@@ -70,6 +70,9 @@ class HaghighiKlein(Model):
         self.register_buffer("vocabulary_size", torch.tensor(1000))
         self.register_buffer("pronoun_counts", torch.zeros(PRONOUNS, math.prod(gibbs.PROPERTIES), dtype=torch.float64))
 
+    def weight_layout(self) -> object:
+        return entities.PROPERTIES
+
     def forward(self, batch: Batch) -> Links:
         """Sample, and keep for each block the chain that agrees most with the others. Agreement is a link's score."""
         labels, support = torch.empty_like(batch.position), batch.detection.new_empty(len(batch))

@@ -18,7 +18,7 @@ from corefnn.text.english import penn
 from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
 from corefnn.text.names import Declared, Name, Traits
 
-_WIDTH_BINS = (1, 2, 3, 4, 6, 9, 15)
+WIDTH_BINS = (1, 2, 3, 4, 6, 9, 15)
 _NO_NAME = Name("", ("",))
 
 
@@ -123,7 +123,7 @@ class _Describer:
             possessive=last < end or tags[head] == "PRP$" or forms[head] in english.POSSESSIVE_PRONOUNS,
             coordinated=coordinated,
             expletive=forms[head] == english.EXPLETIVE and self._anticipates_clause(head),
-            width=bisect_left(_WIDTH_BINS, end - start),
+            width=bisect_left(WIDTH_BINS, end - start),
             string=self.strings[string],
             core=word_hash(" ".join(forms[first : head + 1])),
             head_word=hashes[head],

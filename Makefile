@@ -4,7 +4,7 @@ INSTALL := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check -
 # The install compiles nothing, so without this every new process would compile torch, spaCy and Lightning again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint
+.PHONY: demo test lint gpu
 
 demo: .venv/installed
 	$(BIN)/corefnn resolve examples/darwin.txt
@@ -17,6 +17,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# For a machine with a CUDA device: the tests, which then use it, and its timings against the CPU.
+gpu: .venv/installed-dev
+	$(BIN)/python -c 'import sys, torch; sys.exit(None if torch.cuda.is_available() else "torch finds no CUDA device")'
+	$(BIN)/pytest
+	test -f "$${COREFNN_DATA:-data}/ontogum/train.conllu.gz" || $(BIN)/corefnn download ontogum
+	$(BIN)/python benchmarks/gpu.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

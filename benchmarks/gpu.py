@@ -1,88 +1,83 @@
-"""The Bell tree, Gibbs sampling, training and inference on a GPU against one CPU thread.
+"""Every packaged checkpoint, the Bell tree, Gibbs sampling and training on a GPU against one CPU thread."""
 
-`save FOLDER` needs spaCy and OntoGUM. `run FOLDER` needs neither, so the folder can go to any GPU host.
-"""
-
-import os
 import time
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from common import options, table
 
-from corefnn.parsed import storage
+import corefnn
 
 # isort: split
 import torch
 
-from corefnn import formats
+from corefnn import checkpoint, metrics
+from corefnn.parsed import storage
 from corefnn.parsed.syntax import PIPELINE
 from corefnn.support.devices import choose_device
-from corefnn.support.files import atomic_file
 from corefnn.trainers import load_config, train
 from corefnn.trainers.data.sources import Source, read_source
-from corefnn.trainers.parsed.examples import in_batches, load_examples
+from corefnn.trainers.parsed.examples import load_examples
 from corefnn.trainers.parsed.unsupervised import batches
 from corefnn.trainers.run import quiet_lightning
 
-
-def tasks(corpus: Path, examples: list, device: str) -> dict:
-    em, sampler, neural = (storage.load(name).to(device) for name in ("em", "haghighi-klein", "neural"))
-    packed = list(batches(em, examples))
-    settings = {
-        "train": str(corpus),
-        "dev": [],
-        "method.epochs": 1,
-        "method.raw_text": False,
-        "method.batch_tokens": 4000,
-    }
-    config = load_config("neural", settings | {"device": device, "output": corpus.with_name("model")})
-    return {
-        "Bell tree (one E-step)": lambda: [em.model.expected_counts(em.model.evidence(batch)) for batch in packed],
-        "Gibbs (20 sweeps)": lambda: [sampler.model(batch) for batch in packed],
-        "training `neural` (one epoch)": partial(train, config),
-        "inference with `neural`": torch.no_grad()(
-            lambda: [
-                neural([example.parse for example in some])
-                for some in in_batches(examples, 8000 if device == "cpu" else 128_000)
-            ]
-        ),
-    }
+Tasks = Iterator[tuple[str, Callable[[], Any]]]
 
 
-def seconds(work, device: str) -> float:
-    if device != "cpu":
-        work()  # kernels load at first use
-    start = time.perf_counter()
-    work()
-    if device != "cpu":
-        torch.accelerator.synchronize()
-    return time.perf_counter() - start
+def resolving(source: Source, data: str, device: str) -> Tasks:
+    documents = read_source(source, data)
+    for name in checkpoint.packaged():
+        resolver = corefnn.load(name, device=device)
+        yield f"resolving with `{name}`", lambda own=resolver: [result.document for result in own.pipe(documents)]
+
+
+def learning(source: Source, data: str, device: str) -> Tasks:
+    em, sampler = (storage.load(name).to(device) for name in ("em", "haghighi-klein"))
+    packed = list(batches(em, load_examples([source], data, PIPELINE)))
+    yield "Bell tree (one E-step)", lambda: [em.model.expected_counts(em.model.evidence(batch)) for batch in packed]
+    yield "Gibbs (20 sweeps)", lambda: [sampler.model(batch) for batch in packed]
+    settings = {"train": [source.model_dump()], "dev": [], "data": data, "device": device, "copies": 1}
+    settings |= {"method.epochs": 1, "method.batch_tokens": 4000, "method.teacher": None}
+    with TemporaryDirectory() as folder:
+        config = load_config("neural", settings | {"output": Path(folder, "model")})
+        yield "training `neural` (one copy, one epoch, no teacher)", partial(train, config)
+
+
+def timed(work: Callable[[], Any], device: str) -> tuple[float, Any]:
+    """The second of two runs, since the first loads kernels and fills caches."""
+    for _ in range(2):
+        start = time.perf_counter()
+        outcome = work()
+        if device != "cpu":
+            torch.accelerator.synchronize()
+    return time.perf_counter() - start, outcome
 
 
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("step", choices=("save", "run"))
-    parser.add_argument("folder", type=Path)
     parser.add_argument("--device", default="cuda")
-    parser.add_argument("--documents", type=int, help="how many to save (default: all)")
+    parser.add_argument("--documents", type=int, default=30, help="of OntoGUM train (default: 30)")
     args = parser.parse_args()
-    corpus = args.folder / "corpus.jsonl"
-    os.environ["COREFNN_CACHE"] = str(args.folder)
-    if args.step == "save":
-        args.folder.mkdir(parents=True, exist_ok=True)
-        with atomic_file(corpus) as stream:
-            source = Source(path="$data/ontogum/train.conllu.gz", limit=args.documents)
-            formats.write(read_source(source, str(args.data)), stream, "jsonl")
-    examples = load_examples([Source(path=str(corpus))], "", PIPELINE)
-    if args.step == "run":
-        quiet_lightning()
+    try:
+        devices = ("cpu", str(choose_device(args.device)))
+    except corefnn.CorefnnError as error:
+        parser.error(str(error))
+    quiet_lightning()
+    source, rows = Source(path="$data/ontogum/train.conllu.gz", limit=args.documents), []
+    for tasks in (resolving, learning):
         cpu, gpu = (
-            {name: seconds(work, device) for name, work in tasks(corpus, examples, device).items()}
-            for device in ("cpu", str(choose_device(args.device)))
+            {name: timed(work, device) for name, work in tasks(source, str(args.data), device)} for device in devices
         )
-        rows = ([name, f"{cpu[name]:.2f}", f"{gpu[name]:.2f}", f"{cpu[name] / gpu[name]:.1f}"] for name in cpu)
-        print(table(["", "CPU, s", f"{args.device}, s", "ratio"], rows))
+        for name, (cpu_seconds, expected) in cpu.items():
+            gpu_seconds, found = gpu[name]
+            agreement = f"{metrics.score(expected, found)['conll']:.1f}" if tasks is resolving else ""
+            rows.append(
+                [name, f"{cpu_seconds:.2f}", f"{gpu_seconds:.2f}", f"{cpu_seconds / gpu_seconds:.1f}", agreement]
+            )
+    print(table(["", "CPU, s", f"{args.device}, s", "ratio", "CoNLL F1 against the CPU's entities"], rows))
 
 
 if __name__ == "__main__":

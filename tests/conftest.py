@@ -8,6 +8,9 @@ from string import ascii_lowercase
 
 import pytest
 
+# As the commands set it for themselves. Tests run side by side, and their tensors are small.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 
 def _folder(variable, holds):
     if not os.environ.get(variable):

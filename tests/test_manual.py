@@ -3,11 +3,12 @@
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+
+import corefnn
+from corefnn.support.registry import SCORERS
 
 ROOT = Path(__file__).parents[1]
 GUIDES = ("docs/recipes.md", "docs/rewriting.md")
@@ -40,20 +41,23 @@ def test_commands(script, elsewhere, run):
         assert output or Path(arguments[arguments.index("-o") + 1]).read_text(encoding="utf-8")
 
 
-def test_the_tutorial_and_then_an_entry_point_and_an_ensemble(elsewhere):
-    def python(*arguments):
-        return subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
+def test_the_tutorial_and_then_an_entry_point_and_an_ensemble(elsewhere, run, monkeypatch):
+    SCORERS.names()  # registers our own
+    own = dict(SCORERS._classes)
+
+    def forget_plugins():
+        """As a new process would."""
+        monkeypatch.setattr(SCORERS, "_classes", dict(own))
 
     for line in blocks("sh", "docs/extending.md")[0].splitlines():
-        done = python("-m", *shlex.split(line))
-        assert done.returncode == 0, done.stderr
-    assert "Darwin" in done.stdout
-    assert (
-        "unknown scorer 'gated'"
-        in python("-m", "corefnn", "resolve", "examples/darwin.txt", "--model", "gated-model").stderr
-    )
+        forget_plugins()
+        status, output, errors = run(*shlex.split(line)[1:])
+        assert status == 0, errors
+    assert "Darwin" in output
+    forget_plugins()
+    assert "unknown scorer 'gated'" in run("resolve", "examples/darwin.txt", "--model", "gated-model")[2]
 
-    # The working folder is on the path, so this is an installed package.
+    # With the folder on the path, this is an installed package.
     (elsewhere / "mine-1.dist-info").mkdir()
     (elsewhere / "mine-1.dist-info" / "METADATA").write_text("Name: mine\nVersion: 1\n")
     (elsewhere / "mine-1.dist-info" / "entry_points.txt").write_text(
@@ -63,11 +67,9 @@ def test_the_tutorial_and_then_an_entry_point_and_an_ensemble(elsewhere):
         "train: {path: $sketches, limit: 300}\ndev: {path: $sketches, limit: 50}\nmodel: ensemble\n"
         "method: {name: ensemble, members: {a: {checkpoint: gated-model}, b: {checkpoint: gated-clusters}}}\n"
     )
-    program = (
-        "import corefnn; from corefnn.cli import main; main(['train', 'both.yaml', '--output', 'both']);"
-        "print(corefnn.load('both')('The baker left. He was tired.').rewrite())"
-    )
-    assert python("-c", program).stdout == "The baker left. The baker was tired.\n"
+    monkeypatch.syspath_prepend(elsewhere)
+    assert run("train", "both.yaml", "--output", "both")[0] == 0
+    assert corefnn.load("both")("The baker left. He was tired.").rewrite() == "The baker left. The baker was tired."
 
 
 def test_links_between_pages_lead_somewhere():

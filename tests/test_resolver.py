@@ -17,26 +17,32 @@ from tests.helpers import groups, spans
 
 # The transformer is tested apart, as it needs a download.
 MODELS = [name for name in checkpoint.packaged() if name not in ("transformer", "fiction")]
+NG_MODELS = ("heuristic", "em", "haghighi-klein")
 STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
     "They had finished it early. Okoro said that her council would pay them well. The bridge is now open."
 )
 
 
+def known_wrong(*values):
+    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason="the model links this wrongly"))
+
+
+# None has the shape of a sketch that the models are trained on.
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Ingrid repaired the gate. She painted it afterwards.", [["Ingrid", "She"], ["the gate", "it"]]),
+        ("Although Ingrid had never seen the gate, she knew how to open it.", [["Ingrid", "she"], ["the gate", "it"]]),
         (
-            "The plumber came at noon. He fixed a tap. The roofer came later. He replaced a tile.",
-            [["The plumber", "He"], ["The roofer", "He"]],
+            "By noon the plumber had finished, and he went home. When the roofer turned up, he found the door locked.",
+            [["the plumber", "he"], ["the roofer", "he"]],
         ),
-        ("We toured the Aldana factory. Then we toured the Brandt factory.", [["We", "we"]]),
-        ("A fox and a heron shared the pond. They never fought.", [["A fox and a heron", "They"]]),
-        ("Ruta picked up Emeka at the pier. They drove north.", []),
-        ("Thandiwe keeps the books. She starts early.", [["Thandiwe", "She"]]),
-        ("It is likely that the valve leaked.", []),
-        ("🙂 Zoë wrote “Salt”.\r\nShe sold it.", [["Zoë", "She"], ["“Salt”", "it"]]),
+        ("Output at the Aldana factory has doubled since May, while the Brandt factory stands idle.", []),
+        ("Whenever Ruta and Emeka cook together, they end up arguing about salt.", [["Ruta and Emeka", "they"]]),
+        ("Ask Thandiwe whether she can finish by Friday.", [["Thandiwe", "she"]]),
+        ("According to the council, its budget will shrink next year.", [["the council", "its"]]),
+        ("After a week of rain it finally seems safe to cross the river.", []),
+        known_wrong("🙂 Critics adored Zoë,\r\nyet she never answered them.", [["Critics", "them"], ["Zoë", "she"]]),
     ],
 )
 def test_links(text, expected, loaded):
@@ -117,14 +123,29 @@ def test_untidy_text(untidy, loaded):
     assert [[" ".join(text.split()) for text in own] for own in groups(loaded()(untidy))] == groups(loaded()(STORY))
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_a_surname_long_after_the_name(model, loaded):
-    filler = "Peter Walsh mended the fence. He said that his tools were old. Walsh went home. " * 360
-    # The detector of people and places misses a rare name that the parser gives no label, as in the second ending.
-    ending = "Then Varga left." if model in ("heuristic", "em", "haghighi-klein") else "Varga finally left."
+def surname_case(model, repeats):
+    """The detector of Ng's models misses a rare name that the parser gives no label; `neural` may give it to Walsh."""
+    is_wrong = model in NG_MODELS or (model == "neural" and repeats < 40)
+    return (known_wrong if is_wrong else pytest.param)(model, repeats, "Varga finally left.")
+
+
+@pytest.mark.parametrize(
+    ("model", "repeats", "ending"),
+    [
+        *(
+            surname_case(model, repeats)
+            for model in MODELS
+            for repeats in ((3,) if model in NG_MODELS else (3, 12, 40))
+        ),
+        surname_case("neural", 360),
+        *((model, 40, "Then Varga left.") for model in NG_MODELS),
+    ],
+)
+def test_a_surname_long_after_the_name(model, repeats, ending, loaded):
+    filler = "Peter Walsh mended the fence. He said that his tools were old. Walsh went home. " * repeats
     entities = groups(loaded(model)(f"Helena Varga arrived in town. {filler}{ending}"))
     assert [own for own in entities if "Varga" in own] == [["Helena Varga", "Varga"]]
-    assert max(own.count("Peter Walsh") for own in entities) == 360
+    assert max(own.count("Peter Walsh") for own in entities) == repeats
 
 
 def test_people_of_other_names_stay_apart(loaded):

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import signal
 import warnings
 from typing import Any
 
@@ -74,10 +75,13 @@ class Run:
             log_every_n_steps=1,
             **options,
         )
+        on_interrupt = signal.getsignal(signal.SIGINT)
         try:
             trainer.fit(module, datamodule=data, ckpt_path=resumable(state / "last.ckpt"), weights_only=True)
         except SystemExit as exit:
-            if isinstance(exit.__context__, KeyboardInterrupt):  # which Lightning turns into a status of 1
+            if isinstance(exit.__context__, KeyboardInterrupt):
+                # Lightning has turned it into a status of 1, and would leave Ctrl-C ignored.
+                signal.signal(signal.SIGINT, on_interrupt)
                 raise KeyboardInterrupt from None
             raise
         trainer.strategy.barrier()

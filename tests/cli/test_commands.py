@@ -3,9 +3,10 @@ import subprocess
 import sys
 
 import pytest
+import torch
 
 from corefnn import checkpoint, formats
-from corefnn.parsed import storage
+from corefnn.parsed import partition, storage
 
 TEXT = "Ingrid repaired the gate. She painted it."
 
@@ -55,12 +56,11 @@ def test_a_late_bad_record_leaves_no_output(run, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]
 
 
-def test_two_workers_give_the_output_of_one(stories, tmp_path):
+def test_two_workers_give_the_output_of_one(stories, run, tmp_path):
     (tmp_path / "many.jsonl").write_text(stories.read_text() * 20)
-    command = [sys.executable, "-m", "corefnn", "resolve", tmp_path / "many.jsonl", "--to", "jsonl", "--workers"]
-    one, two = (subprocess.check_output([*command, workers]) for workers in "12")
+    one, two = (run("resolve", tmp_path / "many.jsonl", "--to", "jsonl", "--workers", count)[1] for count in "12")
     assert one == two
-    assert one.count(b"\n") == 240
+    assert one.count("\n") == 240
 
 
 @pytest.mark.parametrize("table", ["name,gender\nKim,male\n", "\ufeffGender;Name\r\n\r\nMale; Kim\r\n", "Kim\tmale"])
@@ -127,11 +127,20 @@ def test_errors_as_a_page(key_and_response, run, tmp_path):
 
 
 @pytest.mark.parametrize("model", ["mention-pair", "mention-ranking", "cluster-ranking"])
-def test_a_links_features_add_up_to_its_margin(model, loaded):
+def test_a_links_features_add_up_to_its_margin(model, loaded, parser):
     explanation = loaded(model).explain(TEXT, 27)
     (vote,) = explanation.votes
     assert (explanation.mention.text, vote.antecedent.text) == ("She", "Ingrid")
-    assert sum(weight for _, weight in vote.features) + storage.load(model).model.link_bias > 0
+    system = storage.load(model)
+    with torch.no_grad():
+        batch = system.prepare(parser([formats.from_record({"text": TEXT}, "note")])).batch
+        labels = partition.from_links(system.model(batch).antecedents) if model == "cluster-ranking" else None
+        scores = system.model.scores(batch, labels)
+    ingrid, she = (batch.mentions.start.tolist().index(token) for token in (0, 5))
+    as_new, *as_links = scores[she].tolist()
+    margin = as_links[batch.candidates[she].tolist().index(ingrid)] - as_new
+    assert sum(weight for _, weight in vote.features) == pytest.approx(margin, abs=1e-4)
+    assert margin + system.model.link_bias > 0
     assert [abs(weight) for _, weight in vote.features] == sorted((abs(w) for _, w in vote.features), reverse=True)
 
 

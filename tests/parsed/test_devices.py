@@ -1,15 +1,13 @@
 """Every kind of model keeps to its input's device."""
 
 import copy
-import subprocess
-import sys
 
 import pytest
 import torch
 
 from corefnn import CorefnnError, load
 from corefnn.parsed.models.losses import Objective, targets
-from tests.helpers import given_batch, trained, untrained
+from tests.helpers import given_batch, spans, trained, untrained
 
 _SPAN = {"name": "mention-ranking", "features": "relations", "scorer": "span"}
 _MEMBERS = [{"label": name, "model": name} for name in ("mention-pair", "cluster-ranking", "heuristic")]
@@ -23,7 +21,6 @@ DESIGNS = {
     "neural": {"encoder": "spacy", "detector": "spans", "model": _SPAN, "copies": 2},
     "ensemble": {"model": {"name": "ensemble", "members": _MEMBERS}},
 }
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
 
 def exercise(system, examples):
@@ -41,27 +38,15 @@ def exercise(system, examples):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
-def test_no_tensor_is_made_on_the_default_device(design, examples):
-    """With the default set to ``meta``, such a tensor has no values, and spoils whatever it meets."""
+def test_a_gpu_agrees_with_the_cpu(design, gpu, examples):
     system = untrained(window=5, **DESIGNS[design])
-    expected = exercise(copy.deepcopy(system), examples[:2])
-    with torch.device("meta"):
-        found = exercise(system, examples[:2])
-    torch.testing.assert_close(found, expected)
+    found = [tensor.cpu() for tensor in exercise(copy.deepcopy(system).to(gpu), examples[:2])]
+    torch.testing.assert_close(found, exercise(system, examples[:2]), atol=1e-3, rtol=1e-3)
 
 
-@needs_cuda
-@pytest.mark.parametrize("design", DESIGNS)
-def test_cuda_agrees_with_the_cpu(design, examples):
-    system = untrained(window=5, **DESIGNS[design])
-    found = exercise(copy.deepcopy(system).cuda(), examples[:2])
-    torch.testing.assert_close(found, exercise(system, examples[:2]), check_device=False, atol=1e-3, rtol=1e-3)
-
-
-@needs_cuda
-def test_training_on_cuda_reaches_the_cpus_weights(stories, tmp_path):
+def test_training_on_a_gpu_reaches_the_cpus_weights(gpu, stories, tmp_path):
     settings = {"train": str(stories), "dev": [], "method__epochs": 2, "method__loss": "likelihood"}
-    on_cpu, on_gpu = (trained("mention-ranking", tmp_path / name, device=name, **settings) for name in ("cpu", "cuda"))
+    on_cpu, on_gpu = (trained("mention-ranking", tmp_path / name, device=name, **settings) for name in ("cpu", gpu))
     torch.testing.assert_close(on_gpu.model.scorer.weight.cpu(), on_cpu.model.scorer.weight, atol=0.02, rtol=0)
 
 
@@ -70,10 +55,23 @@ def test_an_absent_gpu_is_one_line():
         load(device="cuda:99")
 
 
-def test_training_runs_from_cached_parses_without_spacy(stories, examples, tmp_path):
-    program = "import sys; sys.modules['spacy'] = None; from corefnn.cli import main; sys.exit(main(sys.argv[1:]))"
-    options = ["--train", stories, "--dev", stories, "--method.epochs", "1", "--method.raw_text", "false"]
-    subprocess.run(
-        [sys.executable, "-c", program, "train", "mention-ranking", *options, "--output", tmp_path / "m"], check=True
-    )
-    assert (tmp_path / "m" / "weights.safetensors").exists()
+def test_apples_gpu_is_refused_with_the_reason():
+    with pytest.raises(CorefnnError, match="'mps' lacks 64-bit floats"):
+        load(device="MPS")
+
+
+@pytest.mark.parametrize("model", ["neural", "ensemble"])
+def test_a_resolver_on_a_gpu_links_and_explains_as_on_the_cpu(model, gpu, loaded):
+    text = "Maria Okoro opened the bridge, and she thanked the builders. They had finished it early."
+    there, here = load(model, device=gpu), loaded(model)
+    assert there.on_gpu
+    assert spans(there(text)) == spans(here(text)) != []
+    assert there.explain(text, text.index("she")).antecedent == here.explain(text, text.index("she")).antecedent
+
+
+def test_the_stand_in_refuses_what_a_gpu_does(gpu):
+    there = torch.arange(3, device=gpu)
+    assert (there[torch.tensor([2, 0])] + torch.tensor(1)).tolist() == [3, 1]
+    for mistake in (lambda: there + torch.arange(3), lambda: torch.arange(3)[there], there.numpy):
+        with pytest.raises((RuntimeError, TypeError)):
+            mistake()

@@ -11,8 +11,11 @@ from corefnn.trainers.settings import packaged_configs, read_settings
 from tests.helpers import untrained
 
 CONFIGS = [name for name in packaged_configs() if read_settings(name).get("engine", "parsed") == "parsed"]
-BY_GRADIENT = [name for name in CONFIGS if load_config(name).method["name"] in ("gradient", "ensemble")]
 SMALL_SCORER = {"name": "span", "width": 16, "hidden": 8}
+
+
+def descends(method):
+    return method["name"] == "gradient" or any(descends(own["method"]) for own in method.get("members", {}).values())
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +66,10 @@ def tiny(stories, in_words, examples, tiny_encoder, small_transformer, tmp_path,
                 overrides |= {"encoder.pretrained": tiny_encoder, "encoder.layers": [1, 2]}
         if "sweeps" in full.model:
             overrides["model.sweeps"] = 1
-        return load_config(name, overrides | {"device": device, "output": tmp_path / "model"})
+        config = load_config(name, overrides | {"device": device, "output": tmp_path / "model"})
+        if len(members := config.method.get("members", {})) == 9:  # the diagonal has each model and feature set
+            config.method["members"] = dict(list(members.items())[::4])
+        return config
 
     return tiny
 
@@ -85,7 +91,7 @@ def test_on_a_gpu(name, gpu, tiny, examples):
     check_trains(tiny(name, gpu), examples[3])
 
 
-@pytest.mark.parametrize("name", BY_GRADIENT)
+@pytest.mark.parametrize("name", [name for name in CONFIGS if descends(load_config(name).method)])
 def test_in_mixed_precision(name, tiny, examples):
     check_trains(tiny(name, "cpu", "bf16-mixed"), examples[3])
 

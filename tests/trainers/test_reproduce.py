@@ -1,13 +1,16 @@
 """Both papers' tables, on a tiny invented ACE release."""
 
 import json
+import pickle
 import shutil
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from corefnn import formats
+from corefnn.parallel import workers
 from corefnn.trainers.methods.svm import SVM
 from corefnn.trainers.reproduce import ng_2008_report, rahman_ng_2011_report
 
@@ -33,7 +36,18 @@ def release(stories, tmp_path):
     return tmp_path / "release"
 
 
-def test_ng_2008(release, run, tmp_path):
+class PoolOfThisProcess:
+    """Pickles what a pool would, and spares the tests the start of its processes."""
+
+    def map(self, work, items):
+        def sent(value):
+            return pickle.loads(pickle.dumps(value))
+
+        return [sent(sent(work)(sent(item))) for item in items]
+
+
+def test_ng_2008(release, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "process_pool", lambda *_, **__: nullcontext(PoolOfThisProcess()))
     corpora = ("--ace", release, "--ace", release / "nw", "--workers", 2)
     page = Path(shutil.copy(DOCS / "ng-2008.md", tmp_path))
     status, output, errors = run("reproduce", "ng-2008", *corpora, "-o", tmp_path / "out", "--page", page)

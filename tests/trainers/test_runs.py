@@ -119,37 +119,34 @@ def test_a_bad_setting_is_one_line(options, message, run, tmp_path):
     assert not (tmp_path / "m").exists()
 
 
-def in_two_processes(*arguments):
-    command = [sys.executable, "-m", "corefnn", "train", *map(str, arguments), "--devices", "2", "--device", "cpu"]
-    subprocess.run(command, check=True, timeout=300)
+@pytest.fixture(scope="module")
+def two_processes(stories, examples, tmp_path_factory):
+    """The folder of two runs, made by one pair of processes that have the cached parses and no spaCy."""
+    folder = tmp_path_factory.mktemp("ddp")
+    seven, three = (json.dumps({"path": str(stories), "limit": limit}) for limit in (7, 3))
+    commands = [
+        ["adapt-em", "--train", seven, "--dev", seven, "--method.iterations", "3", "--output", "em"],
+        ["mention-ranking", "--train", str(stories), "--dev", three, "--method.epochs", "2", "--output", "ranking"],
+    ]
+    (folder / "both.py").write_text(
+        "import sys\nsys.modules['spacy'] = None\nfrom corefnn.cli import main\n"
+        f"for command in {commands}:\n    assert main(['train', *command, '--devices', '2', '--device', 'cpu']) == 0\n"
+    )
+    subprocess.run([sys.executable, "both.py"], cwd=folder, check=True, timeout=300)
+    return folder
 
 
-def test_two_processes_give_the_em_parameters_and_metrics_of_one(stories, tmp_path):
+def test_two_processes_give_the_em_parameters_and_metrics_of_one(two_processes, stories, tmp_path):
     uneven = {"path": str(stories), "limit": 7}
     alone = trained("adapt-em", tmp_path / "one", train=uneven, dev=uneven, method__iterations=3)
-    in_two_processes(
-        "adapt-em",
-        "--train",
-        json.dumps(uneven),
-        "--dev",
-        json.dumps(uneven),
-        "--method.iterations",
-        3,
-        "--output",
-        tmp_path / "two",
-    )
-    torch.testing.assert_close(storage.load(tmp_path / "two").model.counts, alone.model.counts)
+    torch.testing.assert_close(storage.load(two_processes / "em").model.counts, alone.model.counts)
     for column in ("dev_conll", "dev_blanc", "log_score"):
-        assert logged(tmp_path / "two.run", column) == pytest.approx(logged(tmp_path / "one.run", column)) != []
+        assert logged(two_processes / "em.run", column) == pytest.approx(logged(tmp_path / "one.run", column)) != []
 
 
-def test_two_processes_validate_uneven_shards_as_one_does(stories, tmp_path):
-    dev = json.dumps({"path": str(stories), "limit": 3})
-    in_two_processes(
-        "mention-ranking", "--train", stories, "--dev", dev, "--method.epochs", 2, "--output", tmp_path / "m"
-    )
-    by_one_process = checkpoint.read_config(tmp_path / "m")["about"]["dev"]["f1"]["conll"]
-    assert max(logged(tmp_path / "m.run", "dev_conll")) == pytest.approx(by_one_process, abs=0.01)
+def test_two_processes_validate_uneven_shards_as_one_does(two_processes):
+    by_one_process = checkpoint.read_config(two_processes / "ranking")["about"]["dev"]["f1"]["conll"]
+    assert max(logged(two_processes / "ranking.run", "dev_conll")) == pytest.approx(by_one_process, abs=0.01)
     assert by_one_process > 50
 
 

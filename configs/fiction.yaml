@@ -1,6 +1,6 @@
 description: Two of the three copies in `transformer`, fine-tuned to follow the people and places of novels.
 notes: >
-  It needs the `transformers` extra, and downloads FacebookAI/roberta-base (MIT licence) at first use.
+  It downloads FacebookAI/roberta-base (MIT licence) at first use.
   Resolve with `--singletons keep` to get the entities of one mention too. Its start, `transformer`, was trained on
   share-alike texts, and its settings were chosen on dev documents of which a third are non-commercial.
 scheme: LitBank's people, places, facilities, organizations and vehicles, with singletons

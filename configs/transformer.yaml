@@ -1,7 +1,7 @@
 extends: ontogum
 description: The most accurate checkpoint, the average of three neural detectors and mention rankers on one frozen roberta-base.
 notes: >
-  It needs the `transformers` extra, and downloads FacebookAI/roberta-base (MIT licence) at first use.
+  It downloads FacebookAI/roberta-base (MIT licence) at first use.
   GUM teaches it which phrases refer and to what type of thing, and GAP teaches it links only.
 train:
   - path: $data/ontogum/train.conllu.gz

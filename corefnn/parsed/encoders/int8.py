@@ -6,8 +6,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from corefnn.errors import import_extra
-
 # Seven bits, because a CPU without VNNI adds two products in sixteen, which eight would overflow.
 _INPUT_STEPS = 127
 _LEAST_SCALE = 6.1e-5
@@ -65,7 +63,9 @@ class _Product:
     """Rounds its input to bytes, and multiplies those, less their zero, by int8 weights."""
 
     def __init__(self, weight: np.ndarray) -> None:  # [in, out]
-        onnx, runtime = import_extra("onnx", "transformers"), import_extra("onnxruntime", "transformers")
+        import onnx  # here, since every checkpoint's loading imports this module
+        import onnxruntime
+
         make, types = onnx.helper, onnx.TensorProto
         constants = {"weight": weight, "one": np.ones((), np.float32)}
         inputs = {"steps": types.FLOAT, "zero": types.UINT8}
@@ -82,12 +82,12 @@ class _Product:
         )
         versions = [make.make_opsetid("", 17), make.make_opsetid("com.microsoft", 1)]
         model = make.make_model(graph, opset_imports=versions, ir_version=8)
-        options = runtime.SessionOptions()
+        options = onnxruntime.SessionOptions()
         options.log_severity_level, options.intra_op_num_threads = _ERRORS_ONLY, torch.get_num_threads()
         # Every layer has a session, so none may keep memory or a core between its turns.
         options.enable_cpu_mem_arena = False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = runtime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
 
     def __call__(self, steps: np.ndarray, zero: int) -> np.ndarray:
         return self._session.run(None, {"steps": steps, "zero": np.array(zero, np.uint8)})[0]

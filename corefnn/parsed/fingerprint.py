@@ -40,7 +40,8 @@ def fingerprint(system: System) -> str:
         for own in system.modules()
         if isinstance(own, templates.Templates)
     ]
-    layouts = [_codes(), *(own.weight_layout() for own in system.modules() if hasattr(own, "weight_layout"))]
+    methods = (getattr(own, "weight_layout", None) for own in system.modules())
+    layouts = [_codes(), *(method() for method in methods if method)]
     changed = sorted(set(map(_hash, layouts)) - _FIRST_LAYOUTS)
     return _hash([features, labels.TAGS, labels.RELATIONS, labels.ENTITY_LABELS, *changed])
 

@@ -50,8 +50,8 @@ class Int8Linear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:  # [..., in] -> [..., out]
         inputs = inputs.float() * self.shrink
-        least, most = inputs.aminmax()
-        least, most = min(least.item(), 0.0), max(most.item(), 0.0)
+        bounds = inputs.aminmax()
+        least, most = min(float(bounds.min), 0.0), max(float(bounds.max), 0.0)
         scale = np.float32(max((most - least) / _INPUT_STEPS, _LEAST_SCALE))
         zero = round(-least / float(scale))
         torch.add(inputs.new_tensor(zero), inputs, alpha=float(1 / scale), out=inputs)

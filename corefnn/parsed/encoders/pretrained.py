@@ -54,7 +54,7 @@ def without_word_marks(tokenizer: Any) -> Any:
 
     def marking_steps(of: Any) -> list[Any]:
         step = of.backend_tokenizer.pre_tokenizer if hasattr(of, "backend_tokenizer") else None
-        steps = step if isinstance(step, pre_tokenizers.Sequence) else [step]
+        steps: Any = step if isinstance(step, pre_tokenizers.Sequence) else [step]
         return [step for step in steps if isinstance(step, pre_tokenizers.Metaspace)]
 
     if marking_steps(tokenizer):

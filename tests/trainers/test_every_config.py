@@ -43,7 +43,7 @@ def tiny(stories, in_words, examples, tiny_encoder, small_transformer, tmp_path,
     monkeypatch.setattr(supervised, "_SHORT_TOKENS", max(len(example.parse) for example in examples[:2]))
     first = {"path": str(stories), "limit": 1}
     sources = [{"path": in_words, "phrases": in_words}, first | {"partial": True}]
-    smaller = {"epochs": 1, "labelled": [first], "detector_data": [first], "grid": [1, 2]}
+    smaller = {"epochs": 1, "tolerance": 0.5, "labelled": [first], "detector_data": [first], "grid": [1, 2]}
 
     def shrunk(method, precision):
         changes = {key: value for key, value in (smaller | {"precision": precision}).items() if key in method}

@@ -14,7 +14,7 @@ _ACE_STYLE = {"given": f"{_ACE_LIKE} --mentions given", "predicted": _ACE_LIKE}
 RUNS = {
     **dict.fromkeys(("mention-pair", "mention-ranking", "cluster-ranking"), _ONTONOTES_STYLE),
     **dict.fromkeys(("ensemble", "neural", "transformer"), _ONTONOTES_STYLE),
-    **dict.fromkeys(("heuristic", "em", "haghighi-klein"), _ACE_STYLE),
+    **dict.fromkeys(("heuristic", "em", "haghighi-klein", "rahman-ng"), _ACE_STYLE),
     "large": _ONTONOTES_STYLE
     | {
         "head": f"{_ONTOGUM} --match head",

@@ -9,8 +9,8 @@ train:
   - path: $data/gum/train.conllu.gz
     entity_types: [person, organization, place]
     skip_genres: [essay, fiction, letter, podcast, whow]  # their texts are non-commercial
-    credit: GUM train less its non-commercial genres (Georgetown University; annotations CC BY 4.0, texts under GUM's open licences)
+    credit: GUM train less its non-commercial genres (Georgetown University; annotations CC BY 4.0, texts under GUM's open licences, the biographies and travel guides under CC BY-SA)
 dev:
-  - {path: $data/gum/dev.conllu.gz, entity_types: [person, organization, place], credit: "GUM dev (people, organizations and places)"}
+  - {path: $data/gum/dev.conllu.gz, entity_types: [person, organization, place], credit: "GUM dev (people, organizations and places; 10 of its 30 texts are non-commercial, CC BY-NC-SA)"}
 window: 256
 half: true

@@ -115,7 +115,7 @@ def test_a_checkpoint_cannot_have_a_pipeline_imported(tmp_path):
 def test_a_packaged_checkpoint_comes_from_its_config(name):
     saved, config = checkpoint.read_config(checkpoint.locate(name)), load_config(name)
     design = Design.model_validate(saved["design"])
-    if name == "ensemble":  # training fills them in
+    if config.model["name"] == "ensemble":  # training fills them in
         config.model["members"] = design.model["members"]
     assert design == config.design
     assert saved["about"]["training"]["method"] == config.method

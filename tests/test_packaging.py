@@ -17,6 +17,7 @@ def test_every_package_is_listed():
     assert set(listed) == {name if name.startswith("corefnn") else f"corefnn.{name}" for name in names}
 
 
-def test_the_packaged_checkpoints_stay_under_35_mb():
-    assert len(checkpoint.packaged()) == 10
-    assert sum(path.stat().st_size for folder in checkpoint.packaged().values() for path in folder.iterdir()) < 35e6
+def test_the_packaged_checkpoints_stay_small():
+    sizes = {name: sum(path.stat().st_size for path in own.iterdir()) for name, own in checkpoint.packaged().items()}
+    assert sizes.pop("rahman-ng") <= 5e6
+    assert len(sizes) == 10 and sum(sizes.values()) < 35e6

@@ -89,7 +89,7 @@ def _of_document(model: Supervised, batch: Batch, labels: Tensor, *, complete: b
         has_right = right[chunk].any(1, keepdims=True)
         better, better_anaphors = _options(new, links, right[chunk], model)
         worse, worse_anaphors = _options(new, links, wrong[chunk] & has_right, model)
-        row_of = np.zeros(len(has_right), np.int64)
+        row_of = np.zeros(len(new.anaphor), np.int64)
         row_of[better_anaphors] = np.arange(len(better_anaphors))
         blocks.append(better[row_of[worse_anaphors]] - worse)
     return blocks

@@ -62,13 +62,15 @@ def sweep(
     seen: gibbs.Observed, real: Tensor, prior: gibbs.Prior, chains: gibbs.Chains, power: float, uniforms: Tensor
 ) -> tuple[gibbs.Chains, Tensor]:
     """What ``gibbs.Sweep(...).run(uniforms)`` returns."""
-    heads = partition.canonical(seen.head).masked_fill(seen.head < 0, -1)[real].numpy()
     rows = real.flatten().nonzero()[:, 0]
-    own = gibbs.Observed._make(column.flatten(0, 1).index_select(0, rows).numpy() for column in seen)
-    emission, bits = prior.emission.contiguous().numpy(), 2 ** np.arange(own.marks.shape[1])
-    likelihood = np.where(heads < 0, emission.mean(1)[own.pronoun], 1 / own.vocabulary)
-    new = (prior.alpha.item() * likelihood * own.salience[:, _NONE]) ** power
-    mentions = _Mentions(heads, own.pronoun, own.marks @ bits, own.bars @ bits, own.salience**power, new)
+    seen = seen._replace(head=partition.canonical(seen.head).masked_fill(seen.head < 0, -1))
+    heads, pronouns, vocabulary, _, marks, bars, salience = (
+        column.flatten(0, 1).index_select(0, rows).numpy() for column in seen
+    )
+    emission, bits = prior.emission.contiguous().numpy(), 2 ** np.arange(marks.shape[1])
+    likelihood = np.where(heads < 0, emission.mean(1)[pronouns], 1 / vocabulary)
+    new = (prior.alpha.item() * likelihood * salience[:, _NONE]) ** power
+    mentions = _Mentions(heads, pronouns, marks @ bits, bars @ bits, salience**power, new)
     by_uses = (np.arange(real.shape[1]) + prior.concentration) ** power
     model = _Model(emission, float(prior.concentration), float(power), by_uses)
 
@@ -78,7 +80,7 @@ def sweep(
     first = 0
     for document, n in enumerate(real.sum(1).tolist()):
         for chain, own_uniforms in enumerate(by_chain):
-            entities = _no_entities(n, own.vocabulary[first] * prior.concentration, len(bits), len(emission))
+            entities = _no_entities(n, vocabulary[first] * prior.concentration, len(bits), len(emission))
             state = slots[document, chain, :n], properties[document, chain, :n]
             _resample(mentions, first, model, entities, own_uniforms, *state, counts)
         first += n
@@ -108,8 +110,8 @@ def _compiled(function: Callable) -> Callable:
         return numba.njit(function, error_model="numpy")
 
 
-_inner = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
-"""For what only compiled code calls: wrappers for Python would take most of the time of compiling."""
+_inner = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[call-overload]
+"""For what only compiled code calls, and so needs no wrapper for Python to be compiled."""
 
 
 @_compiled

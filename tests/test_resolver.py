@@ -124,8 +124,8 @@ def test_untidy_text(untidy, loaded):
 
 
 def surname_case(model, repeats):
-    """The detector of Ng's models misses a rare name that the parser gives no label; `neural` may give it to Walsh."""
-    is_wrong = model in NG_MODELS or (model == "neural" and repeats < 40)
+    """The detector of people and places misses a rare name with no label; `neural` may give it to Walsh."""
+    is_wrong = model in (*NG_MODELS, "rahman-ng") or (model == "neural" and repeats < 40)
     return (known_wrong if is_wrong else pytest.param)(model, repeats, "Varga finally left.")
 
 
@@ -135,10 +135,11 @@ def surname_case(model, repeats):
         *(
             surname_case(model, repeats)
             for model in MODELS
-            for repeats in ((3,) if model in NG_MODELS else (3, 12, 40))
+            for repeats in ((3,) if model in (*NG_MODELS, "rahman-ng") else (3, 12, 40))
         ),
         surname_case("neural", 360),
         *((model, 40, "Then Varga left.") for model in NG_MODELS),
+        known_wrong("rahman-ng", 3, "Then Varga left."),
     ],
 )
 def test_a_surname_long_after_the_name(model, repeats, ending, loaded):

@@ -10,8 +10,9 @@ from corefnn.document import Document
 from corefnn.engine import Engine, Request, find_loader
 from corefnn.errors import CorefnnError
 from corefnn.formats import from_record, with_text_format
-from corefnn.result import Result, assemble
+from corefnn.result import Result, assemble, warning_of_language
 from corefnn.support.batching import document_batches
+from corefnn.text.languages import foreign_language
 from corefnn.text.names import declare
 from corefnn.text.reading import Reading
 
@@ -33,11 +34,13 @@ def load(
     device: "str | torch.device | None" = None,
     names: NameTable | None = None,
     scheme: str | None = None,
+    check_language: bool = True,
 ) -> "Resolver":
     """Load a packaged checkpoint by name, a checkpoint folder, or ``hf:OWNER/NAME[@REVISION]``.
 
     ``names`` declares what no table of ours can know: ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``.
     ``scheme`` chooses whose annotation rules to follow, for a checkpoint that knows several.
+    Without ``check_language``, every text is taken to be in the checkpoint's language.
     """
     folder = checkpoint.locate(model)
     engine = checkpoint.engine_of(checkpoint.read_config(folder))
@@ -45,13 +48,20 @@ def load(
         load_engine = find_loader(engine)
     except CorefnnError as error:
         raise CorefnnError(f"{folder / checkpoint.CONFIG}: {error}") from None
-    return Resolver(load_engine(folder, device), names, scheme=scheme)
+    return Resolver(load_engine(folder, device), names, scheme=scheme, check_language=check_language)
 
 
 class Resolver:
     """Made by `load`. It takes a string, a JSON Lines record, a spaCy ``Doc`` or a `Document`."""
 
-    def __init__(self, system: "Engine | System", names: NameTable | None = None, *, scheme: str | None = None) -> None:
+    def __init__(
+        self,
+        system: "Engine | System",
+        names: NameTable | None = None,
+        *,
+        scheme: str | None = None,
+        check_language: bool = True,
+    ) -> None:
         """``system`` is an engine, or the `System` that `corefnn.trainers.train` returns."""
         if not isinstance(system, Engine):
             from corefnn.parsed.engine import ParsedEngine
@@ -59,6 +69,7 @@ class Resolver:
             system = ParsedEngine(system)
         self._engine, self._declared = system, declare(names or {})
         self._scheme = None if scheme is None else _known_scheme(system, scheme)
+        self._check_language = check_language
 
     @property
     def on_gpu(self) -> bool:
@@ -97,7 +108,7 @@ class Resolver:
         given = mentions == "given"
         items = ((_document(text, number, format), text) for number, text in enumerate(texts, start=1))
         batches = document_batches(items, lambda item: item[0], on_gpu=self._engine.on_gpu)
-        return (
+        return warning_of_language(
             result
             for batch in batches
             for result in self._resolve(batch, given, given if singletons is None else singletons)
@@ -116,9 +127,14 @@ class Resolver:
         readings = [(_reading(document, given), text) for document, text in batch]
         analyses = self._engine.resolve([self._request(reading, text, given, singletons) for reading, text in readings])
         return [
-            assemble(document, reading.restore(analysis), singletons=singletons)
+            assemble(
+                document, reading.restore(analysis), singletons=singletons, foreign_language=self._language(reading)
+            )
             for (document, _), (reading, _), analysis in zip(batch, readings, analyses, strict=True)
         ]
+
+    def _language(self, reading: Reading) -> str | None:
+        return foreign_language(reading.document.text) if self._check_language else None
 
     def _request(self, reading: Reading, text: Input, given: bool, singletons: bool) -> Request:
         doc = text if _is_doc(text) and reading.is_original else None

@@ -1,12 +1,13 @@
 """What resolving one document gives, and how it is made from an engine's analysis."""
 
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from corefnn.document import Document, Entity, Mention, Quotation, Span
 from corefnn.engine import Analysis, Linked
-from corefnn.errors import CorefnnError
+from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import to_record
 from corefnn.text import rewriting
 from corefnn.text.chunks import Chunk, standing_alone
@@ -15,12 +16,15 @@ from corefnn.text.prose import speaker_at
 from corefnn.text.rewriting import Edit, Rewriter
 from corefnn.text.wording import Wording
 
+NOT_ENGLISH = "but the checkpoint knows only English"
+
 
 @dataclass(frozen=True, repr=False)
 class Result:
     document: Document
     """The input, with its tokens and the entities found; `corefnn.formats.write` takes it."""
     _wordings: Mapping[Mention, Wording] = field(compare=False)
+    _foreign_language: str | None = field(default=None, compare=False)
 
     @property
     def id(self) -> str:
@@ -71,8 +75,10 @@ class Result:
         return standing_alone(self._rewriter(all_mentions, min_confidence, careful), pieces)
 
     def _rewriter(self, all_mentions: bool, min_confidence: float, careful: bool) -> Rewriter:
+        # English grammar would make nonsense of another language.
+        document = replace(self.document, entities=(), groups=None) if self._foreign_language else self.document
         return Rewriter(
-            self.document, self._wordings, all_mentions=all_mentions, min_confidence=min_confidence, careful=careful
+            document, self._wordings, all_mentions=all_mentions, min_confidence=min_confidence, careful=careful
         )
 
     def to_record(self) -> dict[str, Any]:
@@ -89,7 +95,25 @@ class Result:
         return html_fragment(self.document)
 
 
-def assemble(document: Document, analysis: Analysis, *, singletons: bool) -> Result:
+def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
+    """The same results, with one warning at the first that isn't in English."""
+    has_warned = False
+    for result in results:
+        if result._foreign_language and not has_warned:
+            has_warned = True
+            warnings.warn(
+                f"{result.document.place} looks like the language {result._foreign_language!r}, {NOT_ENGLISH}: the entities "
+                "of such documents are unreliable, and rewriting leaves them unchanged. If it is English, pass "
+                "--no-language-check or check_language=False",
+                CorefnnWarning,
+                stacklevel=2,
+            )
+        yield result
+
+
+def assemble(
+    document: Document, analysis: Analysis, *, singletons: bool, foreign_language: str | None = None
+) -> Result:
     """Follow the links to group the mentions into entities, and name each entity."""
     wordings = {linked.mention: linked.wording for linked in analysis.mentions}
     tokenized = replace(document, tokens=analysis.tokens, sentences=analysis.sentences)
@@ -110,7 +134,11 @@ def assemble(document: Document, analysis: Analysis, *, singletons: bool) -> Res
 
     quotations = None if analysis.quotations is None else tuple(map(attributed, analysis.quotations))
     resolved = replace(tokenized, entities=entities, quotations=quotations, groups=analysis.groups)
-    return Result(resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1), wordings)
+    return Result(
+        resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1),
+        wordings,
+        foreign_language,
+    )
 
 
 def _entity(document: Document, group: list[Linked], wordings: Mapping[Mention, Wording]) -> Entity:

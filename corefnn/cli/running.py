@@ -43,6 +43,9 @@ def add_model_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--plugin", action="append", default=[], metavar="FILE", help="a Python file that registers the model's scorer"
     )
+    parser.add_argument(
+        "--no-language-check", action="store_true", help="take the text to be in the checkpoint's language"
+    )
     parser.add_argument("--device", help="cpu, cuda or cuda:N (default: the GPU if there is one)")
 
 
@@ -95,12 +98,18 @@ def _loader(args: Namespace, names: dict | None) -> Callable[[], "Resolver"]:
     checkpoint.read_config(checkpoint.locate(args.model))
     # One thread each is as fast on small models, and keeps the sums the same whatever --workers is.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    return partial(_load, args.model, args.device, names, args.scheme, args.plugin)
+    options = {
+        "device": args.device,
+        "names": names,
+        "scheme": args.scheme,
+        "check_language": not args.no_language_check,
+    }
+    return partial(_load, args.model, args.plugin, options)
 
 
-def _load(model: str, device: str | None, names: dict | None, scheme: str | None, plugins: list[str]) -> "Resolver":
+def _load(model: str, plugins: list[str], options: dict) -> "Resolver":
     from corefnn.resolver import load
     from corefnn.support.plugins import import_plugins
 
     import_plugins(plugins)
-    return load(model, device=device, names=names, scheme=scheme)
+    return load(model, **options)

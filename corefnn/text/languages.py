@@ -1,7 +1,75 @@
 """Checks that a text is in a language that the model knows."""
 
+import re
+from functools import cache
+from typing import Any
+
 from corefnn.errors import CorefnnError
 from corefnn.text import english
+
+_SAMPLES, _SAMPLE_CHARACTERS = 4, 500
+_FEWEST_LETTERS = 25
+_SURE, _UNLIKELY = 0.3, 0.01
+# Common in English, and no word of its neighbours: "a", "in", "he", "was" and "of" all are.
+_ONLY_ENGLISH = frozenset(
+    [
+        "the",
+        "and",
+        "that",
+        "this",
+        "with",
+        "it",
+        "its",
+        "she",
+        "his",
+        "they",
+        "them",
+        "their",
+        "you",
+        "your",
+        "have",
+        "were",
+        "are",
+        "been",
+        "from",
+        "by",
+        "which",
+        "who",
+        "what",
+        "when",
+        "would",
+        "not",
+        "there",
+        "said",
+    ]
+)
+_WORD = re.compile(r"(?<![\w./\\<#$@-])[^\W\d_]+(?![\w/(=]|\.\w)")
+"""A run of letters that isn't part of an address or of code."""
+
+
+def foreign_language(text: str) -> str | None:
+    """The code of the language that a text is plainly in, unless that is English. About ten words are needed."""
+    step = max(len(text) // _SAMPLES, _SAMPLE_CHARACTERS)
+    sample = " ".join(text[start : start + _SAMPLE_CHARACTERS] for start in range(0, len(text), step))
+    words = _WORD.findall(sample)
+    # Most English is settled here, which spares loading the identifier.
+    if 15 * sum(word.lower() in _ONLY_ENGLISH for word in words) >= len(words):
+        return None
+    # Names say nothing of the language around them.
+    plain = " ".join(word for word in words if not word.istitle())
+    if len(plain.encode()) < _FEWEST_LETTERS:
+        return None
+    ranked = _identifier().rank(plain.lower())
+    language, probability = ranked[0]
+    is_language = language != "zxx"  # the identifier's code for what is no language at all
+    return language if is_language and probability > _SURE and dict(ranked)[english.LANGUAGE] < _UNLIKELY else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def check_language(language: str | None) -> None:

@@ -1,0 +1,53 @@
+import warnings
+
+import pytest
+
+import corefnn
+from corefnn import CorefnnWarning
+from corefnn.text.languages import foreign_language
+from tests.stand_in import StandIn
+
+SPANISH = "Marta dice que todavía no he devuelto los libros a la biblioteca del barrio."
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("es", SPANISH),
+        ("de", "Der Zug kam gestern zu spät, und deshalb hat er den Termin verpasst."),
+        ("fr", "Elle a oublié son parapluie dans le train qui partait pour Lyon."),
+        ("ru", "Вчера она купила новую машину и сразу поехала на дачу."),
+        ("ja", "彼女は昨日新しい本を買って、電車の中でそれを読みました。"),
+    ],
+)
+def test_other_languages(language, text):
+    assert foreign_language(text) == language
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "hola amigo",
+        "François Hollande met José María Aznar, Gerhard Schröder, Lech Wałęsa, Romano Prodi.",
+        'He shrugged, muttering "c\'est la vie, mon ami", and left the room.',
+        "for (auto it = vec.begin(); it != vec.end(); ++it) { std::cout << fmt(*it); } // print rows",
+        "sudo apt install libssl-dev libffi-dev zlib1g-dev python3-venv && pip install numpy scipy",
+        "12 34 56 78 90 12 34 56 78 90 12 34",
+    ],
+)
+def test_english_and_code(text):
+    assert foreign_language(text) is None
+
+
+def test_one_warning_and_no_rewriting():
+    with pytest.warns(CorefnnWarning, match="document '2' looks like the language 'es'") as caught:
+        results = list(corefnn.Resolver(StandIn()).pipe(["Omar said he left.", SPANISH, SPANISH]))
+    assert len(caught) == 1
+    assert [result.rewrite() for result in results] == ["Omar said Omar left.", SPANISH, SPANISH]
+    assert [chunk.text for chunk in results[1].chunks(200)] == [SPANISH]
+
+
+def test_the_check_can_be_turned_off():
+    with warnings.catch_warnings(action="error"):
+        assert corefnn.Resolver(StandIn(), check_language=False)(SPANISH).rewrite() != SPANISH

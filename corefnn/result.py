@@ -16,8 +16,6 @@ from corefnn.text.prose import speaker_at
 from corefnn.text.rewriting import Edit, Rewriter
 from corefnn.text.wording import Wording
 
-NOT_ENGLISH = "but the checkpoint knows only English"
-
 
 @dataclass(frozen=True, repr=False)
 class Result:
@@ -102,9 +100,9 @@ def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
         if result._foreign_language and not has_warned:
             has_warned = True
             warnings.warn(
-                f"{result.document.place} looks like the language {result._foreign_language!r}, {NOT_ENGLISH}: the entities "
-                "of such documents are unreliable, and rewriting leaves them unchanged. If it is English, pass "
-                "--no-language-check or check_language=False",
+                f"{result.document.place} looks like the language {result._foreign_language!r}, but the checkpoint "
+                "knows only English: such documents get unreliable entities, and aren't rewritten. If it is English, "
+                "pass --no-language-check or check_language=False",
                 CorefnnWarning,
                 stacklevel=2,
             )

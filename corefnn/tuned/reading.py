@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from corefnn.document import Span
 from corefnn.text import english
 from corefnn.tuned.features import capitals, word_kinds
-from corefnn.tuned.labels import TYPES
+from corefnn.tuned.labels import RELATIONS, TYPES
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.runtime import Runtime
-from corefnn.tuned.spans import Spans, anchors, possible_spans, propose, select
+from corefnn.tuned.spans import Spans, anchors, coordinations, possible_spans, propose, select
 
 STRETCH_WORDS = 4000
 """How much is read at once. Only the mentions' vectors are kept for a whole document."""
 _GIVEN_LOGIT = 4.0
+_LIST_LOGIT = -0.1
+"""Just too unlikely to stay if nothing links to it."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,8 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
         part = passage.part(start, end)
         words, tags, relations, sentence_starts = _words(runtime, part)
         inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
-        spans, vectors, types = _mentions(runtime, part, words, np.array([scheme]), least, inside)
+        finder = _Finder(runtime, part, words, np.array([scheme]))
+        spans, vectors, types = finder.find(least, relations.argmax(1)) if inside is None else finder.take(inside)
         positions = (spans.start + start, spans.end + start, spans.head + start)
         marks = words[edges[(start <= edges) & (edges < end)] - start]
         parts.append(
@@ -70,23 +74,51 @@ def _words(runtime: Runtime, passage: Passage) -> Sequence[np.ndarray]:
     return runtime.run("words", edges, word_kinds(passage, subwords))
 
 
-def _mentions(
-    runtime: Runtime, passage: Passage, words: np.ndarray, scheme: np.ndarray, least: float, given: np.ndarray | None
-) -> tuple[Spans, np.ndarray, np.ndarray]:
-    if given is None:
-        (scores,) = runtime.run("spans", words, scheme)
-        start, end = propose(scores, possible_spans(passage, runtime.design.widest_mention))
-    else:
-        start, end = np.ascontiguousarray(given.T)
-    if not len(start):
-        nothing = np.zeros(0, np.float32)
-        return Spans(start, end, start, nothing), words[:0].astype(np.float16), nothing.reshape(0, len(TYPES))
-    vectors, heads, corrections, types = runtime.run("mentions", words, start, end.clip(max=len(passage)), scheme)
-    logit = scores[start, end - start - 1] + corrections if given is None else np.full_like(corrections, _GIVEN_LOGIT)
-    spans = Spans(start, end, start + heads.argmax(1), logit)
-    chosen = select(spans, anchors(spans, capitals(passage)), least) if given is None else np.arange(len(spans))
-    odds = np.exp(types[chosen] - types[chosen].max(1, keepdims=True))
-    return spans[chosen], vectors[chosen].astype(np.float16), odds / odds.sum(1, keepdims=True)
+class _Mentions(NamedTuple):
+    spans: Spans
+    vectors: np.ndarray
+    types: np.ndarray
+
+    def select(self, chosen: np.ndarray) -> "_Mentions":
+        return _Mentions(self.spans[chosen], self.vectors[chosen], self.types[chosen])
+
+
+class _Finder:
+    """The mentions of one stretch."""
+
+    def __init__(self, runtime: Runtime, passage: Passage, words: np.ndarray, scheme: np.ndarray) -> None:
+        self.runtime, self.passage, self.words, self.scheme = runtime, passage, words, scheme
+
+    def take(self, given: np.ndarray) -> _Mentions:  # [M, 2]
+        found = self._describe(*given.T)
+        found.spans.logit[:] = _GIVEN_LOGIT
+        return found
+
+    def find(self, least: float, relations: np.ndarray) -> _Mentions:
+        (scores,) = self.runtime.run("spans", self.words, self.scheme)
+        start, end = propose(scores, possible_spans(self.passage, self.runtime.design.widest_mention))
+        found = self._describe(start, end)
+        found.spans.logit[:] += scores[start, end - start - 1]
+        found = found.select(select(found.spans, anchors(found.spans, capitals(self.passage)), least))
+
+        is_joiner, is_comma = (np.array([word in own for word in self.passage.words]) for own in (("and", "&"), (",",)))
+        if not (lists := coordinations(found.spans, relations == RELATIONS.index("conj"), is_joiner, is_comma)):
+            return found
+        added = self._describe(*np.array(lists).T)
+        added.spans.logit[:] = _LIST_LOGIT
+        both = _Mentions(found.spans + added.spans, *map(np.concatenate, zip(found[1:], added[1:], strict=True)))
+        return both.select(both.spans.in_text_order(np.arange(len(both.spans))))
+
+    def _describe(self, start: np.ndarray, end: np.ndarray) -> _Mentions:
+        """With the second look's correction as each span's logit."""
+        if not len(start):
+            nothing = np.zeros((0, len(TYPES)), np.float32)
+            return _Mentions(Spans(start, end, start, nothing[:, 0]), self.words[:0].astype(np.float16), nothing)
+        inputs = self.words, np.ascontiguousarray(start), end.clip(max=len(self.passage)), self.scheme
+        vectors, heads, corrections, types = self.runtime.run("mentions", *inputs)
+        odds = np.exp(types - types.max(1, keepdims=True))
+        spans = Spans(start, end, start + heads.argmax(1), corrections)
+        return _Mentions(spans, vectors.astype(np.float16), odds / odds.sum(1, keepdims=True))
 
 
 def _sentences(passage: Passage, found_starts: np.ndarray, spans: Spans) -> np.ndarray:

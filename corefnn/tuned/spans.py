@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from corefnn.document import Span
 from corefnn.tuned.passage import Passage
 
 _PROPOSED = -3.5
@@ -26,6 +27,9 @@ class Spans:
 
     def __getitem__(self, chosen: np.ndarray | slice) -> "Spans":
         return Spans(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    def __add__(self, other: "Spans") -> "Spans":
+        return Spans(*(np.concatenate([getattr(own, field.name) for own in (self, other)]) for field in fields(self)))
 
     def in_text_order(self, chosen: np.ndarray) -> np.ndarray:
         """The indices by first word, and the longer first."""
@@ -83,3 +87,22 @@ def select(spans: Spans, anchor: np.ndarray, least: float) -> np.ndarray:
         taken.update(identity)
         last_end[start], first_start[end] = max(end, last_end.get(start, 0)), min(start, first_start.get(end, end))
     return spans.in_text_order(np.array(chosen, np.int64))
+
+
+def coordinations(spans: Spans, is_conjunct: np.ndarray, is_joiner: np.ndarray, is_comma: np.ndarray) -> list[Span]:
+    """The lists, such as "Tom, Ida and the cook", that mentions in text order make and that aren't among them.
+
+    Corpora mark one only if it is referred to later, so the network can't learn to find them. The flags are by word.
+    """
+    edges = list(zip(spans.start.tolist(), spans.end.tolist(), strict=True))
+    ending_at = {end: index for index, (_, end) in reversed(list(enumerate(edges)))}  # the longest
+    found = []
+    for last in np.flatnonzero(is_conjunct[spans.head] & is_joiner[spans.start - 1] & (spans.start > 1)).tolist():
+        member, gap = last, 1 + is_comma[edges[last][0] - 2]
+        while is_conjunct[spans.head[member]] and gap and edges[member][0] - gap in ending_at:
+            member = ending_at[edges[member][0] - gap]
+            gap = int(edges[member][0] > 0 and is_comma[edges[member][0] - 1])
+        if member != last:
+            found.append((edges[member][0], edges[last][1]))
+    known = set(edges)
+    return [span for span in dict.fromkeys(found) if span not in known]

@@ -16,6 +16,8 @@ _LONGEST_WORD = 40
 _LABEL_WORDS = 10
 # Byte-level vocabularies spend two or three subwords on each of these.
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "_": " "})
+# GUM takes "hers" for the thing owned, but a user wants its owner.
+_AS_OWNER = {"hers": "her", "theirs": "their"}
 _INNER_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 
 
@@ -67,6 +69,7 @@ class Vocabulary:
 
     def _paragraph(self, words: list[str], spaced: list[bool]) -> tuple[list[int], np.ndarray, np.ndarray]:
         """The words are cut as running text, so one subword may serve two of them."""
+        words = [_AS_OWNER.get(word, word) for word in words]
         pieces = [" " * space + word[:_LONGEST_WORD] for word, space in zip(words, [True, *spaced[1:]], strict=True)]
         ends = np.fromiter(accumulate(map(len, pieces)), np.int64)
         starts = ends - [min(len(word), _LONGEST_WORD) for word in words]

@@ -16,7 +16,7 @@ from corefnn.tuned.design import Design
 from corefnn.tuned.linking import _previous_with_same
 from corefnn.tuned.network.words import SpanScores
 from corefnn.tuned.passage import passage_of, with_tokens
-from corefnn.tuned.spans import Spans, select
+from corefnn.tuned.spans import Spans, coordinations, select
 from corefnn.tuned.subwords import Subwords, Vocabulary
 
 
@@ -124,3 +124,18 @@ def test_turn_taking_sums_over_all_sequences(seed):
     for place, spoken in enumerate(turns.attribute(lines)):
         shares = {who: sum(w for s, w in weights.items() if s[place] == who) / sum(weights.values()) for who in "abc"}
         assert (spoken.speaker, spoken.confidence) == (max(shares, key=shares.get), pytest.approx(max(shares.values())))
+
+
+@pytest.mark.parametrize(
+    ("text", "conjuncts", "expected"),
+    [
+        ("Then , Tom , Ida , and Bo left", [4, 7], [(2, 8)]),
+        ("Tom and Ida left , and Bo stayed", [2], [(0, 3)]),
+        ("Tom met Ida and Bo left", [], []),
+    ],
+)
+def test_lists_are_made_from_their_members(text, conjuncts, expected):
+    words = np.array(text.split())
+    start = np.flatnonzero(np.isin(words, ["Tom", "Ida", "Bo"]))
+    is_conjunct = np.isin(np.arange(len(words)), conjuncts)
+    assert coordinations(Spans(start, start + 1, start, start), is_conjunct, words == "and", words == ",") == expected

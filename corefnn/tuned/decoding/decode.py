@@ -51,7 +51,7 @@ def decode(scored: Scored, declared: Declared, link_bias: float) -> Decoded:
         )
         for mention, (profile, speaker, is_quoted) in enumerate(zip(profiles, speakers, quoted, strict=True))
     ]
-    joining = Joining(scored.antecedents, profiles, reading.sentences[reading.spans.start].tolist(), link_bias)
+    joining = Joining(scored, profiles, link_bias)
     joining.run(joiners)
     speeches = Dialogue(scored, profiles, joining).run() if passage.quotations else []
 

@@ -68,15 +68,6 @@ class Growing:
         if joiner.speaker and profile.is_addressee:
             self.addressed_by.add(joiner.speaker)
 
-    def absorb(self, other: "Growing") -> None:
-        self.members += other.members
-        self.pronouns += other.pronouns
-        self.numbers = [own + more for own, more in zip(self.numbers, other.numbers, strict=True)]
-        self.names |= other.names
-        self.addressed_by |= other.addressed_by
-        self.declared, self.character = self.declared or other.declared, self.character or other.character
-        self.speaker = other.speaker if self.speaker is None else self.speaker
-
     @property
     def goes_by(self) -> str:
         """The nominative of its pronouns, if it has any."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from corefnn.text.grammar import Number
+from corefnn.text.grammar import Kind, Number
 from corefnn.tuned.decoding.entity import Growing
 from corefnn.tuned.decoding.profiles import Profile
 
@@ -33,5 +33,8 @@ def parties(
             latest.setdefault(entity_of[other], other)
             types.add(type)
     members = sorted(latest.values())
+    # "Someone" and "a person" are more often one unknown than two.
+    if not all(profiles[member].phrase.kind != Kind.NOMINAL or entity_of[member].goes_by for member in members):
+        return []
     has_speaker = any(profiles[member].is_speaker for member in members)
     return members if 2 <= len(members) <= 3 and len(types) == 1 and has_speaker == is_we else []

@@ -5,18 +5,24 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from corefnn.text.english.people import Likeness, likeness
 from corefnn.text.grammar import Number
 from corefnn.text.names import Name
 from corefnn.tuned.decoding.entity import Growing, Joiner
 from corefnn.tuned.decoding.groups import parties
 from corefnn.tuned.decoding.profiles import Profile
-from corefnn.tuned.linking import Options
+from corefnn.tuned.scoring import Scored
 
 _NEGLIGIBLE = -4.0
 _FAR_NAMESAKE = 1.0
 """The log odds that a name is that of a person last named too long ago for the network to see."""
 _FAR = 200
+_PHRASE_BIAS, _PRONOUN_BIAS = -0.3, 0.7
+"""Training pieces begin in mid-text, so the network has seen too many pronouns with no antecedent."""
+_DOUBT = 1.5
+"""How much a doubtful span loses. A pronoun is still better off with it than with someone else."""
 _ECHO = 0.3
 """The weight of a link to a pronoun, which mostly repeats the evidence of its own antecedent."""
 _RECENT, _MISFIT = 4, 0.4
@@ -32,11 +38,11 @@ class Choice(NamedTuple):
 
 
 class Joining:
-    def __init__(
-        self, options: Options, profiles: Sequence[Profile], sentences: Sequence[int], link_bias: float
-    ) -> None:
-        """``sentences`` has each mention's."""
-        self.options, self.profiles, self.sentences, self.new = options, profiles, sentences, math.exp(-link_bias)
+    def __init__(self, scored: Scored, profiles: Sequence[Profile], link_bias: float) -> None:
+        self.options, self.profiles, self.link_bias = scored.antecedents, profiles, link_bias
+        spans = scored.reading.spans
+        self.sentences: list[int] = scored.reading.sentences[spans.start].tolist()
+        self._doubts: list[float] = (_DOUBT * np.logaddexp(0, -spans.logit)).tolist()
         self.groups: dict[int, list[int]] = {}
         """The mentions that each split antecedent sums up."""
         self.entity_of: list[Growing] = []
@@ -54,17 +60,22 @@ class Joining:
                 self._last_named |= dict.fromkeys(joiner.profile.name.words, (joiner.mention, joiner.profile.name))
 
     def _join(self, joiner: Joiner, odds: dict[Growing, float]) -> None:
-        best = max((entity for entity in odds if odds[entity] > self.new), key=odds.__getitem__, default=None)
+        new = math.exp(-self.link_bias - self._bias(joiner))
+        best = max((entity for entity in odds if odds[entity] > new), key=odds.__getitem__, default=None)
         if joiner.profile.is_pronoun and joiner.profile.phrase.plural and self._starts_group(joiner, best):
             best = None
         entity = self._home(joiner) or best or Growing()
-        if best is not None and best is not entity and self._is_same(best, entity, odds):
-            odds[entity] = odds.get(entity, 0) + odds.pop(best)
-            best = self._merge(entity, best)
         share = odds.get(entity, 0) if entity.members else 1
         self.choices.append(Choice(share / (1 + sum(odds.values())), bool(entity.members) and entity is not best))
         self.entity_of.append(entity)
         entity.add(joiner)
+
+    def _bias(self, joiner: Joiner) -> float:
+        profile = joiner.profile
+        if not profile.is_pronoun:
+            return _PHRASE_BIAS - self._doubts[joiner.mention]
+        may_be_empty = profile.pronouns in ("", "it") and not profile.phrase.possessive
+        return 0 if may_be_empty else _PRONOUN_BIAS
 
     def _home(self, joiner: Joiner) -> Growing | None:
         """A character's name and a speaker's "I" go where they went the first time."""
@@ -81,7 +92,8 @@ class Joining:
             if joiner.is_guest or not other.is_guest:
                 entity = self.entity_of[mention]
                 is_echo = other.profile.is_pronoun and other.profile.phrase.person == 3 and len(entity.members) > 1
-                odds[entity] += math.exp(min(score, 30)) * (_ECHO if is_echo else 1)
+                doubt = 0 if joiner.profile.is_pronoun else self._doubts[mention]
+                odds[entity] += math.exp(min(score, 30) - doubt) * (_ECHO if is_echo else 1)
         costs = {entity: entity.objection(joiner) + self._misfit(entity, scores) for entity in odds}
         odds = {entity: own * math.exp(-costs[entity]) for entity, own in odds.items()}
         for namesake in self._far_namesakes(joiner):
@@ -109,16 +121,3 @@ class Joining:
         if members and (best is None or any(self.entity_of[member] is best for member in members)):
             self.groups[joiner.mention] = members
         return joiner.mention in self.groups
-
-    def _is_same(self, local: Growing, home: Growing, odds: dict[Growing, float]) -> bool:
-        """Whether an entity that has had no name, such as "a young lady ... she", now turns out to be a known one."""
-        is_sure = odds[local] > 2 * (1 + sum(own for other, own in odds.items() if other not in (local, home)))
-        agrees = not (local.goes_by and home.goes_by) or local.goes_by == home.goes_by
-        is_free = not (local.names and home.names) and (local.speaker is None or home.speaker is None)
-        return is_sure and agrees and is_free and len(local.members) <= 2 * len(home.members) + 20
-
-    def _merge(self, entity: Growing, other: Growing) -> Growing:
-        for mention in other.members:
-            self.entity_of[mention] = entity
-        entity.absorb(other)
-        return entity

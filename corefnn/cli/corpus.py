@@ -59,6 +59,7 @@ def run(args: Namespace) -> None:
     options = {"mentions": args.mentions, "singletons": keeps_singletons(args)}
     job = CorpusJob(loader(args), options, args.output.resolve(), args.to, args.encoding)
     model = [checkpoint.read_config(folder), args.names and args.names.read_bytes().hex()]
+    model += [args.scheme] if args.scheme else []
     if todo := job.remaining(planned, model):
         job.run(todo, address=args.address, workers=args.workers, gpus=args.gpus)
     bad = sum(len(path.read_bytes().splitlines()) for path in (args.output / ERRORS).glob("*.jsonl"))

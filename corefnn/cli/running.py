@@ -70,8 +70,10 @@ def results(args: Namespace, documents: Iterable[Document], *, singletons: bool 
         resolved = load().pipe(documents, mentions=args.mentions, singletons=singletons)
     else:
         from corefnn.parallel.workers import resolve_in_processes
+        from corefnn.result import warning_of_language
 
-        resolved = resolve_in_processes(load, documents, args.workers, mentions=args.mentions, singletons=singletons)
+        options = {"mentions": args.mentions, "singletons": singletons}
+        resolved = warning_of_language(resolve_in_processes(load, documents, args.workers, **options))
     return _then_raising(resolved, faults)
 
 

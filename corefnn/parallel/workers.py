@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -88,4 +89,6 @@ def _is_on_gpu(load: Load) -> bool:
 
 
 def _resolve(load: Load, batch: list[Document], options: dict[str, Any]) -> list["Result"]:
-    return list(_resolver(load).pipe(batch, **options))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*looks like the language")  # the parent says so, once for all workers
+        return list(_resolver(load).pipe(batch, **options))

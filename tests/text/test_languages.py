@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 import warnings
 
 import pytest
@@ -5,7 +8,7 @@ import pytest
 import corefnn
 from corefnn import CorefnnWarning
 from corefnn.text.languages import foreign_language
-from tests.stand_in import StandIn
+from tests.stand_in import StandIn, write_checkpoint
 
 SPANISH = "Marta dice que todavía no he devuelto los libros a la biblioteca del barrio."
 
@@ -51,3 +54,24 @@ def test_one_warning_and_no_rewriting():
 def test_the_check_can_be_turned_off():
     with warnings.catch_warnings(action="error"):
         assert corefnn.Resolver(StandIn(), check_language=False)(SPANISH).rewrite() != SPANISH
+
+
+def test_workers_warn_once(tmp_path):
+    (tmp_path / "in.jsonl").write_text((json.dumps({"text": SPANISH}) + "\n") * 3)
+    options = [
+        "--model",
+        write_checkpoint(tmp_path / "m"),
+        "--plugin",
+        "tests.stand_in",
+        "--workers",
+        "2",
+        "-o",
+        tmp_path / "out.jsonl",
+    ]
+    done = subprocess.run(
+        [sys.executable, "-m", "corefnn", "resolve", tmp_path / "in.jsonl", *options],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert done.stderr.startswith("corefnn: warning:") and done.stderr.count("\n") == 1

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -12,11 +13,12 @@ import corefnn
 from corefnn import CorefnnError, formats
 from corefnn.cli import main
 from corefnn.engine import Request
+from corefnn.trainers import load_config
 from corefnn.tuned import engine
 from corefnn.tuned.network import saving
 from corefnn.tuned.storage import STAGES, Stored
 from corefnn.tuned.torch_runtime import TorchRuntime
-from tests.helpers import spans
+from tests.helpers import groups, spans
 
 TEXT = '"I sold it," said Greta. She smiled at Farid, and he left.'
 
@@ -136,3 +138,16 @@ def test_a_damaged_checkpoint_is_named(exported, tmp_path, damage, message):
 def test_only_tuned_checkpoints_export(run, tmp_path):
     status, _, errors = run("export", "neural", "-o", tmp_path / "m")
     assert status == 1 and "only a checkpoint of the tuned engine" in errors
+
+
+@pytest.mark.parametrize("runtime", ["onnx", "torch"])
+def test_format_version_2_opens(runtime):
+    folder = Path(__file__).parents[1] / "fixtures/checkpoint-v2"
+    stored = Stored.open(folder)
+    own = (
+        engine.load(folder, "cpu")
+        if runtime == "onnx"
+        else engine.TunedEngine(TorchRuntime(saving.load(stored)), stored.calibration)
+    )
+    assert groups(corefnn.Resolver(own)("Ingrid repaired the gate. She painted it.")) == [["Ingrid", "She"]]
+    assert load_config(folder.with_name("config-v2.yaml")).design == stored.design

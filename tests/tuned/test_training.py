@@ -8,7 +8,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import corefnn
-from corefnn import CorefnnError, checkpoint, formats, metrics
+from corefnn import CorefnnError, CorefnnWarning, checkpoint, formats, metrics
 from corefnn.trainers import load_config
 from corefnn.trainers.tuned import teachers
 from corefnn.trainers.tuned.module import Training
@@ -187,3 +187,8 @@ def test_it_trains_and_resolves_on_a_gpu(gpu, tiny_config, tiny_model, stories, 
     key = next(formats.read(stories))
     assert engine.on_gpu
     assert spans(corefnn.Resolver(engine)(key)) == spans(corefnn.load(tmp_path / "m", device="cpu")(key))
+
+
+def test_a_new_model_with_nothing_to_learn_tags_from_warns(tiny_config, stories, tmp_path):
+    with pytest.warns(CorefnnWarning, match="nothing here teaches tags"):
+        trained(tiny_config, tmp_path / "m", train={"path": str(stories), "limit": 1})

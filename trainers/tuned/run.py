@@ -1,6 +1,7 @@
 """One training run of the tuned engine, from a config to a checkpoint."""
 
 import shutil
+import warnings
 from collections.abc import Sequence
 
 import torch
@@ -8,7 +9,7 @@ from safetensors.numpy import save as serialize
 
 from corefnn import checkpoint
 from corefnn.document import Document
-from corefnn.errors import CorefnnError, import_extra
+from corefnn.errors import CorefnnError, CorefnnWarning, import_extra
 from corefnn.trainers.run import Run
 from corefnn.trainers.tuned.card import facts_of, model_card
 from corefnn.trainers.tuned.config import Config
@@ -49,6 +50,13 @@ def _fit(config: Config, run: Run, start: Stored | None, dev: Sequence[Document]
     groups = load_examples(config.train, config.data)
     if not any(groups):
         raise CorefnnError("nothing to train on: set --train to an annotated file")
+    if not start and not any(example.syntax or example.taught for group in groups for example in group):
+        advice = "fine-tune with --init large, or add a CoNLL-U corpus with trees"
+        warnings.warn(
+            f"nothing here teaches tags, heads or types, which naming and rewriting need: {advice}",
+            CorefnnWarning,
+            stacklevel=1,
+        )
     precision = config.method.precision if config.method.precision != "auto" else _best_precision(run.device)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(config.seed)

@@ -11,6 +11,9 @@ train:
     skip_genres: [essay, fiction, letter, podcast, whow]  # their texts are non-commercial
     credit: GUM train less its non-commercial genres (Georgetown University; annotations CC BY 4.0, texts under GUM's open licences, the biographies and travel guides under CC BY-SA)
 dev:
-  - {path: $data/gum/dev.conllu.gz, entity_types: [person, organization, place], credit: "GUM dev (people, organizations and places; 10 of its 30 texts are non-commercial, CC BY-NC-SA)"}
+  - path: $data/gum/dev.conllu.gz
+    entity_types: [person, organization, place]
+    skip_genres: [essay, fiction, letter, podcast, whow]
+    credit: GUM dev's people, organizations and places, less its non-commercial genres
 window: 256
 half: true

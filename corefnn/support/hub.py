@@ -40,19 +40,3 @@ def _without_progress_bars() -> Iterator[None]:
     finally:
         if not was_quiet:
             utils.enable_progress_bars()
-
-
-@contextmanager
-def quiet_transformers() -> Iterator[None]:
-    """Hide transformers' progress bar and its report on unused weights, and then restore the user's settings."""
-    from transformers.utils import logging
-
-    verbosity, progress = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if progress:
-            logging.enable_progress_bar()

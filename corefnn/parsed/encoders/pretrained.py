@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from corefnn.errors import CorefnnError, import_extra
-from corefnn.support.hub import quiet_transformers
+from corefnn.support.quiet import quiet_transformers
 
 # What the packaged checkpoints were trained on. It stands wherever a config names no revision.
 _PINNED = dict.fromkeys(("facebookai/roberta-base", "roberta-base"), "e2da8e2f811d1448a5b465c236feacd80ffbac7b")

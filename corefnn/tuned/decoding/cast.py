@@ -35,7 +35,7 @@ class Tie(float, Enum):
     """Darcy and Mr. Darcy."""
     TITLED_SURNAME = 0.4
     """Mr. Tulliver and Tom Tulliver, who may be father and son."""
-    NOTHING = 0.75
+    NOTHING = 0.85
 
 
 @dataclass(eq=False)
@@ -68,15 +68,16 @@ def find_cast(profiles: Sequence[Profile], options: Options) -> dict[Name, Chara
     votes, links = _pronoun_votes(profiles, options, numbers), _links_between(options, numbers)
     cast = {name: Character({name}, uses[name], votes[index[name]]) for name in names}
 
-    def affinity(a: Character, b: Character) -> float:
+    def affinity(a: Character, b: Character, tie: Tie) -> float:
         pairs = [links.get(frozenset((index[x], index[y])), (0, 0)) for x in a.names for y in b.names]
         total, count = map(sum, zip(*pairs, strict=True))
         # One imagined link stands in for the evidence that rare or distant names lack.
-        return (total + (0.7 if _likeness(a, b) >= Likeness.COMPATIBLE else 0)) / (count + 1)
+        is_doubtful = tie is Tie.NOTHING or (tie is Tie.TITLED_SURNAME and _differ(a, b))
+        return (total + (0 if is_doubtful else 0.7)) / (count + 1)
 
     def fits(name: Name, other: Name) -> bool:
-        a, b = cast[name], cast[other]
-        return a is not b and _likeness(a, b) != Likeness.CONTRADICTORY and affinity(a, b) > _tie(name, other)
+        a, b, tie = cast[name], cast[other], _tie(name, other)
+        return a is not b and _likeness(a, b) != Likeness.CONTRADICTORY and affinity(a, b, tie) > tie
 
     partners = _partners(names, {(names[min(pair)], names[max(pair)]) for pair in links})
     shared: set[Name] = set()
@@ -89,8 +90,10 @@ def find_cast(profiles: Sequence[Profile], options: Options) -> dict[Name, Chara
         best, *others = sorted(fitting, key=lambda character: -character.uses)
         rivals = [other for other in others if _likeness(best, other) < Likeness.COMPATIBLE or _differ(best, other)]
         if any(_RIVAL * rival.uses > best.uses for rival in rivals):
-            shared |= {name} if len(cast[name].names) == 1 and uses[name] < _RIVAL * best.uses else set()
-        elif max(best.uses, cast[name].uses) >= RECURRING:
+            # A family has one Mr. and one Mrs., but its daughters all go by Miss.
+            is_shared = tie is not Tie.NOTHING and name.title in ("", "miss") and len(cast[name].names) == 1
+            shared |= {name} if is_shared and uses[name] < _RIVAL * best.uses else set()
+        elif tie is Tie.FIRST_NAME or max(best.uses, cast[name].uses) >= RECURRING:
             cast |= dict.fromkeys(best.absorb(cast[name]), best)
     return {name: character for name, character in cast.items() if character.uses >= RECURRING and name not in shared}
 
@@ -103,6 +106,8 @@ def _tie(a: Name, b: Name) -> Tie:
         return Tie.SURNAME if short.words == long.words else Tie.FIRST_NAME
     if len(short.words) > 1 or is_same_first_name(short.words[0], long.words[0]):
         return Tie.FIRST_NAME
+    if short.title in ("mrs", "lady"):  # more often the mother of anyone who goes by a first name
+        return Tie.NOTHING
     return Tie.TITLED_SURNAME if short.title else Tie.SURNAME
 
 

@@ -85,7 +85,7 @@ class Dialogue:
         if was_left_open and last + 1 == first:
             return Gap.TAG
         if self.paragraphs[last] != self.paragraphs[first]:
-            return Gap.LINE
+            return Gap.LINE if self.paragraphs[first] - self.paragraphs[last] == 1 else Gap.PAUSE
         return Gap.TAG if self.sentences[first] - self.sentences[last] <= 1 else Gap.NARRATION
 
     def _speakers(self, span: Span, row: int) -> dict[Growing | None, float]:

@@ -86,7 +86,7 @@ class Growing:
             if Likeness.CONTRADICTORY in found and Likeness.SAME not in found:
                 cost += COSTS["contradictory name"]
             elif max(found) == Likeness.UNRELATED:
-                cost += COSTS["unrelated name"] * (3 if joiner.character else 1)
+                cost += COSTS["unrelated name"] * (3 if joiner.character or self.character else 1)
         return cost
 
     def _on_pronouns(self, joiner: Joiner) -> float:

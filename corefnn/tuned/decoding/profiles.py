@@ -1,5 +1,6 @@
 """What each mention's own words and tags say of it."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from corefnn.text import english
@@ -18,6 +19,7 @@ _BY_CLASS = {
     SemanticClass.ORGANIZATION: "organization",
     SemanticClass.LOCATION: "place",
 }
+_ONLY_FOR_PEOPLE = english.EXCLUSIVE_TITLES | {"ms", "sir", "lady", "dr"}
 _ENDS_CONJUNCT = frozenset({"case", "acl", "nmod", "mark", "appos"})
 
 
@@ -55,12 +57,25 @@ class Profiler:
 
     def __call__(self) -> list[Profile]:
         spans = self.reading.spans
-        columns = (spans.start, spans.end.clip(max=len(self.words)), spans.head, self.reading.types.argmax(1))
-        rows = zip(*(column.tolist() for column in columns), strict=True)
+        columns = (spans.start, spans.end.clip(max=len(self.words)), spans.head)
+        rows = list(zip(*(column.tolist() for column in columns), strict=True))
         return [
-            self._pronoun(start, end, head) or self._phrase(start, end, head, TYPES[type])
-            for start, end, head, type in rows
+            self._pronoun(*row) or self._phrase(*row, type) for row, type in zip(rows, self._types(rows), strict=True)
         ]
+
+    def _types(self, rows: list[tuple[int, int, int]]) -> list[str]:
+        """The network's, except that a name is a person's everywhere if it has a title or mostly is."""
+        types = [TYPES[type] for type in self.reading.types.argmax(1).tolist()]
+        uses: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for mention, (start, end, head) in enumerate(rows):
+            if self.tags[head] == "NNP":
+                uses[tuple(self.words[slice(*self._name_around(start, end, head))])].append(mention)
+        for name, mentions in uses.items():
+            is_titled = len(name) > 1 and english.normal_form(name[0]) in _ONLY_FOR_PEOPLE
+            if is_titled or 2 * sum(types[mention] == "person" for mention in mentions) >= len(mentions):
+                for mention in mentions:
+                    types[mention] = "person"
+        return types
 
     def _pronoun(self, start: int, end: int, head: int) -> Profile | None:
         word, tag = self.words[head], self.tags[head]
@@ -145,10 +160,12 @@ class Profiler:
 
     def _name(self, first: int, stop: int) -> Name | None:
         """Whatever comes before its last title is left out. A bare title, such as "Mother", is no name."""
-        titles = [
-            word for word in range(first, stop - 1) if is_title(self.words[word]) or self.relations[word] == "nmod:desc"
-        ]
+        titles = [word for word in range(first, stop - 1) if self._is_title(word)]
         title = english.normal_form(self.words[titles[-1]]) if titles else ""
         words = [word for word in self.words[titles[-1] + 1 if titles else first : stop] if word not in HYPHENS]
         parts = tuple(folded(" ".join(words)).split())
         return Name(title, parts) if parts and (title or not is_title(words[-1]) or len(parts) > 1) else None
+
+    def _is_title(self, word: int) -> bool:
+        is_first_name = english.first_name_gender(self.words[word].lower())
+        return is_title(self.words[word]) or (self.relations[word] == "nmod:desc" and not is_first_name)

@@ -28,6 +28,8 @@ class Gap(Enum):
     """Sentences of the same paragraph."""
     LINE = 0.04
     """The start of a paragraph."""
+    PAUSE = 0.6
+    """A whole paragraph, such as "He made no answer."."""
     SCENE = 1.0
     """So much that a new conversation may have begun."""
 
@@ -83,7 +85,7 @@ def _moves(state: State, line: Line, called_before: Person) -> list[tuple[State,
         if speaker is not None and speaker == last:
             moves.append(((speaker, other), weight * line.gap.value))
             continue
-        if speaker is not None and line.gap is Gap.LINE:
+        if speaker is not None and line.gap in (Gap.LINE, Gap.PAUSE):
             weight *= (_ANSWERS if speaker == other else 1) * (_CALLED if speaker == called_before else 1)
         moves.append(((speaker, last), weight))
     return moves

@@ -15,8 +15,8 @@ from corefnn.document import MAX_CHARACTERS
 from corefnn.parsed import long_texts
 from tests.helpers import groups, spans
 
-# The transformer is tested apart, as it needs a download.
-MODELS = [name for name in checkpoint.packaged() if name not in ("transformer", "fiction")]
+# Those that need a download are tested apart.
+MODELS = [name for name in checkpoint.packaged() if name not in ("transformer", "fiction", "large")]
 NG_MODELS = ("heuristic", "em", "haghighi-klein")
 STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "

@@ -58,7 +58,7 @@ class Profiler:
     def __call__(self) -> list[Profile]:
         spans = self.reading.spans
         columns = (spans.start, spans.end.clip(max=len(self.words)), spans.head)
-        rows = list(zip(*(column.tolist() for column in columns), strict=True))
+        rows: list[tuple[int, int, int]] = list(zip(*(column.tolist() for column in columns), strict=True))
         return [
             self._pronoun(*row) or self._phrase(*row, type) for row, type in zip(rows, self._types(rows), strict=True)
         ]

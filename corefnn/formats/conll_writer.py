@@ -20,7 +20,6 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
     for document in documents:
         source = document.source
         losses.add_speech(document)
-        losses.add_descriptions(document)
         if isinstance(source, ConllSource) and source.tokens == document.tokens:
             lines = list(source.lines)
             if document.entities != source.entities:

@@ -38,7 +38,6 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
         is_unchanged = document.entities == source.entities
         is_kept = is_unchanged and (source.declaration is None or declared in (None, source.declaration))
         losses.add_speech(document, holds_groups=is_kept and source.entities is not None)
-        losses.add_descriptions(document)
         file = document.origin.rpartition(":")[0] if is_kept else ""
         first_file = file if first_file is None else first_file
         if is_kept:

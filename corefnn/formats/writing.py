@@ -41,10 +41,6 @@ class Losses:
         if document.prose is not None and document.tokens is not None:
             self.add("whatever isn't prose", document)
 
-    def add_descriptions(self, document: Document) -> None:
-        if any(entity.aliases or entity.pronouns for entity in document.entities or ()):
-            self.add("entities' aliases and pronouns", document)
-
     def warn(self) -> None:
         for what, id in self._first_document.items():
             warnings.warn(f"{self._format} output drops {what} (first in {id!r})", CorefnnWarning, stacklevel=3)

@@ -50,7 +50,7 @@ def test_other_formats_say_what_they_drop(story, format):
         written([story], format)
     said = " ".join(str(warning.message) for warning in caught)
     assert "quotations" in said and "split antecedents" in said
-    assert ("aliases and pronouns" in said) == format.startswith("conll")
+    assert "aliases" not in said  # like its name, they only sum up an entity's mentions
 
 
 def test_a_new_answer_replaces_all_of_the_old_one(story):

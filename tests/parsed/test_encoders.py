@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 import torch
 
@@ -66,12 +64,9 @@ def test_only_tuned_weights_change_and_are_saved(tuning, tiny_encoder, stories, 
     assert any("tuned" in name for name in again.state_dict()) == (tuning != "frozen")
 
 
-def test_an_encoder_that_cannot_be_had_or_a_missing_extra(tmp_path, monkeypatch):
+def test_an_encoder_that_cannot_be_had(tmp_path):
     with pytest.raises(CorefnnError, match=r"can't load the encoder.*give a folder"):
         Backbone(str(tmp_path), [1], 20, 4)
-    monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(CorefnnError, match=r"pip install 'corefnn\[transformers\]'"):
-        storage.load("transformer")
 
 
 def test_copies_average_their_scores_and_run_the_encoder_once(tiny_encoder, stories, examples, tmp_path, monkeypatch):

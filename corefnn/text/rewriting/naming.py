@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from corefnn.document import Document, Mention, Span
 from corefnn.text import english
 from corefnn.text.english import usage
-from corefnn.text.english.people import PRONOUN_SETS
+from corefnn.text.english.people import PRONOUN_SETS, is_title
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import markup_in, speaker_at, unmarked
 from corefnn.text.wording import Wording
@@ -88,7 +88,9 @@ def aliases(document: Document, mentions: Sequence[Mention], wordings: Wordings)
             words = name_of(document, wording).split()
             capitalized = [place for place, word in enumerate(words) if not word.islower()] or [0, len(words)]
             names[" ".join(words[capitalized[0] : capitalized[-1] + 1])] += 1
-    return tuple(name for name, _ in names.most_common())
+    # A tagger takes some titles and descriptions for names: "Madam", "her brother".
+    proper = [name for name, _ in names.most_common() if not is_title(name)]
+    return tuple([name for name in proper if not name.islower()] or proper)
 
 
 def commonest_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> str | None:

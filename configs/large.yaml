@@ -1,5 +1,5 @@
 engine: tuned
-description: The most accurate checkpoint, a tuned roberta-base that finds its own mentions, speakers and links.
+description: A tuned roberta-base that finds its own mentions, speakers and links.
 scheme: OntoNotes rules, or with --scheme those of GUM or LitBank
 notes: >
   It fetches FacebookAI/roberta-base (MIT licence, 500 MB) at first use. GUM's bio and voyage texts, GAP's and GICoref's

@@ -3,13 +3,15 @@
 Everything here is plain Python, so what lies above the seam needs neither torch nor spaCy.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
-from corefnn.document import Document, Group, Mention, Quotation, Span
+from corefnn.document import Document, Group, Mention, Quotation, Span, Turn
 from corefnn.errors import CorefnnError
 from corefnn.text.names import Declared
 from corefnn.text.wording import Wording
@@ -100,6 +102,19 @@ def find_loader(name: str) -> Loader:
         )
     loader = _LOADERS[name]
     return resolve_name(loader) if isinstance(loader, str) else loader
+
+
+def cut_at_edges(document: Document, tokens: list[Span]) -> list[Span]:
+    """A tokenizer's tokens, cut so that none crosses the edge of a turn or of a given mention."""
+    stretches: list[Turn | Mention] = [*document.turns, *(document.mentions or ())]
+    edges = sorted({edge for stretch in stretches for edge in (stretch.start, stretch.end)})
+    if not edges:
+        return tokens
+    return [
+        piece
+        for start, end in tokens
+        for piece in pairwise([start, *edges[bisect_left(edges, start + 1) : bisect_left(edges, end)], end])
+    ]
 
 
 def own_mentions(document: Document) -> tuple[list[Mention], list[Span]]:

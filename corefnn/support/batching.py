@@ -1,6 +1,7 @@
 """Groups a stream into batches of bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import TypeVar
 
 from corefnn.document import Document
@@ -32,3 +33,15 @@ def document_batches(
 ) -> Iterator[list[T]]:
     """The batches that are resolved at once. Each document costs a little extra, so that empty ones count."""
     return by_budget(items, lambda item: len(document(item).text) + 50, 640_000 if on_gpu else 60_000)
+
+
+def windows(length: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
+    """Cut a sequence into equal, overlapping windows. Each comes with the part of it whose vectors are kept."""
+    count = max(-((overlap - length) // (size - overlap)), 1)
+    span = min(-(-(length + (count - 1) * overlap) // count), length)
+    starts = [(length - span) * index // max(count - 1, 1) for index in range(count)]
+    cuts = [0, *((start + span + following) // 2 for start, following in pairwise(starts)), length]
+    return [
+        (slice(start, start + span), slice(first - start, end - start))
+        for start, (first, end) in zip(starts, pairwise(cuts), strict=True)
+    ]

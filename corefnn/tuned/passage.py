@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from corefnn.document import Document, Span, Turn
+from corefnn.engine import cut_at_edges
 from corefnn.formats.dialogue import detect_turns
 from corefnn.text import english
 from corefnn.text.english.tokenizer import tokenize
@@ -46,14 +47,7 @@ def with_tokens(document: Document, doc: Any = None) -> Document:
     tokens = (
         tokenize(document.text) if doc is None else [(own.idx, own.idx + len(own)) for own in doc if not own.is_space]
     )
-    edges = sorted({edge for span in (*document.turns, *(document.mentions or ())) for edge in (span.start, span.end)})  # type: ignore[attr-defined]
-    if edges:
-        tokens = [
-            piece
-            for start, end in tokens
-            for piece in pairwise([start, *edges[bisect_left(edges, start + 1) : bisect_left(edges, end)], end])
-        ]
-    return replace(document, tokens=tuple(tokens))
+    return replace(document, tokens=tuple(cut_at_edges(document, tokens)))
 
 
 def passage_of(document: Document, *, own_spacing: bool) -> Passage:

@@ -8,6 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from corefnn.errors import CorefnnError
+from corefnn.support import batching
 from corefnn.tuned.passage import Passage
 
 SHAPES = 6
@@ -81,19 +82,14 @@ class Vocabulary:
 
     def windows(self, subwords: Subwords, size: int, overlap: int) -> list[Window]:
         """Equally long, so that they stack with no padding. Their kept parts add up to the subwords."""
-        length, room = len(subwords.ids), size - 2
-        overlap = min(overlap, room // 2)
-        count = max(-((overlap - length) // (room - overlap)), 1)
-        span = min(-(-(length + (count - 1) * overlap) // count), length)
-        starts = [(length - span) * index // max(count - 1, 1) for index in range(count)]
-        cuts = [0, *((start + span + following) // 2 for start, following in pairwise(starts)), length]
+        room = size - 2  # for the marks
         return [
             Window(
-                np.concatenate([[self._opening], subwords.ids[start : start + span], [self._separator]]),
-                np.concatenate([[0], subwords.shapes[start : start + span], [0]]),
-                slice(1 + first - start, 1 + end - start),
+                np.concatenate([[self._opening], subwords.ids[span], [self._separator]]),
+                np.concatenate([[0], subwords.shapes[span], [0]]),
+                slice(1 + kept.start, 1 + kept.stop),
             )
-            for start, (first, end) in zip(starts, pairwise(cuts), strict=True)
+            for span, kept in batching.windows(len(subwords.ids), room, min(overlap, room // 2))
         ]
 
 

@@ -3,7 +3,8 @@ import torch
 
 from corefnn import CorefnnError
 from corefnn.parsed import storage
-from corefnn.parsed.encoders.backbone import Backbone, windows
+from corefnn.parsed.encoders.backbone import Backbone
+from corefnn.support.batching import windows
 from corefnn.trainers.parsed.examples import cache_encodings
 from tests.helpers import given_batch, trained, untrained
 

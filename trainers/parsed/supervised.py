@@ -20,6 +20,7 @@ from corefnn.trainers.parsed.examples import Example, pack_labels
 from corefnn.trainers.parsed.loading import Examples
 from corefnn.trainers.parsed.module import Training
 from corefnn.trainers.parsed.validation import prepare
+from corefnn.trainers.schedule import with_linear_decay
 
 _WARM_UP = 0.03
 _SHORT_TOKENS = 200  # shorter documents cost less to featurize anew together than to score one by one
@@ -152,8 +153,4 @@ class SupervisedTraining(Training):
             # Lightning can't clip a fused optimizer's gradients in mixed precision.
             fused=self.device.type == "cpu" and self.trainer.precision == "32-true",
         )
-        steps = int(self.trainer.estimated_stepping_batches)
-        schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimizer, lambda step: min((step + 1) / (_WARM_UP * steps + 1), 1 - step / steps)
-        )
-        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+        return with_linear_decay(optimizer, self.trainer, _WARM_UP)

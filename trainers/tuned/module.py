@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from corefnn.document import Document
 from corefnn.metrics import Settings
 from corefnn.metrics.modules import CorefScores
+from corefnn.trainers.schedule import with_linear_decay
 from corefnn.trainers.tuned.annotated import AnnotatedLosses
 from corefnn.trainers.tuned.config import Config
 from corefnn.trainers.tuned.examples import Example
@@ -127,8 +128,4 @@ class Training(pl.LightningModule):
         optimizer = torch.optim.AdamW(
             groups, self.method.learning_rate, weight_decay=self.method.weight_decay, fused=self.device.type == "cpu"
         )
-        steps = int(self.trainer.estimated_stepping_batches)
-        schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimizer, lambda step: min((step + 1) / (_WARM_UP * steps + 1), 1 - step / steps)
-        )
-        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+        return with_linear_decay(optimizer, self.trainer, _WARM_UP)

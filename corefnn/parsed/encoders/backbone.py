@@ -12,25 +12,13 @@ from torch import Tensor, nn
 from corefnn.errors import CorefnnError
 from corefnn.parsed.encoders.int8 import quantize
 from corefnn.parsed.encoders.pretrained import load_pretrained, without_word_marks
+from corefnn.support.batching import windows
 
 _WINDOWS_AT_ONCE = 16
 _SAMPLE = (
     'The ferry left Oban at 7:45, an hour late. Its captain, Mrs. Okafor, told us why: "My crew (all twelve '
     "of them) couldn't find their keys.\" We laughed, and she didn't. Was it the company's fault?"
 )
-
-
-def windows(length: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
-    """Cut a sequence into equal, overlapping windows. Each comes with the part of it whose vectors are kept."""
-    count = max(-((overlap - length) // (size - overlap)), 1)
-    cuts = [length * index // count for index in range(count + 1)]
-    span = min(-(-(length + (count - 1) * overlap) // count), length)
-    starts = [(length - span) * index // max(count - 1, 1) for index in range(count)]
-    cuts[1:-1] = [(starts[index] + span + starts[index + 1]) // 2 for index in range(count - 1)]
-    return [
-        (slice(start, start + span), slice(cuts[index] - start, cuts[index + 1] - start))
-        for index, start in enumerate(starts)
-    ]
 
 
 class Backbone:

@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from spacy.tokenizer import Tokenizer
 
 from corefnn.document import Document, Span
+from corefnn.engine import cut_at_edges
 from corefnn.text import english
 
 PIECE_TOKENS = 2000
@@ -54,14 +54,7 @@ def tokenize(document: Document, tokenizer: Tokenizer) -> list[Span]:
         starts, lengths, _ = columns[columns[:, 2] == 0].T
         starts += stretch.start()
         offsets.extend(zip(starts.tolist(), (starts + lengths).tolist(), strict=True))
-    edges = sorted({edge for span in (*document.turns, *(document.mentions or ())) for edge in (span.start, span.end)})  # type: ignore[attr-defined]
-    if not edges:
-        return offsets
-    return [
-        piece
-        for start, end in offsets
-        for piece in pairwise([start, *edges[bisect_left(edges, start + 1) : bisect_left(edges, end)], end])
-    ]
+    return cut_at_edges(document, offsets)
 
 
 def segment(document: Document, offsets: list[Span]) -> Segments:

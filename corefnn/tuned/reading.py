@@ -9,7 +9,7 @@ import numpy as np
 from corefnn.document import Span
 from corefnn.text import english
 from corefnn.tuned.features import capitals, word_kinds
-from corefnn.tuned.labels import RELATIONS, TYPES
+from corefnn.tuned.labels import TYPES
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.runtime import Runtime
 from corefnn.tuned.spans import Spans, anchors, coordinations, possible_spans, propose, select
@@ -101,8 +101,8 @@ class _Finder:
         found.spans.logit[:] += scores[start, end - start - 1]
         found = found.select(select(found.spans, anchors(found.spans, capitals(self.passage)), least))
 
-        is_joiner, is_comma = (np.array([word in own for word in self.passage.words]) for own in (("and", "&"), (",",)))
-        if not (lists := coordinations(found.spans, relations == RELATIONS.index("conj"), is_joiner, is_comma)):
+        # Most corpora mark a list only if it is referred to later, so the network misses many.
+        if not (lists := coordinations(found.spans, self.passage.words, relations)):
             return found
         added = self._describe(*np.array(lists).T)
         added.spans.logit[:] = _LIST_LOGIT

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from corefnn.document import Span
+from corefnn.tuned.labels import RELATIONS
 from corefnn.tuned.passage import Passage
 
 _PROPOSED = -3.5
@@ -89,11 +90,10 @@ def select(spans: Spans, anchor: np.ndarray, least: float) -> np.ndarray:
     return spans.in_text_order(np.array(chosen, np.int64))
 
 
-def coordinations(spans: Spans, is_conjunct: np.ndarray, is_joiner: np.ndarray, is_comma: np.ndarray) -> list[Span]:
-    """The lists, such as "Tom, Ida and the cook", that mentions in text order make and that aren't among them.
-
-    Corpora mark one only if it is referred to later, so the network can't learn to find them. The flags are by word.
-    """
+def coordinations(spans: Spans, words: list[str], relations: np.ndarray) -> list[Span]:
+    """The lists, such as "Tom, Ida and the cook", that mentions in text order make and that aren't among them."""
+    is_conjunct = relations == RELATIONS.index("conj")
+    is_joiner, is_comma = (np.array([word in own for word in words]) for own in (("and", "&"), (",",)))
     edges = list(zip(spans.start.tolist(), spans.end.tolist(), strict=True))
     ending_at = {end: index for index, (_, end) in reversed(list(enumerate(edges)))}  # the longest
     found = []

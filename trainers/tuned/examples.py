@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from corefnn.document import Document, Span
 from corefnn.errors import CorefnnError
 from corefnn.formats.conllu import ConlluSource
@@ -12,9 +14,12 @@ from corefnn.trainers.data.sources import read_source
 from corefnn.trainers.tuned.config import SchemeSource
 from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
 from corefnn.tuned.passage import Passage, passage_of, with_tokens
+from corefnn.tuned.spans import Spans, coordinations
 
 _NEARLY_SAME = 2
 """How many words a quotation's ends may differ by between an annotator and our finder."""
+_GENDERED = ("he", "him", "his", "she", "her", "hers")
+_PERSONAL = (*_GENDERED, "i", "me", "my", "you", "your")
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,7 @@ def load_examples(sources: Sequence[SchemeSource], data: str) -> list[list[Examp
                 if document.id not in phrases or phrases[document.id].words != document.words:
                     raise CorefnnError(f"{document.place}: {source.phrases} has no document with its id and words")
                 annotation = _with_singletons(annotation, _annotation(phrases[document.id], passage, source))
+                annotation = _with_lists(annotation, example)
             example.annotations.append(annotation)
         known |= {tuple(example.passage.words): example for example in own}
         groups.append(own)
@@ -116,6 +122,8 @@ def _annotation(document: Document, passage: Passage, source: SchemeSource) -> A
     if is_gap:
         entities = _with_repeated_names(entities, passage)
     speakers = _quoted_speakers(document, passage) or _first_person_speakers(passage, entities)
+    if not (types or is_gap or source.partial):
+        types = _people(passage, entities)
     return Annotation(str(source.scheme), entities, source.partial or is_gap, heads, types, speakers)
 
 
@@ -134,13 +142,37 @@ def _with_singletons(annotation: Annotation, phrases: Annotation) -> Annotation:
     return replace(annotation, entities=entities, heads=heads, types=types)
 
 
+def _with_lists(annotation: Annotation, example: Example) -> Annotation:
+    """A corpus marks "Tom and Ida" only if it is referred to, which would teach that every list is."""
+    if not (example.syntax and annotation.heads):
+        return annotation
+    edges = sorted(annotation.heads, key=lambda span: (span[0], -span[1]))
+    start, end = np.array(edges).T
+    spans = Spans(start, end, np.array([annotation.heads[span] for span in edges]), np.zeros(len(edges)))
+    lists = coordinations(spans, example.passage.words, np.array(example.syntax)[:, 1])
+    first = max(annotation.entities.values()) + 1
+    return replace(
+        annotation, entities={span: number for number, span in enumerate(lists, first)} | annotation.entities
+    )
+
+
+def _people(passage: Passage, entities: dict[Span, int]) -> dict[Span, int]:
+    """The types that a corpus without any still shows: whoever is "he", "she" or "I" is a person."""
+    people = {
+        number
+        for (start, end), number in entities.items()
+        if end - start == 1 and passage.words[start].lower() in _PERSONAL
+    }
+    return {span: TYPES.index("person") for span, number in entities.items() if number in people}
+
+
 def _with_repeated_names(entities: dict[Span, int], passage: Passage) -> dict[Span, int]:
     """GAP marks one occurrence of each name, and its others will do as well."""
     words = passage.words
     repeats = {
         (first, first + end - start): number
         for (start, end), number in entities.items()
-        if words[start].lower() not in ("he", "him", "his", "she", "her", "hers")
+        if words[start].lower() not in _GENDERED
         for first in range(len(words))
         if words[first : first + end - start] == words[start:end]
         # Part of a longer name may be a relative's.

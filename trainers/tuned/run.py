@@ -11,6 +11,7 @@ from corefnn import checkpoint
 from corefnn.document import Document
 from corefnn.errors import CorefnnError, CorefnnWarning, import_extra
 from corefnn.trainers.run import Run
+from corefnn.trainers.tuned import frozen
 from corefnn.trainers.tuned.card import facts_of, model_card
 from corefnn.trainers.tuned.config import Config
 from corefnn.trainers.tuned.examples import load_examples
@@ -61,12 +62,9 @@ def _fit(config: Config, run: Run, start: Stored | None, dev: Sequence[Document]
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(config.seed)
         network = (saving.load(start, config.design) if start else saving.fresh(config.design)).train()
-        if precision == "bf16-mixed" and config.encoder.tuning == "lora":
-            for module in network.modules():  # what never changes need not be converted at every step
-                if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad:
-                    module.bfloat16()
         options = {"precision": precision, "limit_val_batches": None if dev else 0}
-        run.fit(Training(network, config), Pieces(groups, dev, config), epochs=config.method.epochs, **options)
+        with frozen.cheapened(network, precision, in_int8=config.method.int8 and run.device.type == "cpu"):
+            run.fit(Training(network, config), Pieces(groups, dev, config), epochs=config.method.epochs, **options)
     return network.eval()
 
 

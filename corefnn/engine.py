@@ -48,6 +48,8 @@ class Linked(NamedTuple):
     wording: Wording
     type: str | None = None
     """Its entity's class, such as ``person``."""
+    shortcuts: tuple[tuple[int, float], ...] = ()
+    """Earlier mentions of its entity that it links to directly, by index, each with that link's probability."""
 
 
 @dataclass(frozen=True)

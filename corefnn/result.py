@@ -14,6 +14,7 @@ from corefnn.text.chunks import Chunk, standing_alone
 from corefnn.text.cutting import cut, locate
 from corefnn.text.prose import speaker_at
 from corefnn.text.rewriting import Edit, Rewriter
+from corefnn.text.rewriting.chains import Shortcuts
 from corefnn.text.wording import Wording
 
 
@@ -23,6 +24,7 @@ class Result:
     """The input, with its tokens and the entities found; `corefnn.formats.write` takes it."""
     _wordings: Mapping[Mention, Wording] = field(compare=False)
     _foreign_language: str | None = field(default=None, compare=False)
+    _shortcuts: Shortcuts = field(default_factory=dict, compare=False)
 
     @property
     def id(self) -> str:
@@ -40,7 +42,7 @@ class Result:
     def rewrite(self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool = False) -> str:
         """The text with each third-person pronoun, or every mention, replaced by its entity's name.
 
-        ``min_confidence`` is the least that the whole chain of links back to the name may have. ``careful`` uses only
+        ``min_confidence`` is the least that the surest chain of links back to the name may have. ``careful`` uses only
         sure chains, names an entity at most once in a sentence, and leaves quotations alone.
         """
         edits = self.edits(all_mentions=all_mentions, min_confidence=min_confidence, careful=careful)
@@ -76,7 +78,12 @@ class Result:
         # English grammar would make nonsense of another language.
         document = replace(self.document, entities=(), groups=None) if self._foreign_language else self.document
         return Rewriter(
-            document, self._wordings, all_mentions=all_mentions, min_confidence=min_confidence, careful=careful
+            document,
+            self._wordings,
+            self._shortcuts,
+            all_mentions=all_mentions,
+            min_confidence=min_confidence,
+            careful=careful,
         )
 
     def to_record(self) -> dict[str, Any]:
@@ -136,6 +143,11 @@ def assemble(
         resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1),
         wordings,
         foreign_language,
+        {
+            linked.mention: [(analysis.mentions[other].mention, chance) for other, chance in linked.shortcuts]
+            for linked in analysis.mentions
+            if linked.shortcuts
+        },
     )
 
 

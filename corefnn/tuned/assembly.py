@@ -7,6 +7,7 @@ import numpy as np
 from corefnn.document import Document, Group, Mention, Quotation, Span
 from corefnn.engine import Analysis, Linked, placed
 from corefnn.text.wording import Tagged, wording
+from corefnn.tuned.confidence import shortcuts
 from corefnn.tuned.decoding.decode import Decoded
 from corefnn.tuned.labels import TAGS, TYPES
 from corefnn.tuned.scoring import Scored
@@ -28,6 +29,7 @@ def analysis(
     kept = _kept(scored, decoded, singletons)
     place = {mention: number for number, mention in enumerate(kept)}
     previous, heads, types = decoded.previous.tolist(), reading.spans.head.tolist(), _types(scored, decoded)
+    links = shortcuts(scored, decoded)
 
     def characters(start: int, end: int) -> Span:
         return tokens[start][0], tokens[end - 1][1]
@@ -42,7 +44,9 @@ def analysis(
             )
         else:
             mention = placed(given[index], (phrase.start, phrase.end), confidence)
-        return Linked(mention, None if is_first else place[previous[index]], wording(tagged, phrase), types[index])
+        antecedent = None if is_first else place[previous[index]]
+        direct = tuple((place[other], probability) for other, probability in links[index])
+        return Linked(mention, antecedent, wording(tagged, phrase), types[index], direct)
 
     def span_of(mention: int) -> Span:
         return characters(*decoded.profiles[mention].phrase[:2])

@@ -11,6 +11,7 @@ from corefnn.tuned.scoring import Scored
 EVIDENCE = ("bias", "entity", "pair", "detection", "previous detection", "forced", "pronoun", "after pronoun")
 UNFITTED = (0.0, 0.6, 0.0, 1.0, 1.0, 1.0, 0.0, 0.0)
 _SUREST = 8.0
+_SHORTCUTS = 4
 
 
 def evidence(scored: Scored, decoded: Decoded) -> np.ndarray:  # [M, len(EVIDENCE)]
@@ -27,3 +28,18 @@ def evidence(scored: Scored, decoded: Decoded) -> np.ndarray:  # [M, len(EVIDENC
 
 def confidences(scored: Scored, decoded: Decoded, weights: np.ndarray) -> np.ndarray:  # [M]
     return 1 / (1 + np.exp(-(evidence(scored, decoded) * weights).sum(1)))
+
+
+def shortcuts(scored: Scored, decoded: Decoded) -> list[list[tuple[int, float]]]:
+    """Each mention's surest links within its entity. A doubtful mention in mid-chain then needn't taint the rest."""
+    options = scored.antecedents
+    inside = (decoded.first[options.mentions] == decoded.first[:, None]) & np.isfinite(options.scores)
+    rows, columns = np.nonzero(inside & (inside.cumsum(1) <= _SHORTCUTS))
+    entity = np.array([choice.probability for choice in decoded.choices])
+    probabilities = entity[rows] * np.exp(-np.logaddexp(0, -options.scores[rows, columns]))
+    found: list[list[tuple[int, float]]] = [[] for _ in decoded.choices]
+    for row, link in zip(
+        rows.tolist(), zip(options.mentions[rows, columns].tolist(), probabilities.tolist(), strict=True), strict=True
+    ):
+        found[row].append(link)
+    return found

@@ -12,6 +12,8 @@ from corefnn.text.rewriting.naming import Wordings, best_mention, is_person, nam
 
 Source = Mention | Group | str
 """Where a name comes from: a mention, the members of a group, or a speaker's label."""
+Shortcuts = Mapping[Mention, Sequence[tuple[Mention, float]]]
+"""The earlier mentions that each one links to directly, with the probabilities, if the engine gives them."""
 
 _GENDERS = {"he": Gender.MALE, "she": Gender.FEMALE, "it": Gender.NEUTER}
 
@@ -36,7 +38,11 @@ def product(*confidences: float | None) -> float | None:
 
 
 def namings(
-    document: Document, mentions: Sequence[Mention], wordings: Wordings, groups: Mapping[Span, Group]
+    document: Document,
+    mentions: Sequence[Mention],
+    wordings: Wordings,
+    groups: Mapping[Span, Group],
+    shortcuts: Shortcuts,
 ) -> Iterator[tuple[Mention, Naming]]:
     """Each of one entity's mentions that can be named. A pronoun that is at odds with the rest can't."""
     person, usual = is_person(mentions, wordings), usual_pronouns(mentions, wordings)
@@ -44,7 +50,7 @@ def namings(
     if source is None:
         return
     latest = source
-    for mention, confidence in zip(mentions, _chain_confidences(mentions, anchors), strict=True):
+    for mention, confidence in zip(mentions, _chain_confidences(mentions, anchors, shortcuts), strict=True):
         wording = wordings[mention]
         if isinstance(source, Mention) and wording.kind == Kind.NAME and wording.name.usable:
             # Colonel Forster and Mrs. Forster may have been linked, but "she" is the one just named.
@@ -80,13 +86,17 @@ def _name_words(document: Document, mention: Mention, wordings: Wordings, person
     return words - english.DROPPED_IN_STRING_MATCH or words
 
 
-def _chain_confidences(mentions: Sequence[Mention], anchors: set[Mention]) -> list[float | None]:
-    """The product of the links back to the last anchor or, before the first anchor, on to that one."""
+def _chain_confidences(mentions: Sequence[Mention], anchors: set[Mention], shortcuts: Shortcuts) -> list[float | None]:
+    """The product of the surest chain of links back to an anchor or, before the first anchor, on to that one."""
     first = next(index for index, mention in enumerate(mentions) if mention in anchors)
     confidences: list[float | None] = [1.0] * len(mentions)
-    for index in range(first + 1, len(mentions)):
-        if mentions[index] not in anchors:
-            confidences[index] = product(confidences[index - 1], mentions[index].confidence)
+    reached = dict.fromkeys(anchors, 1.0)
+    for index, mention in enumerate(mentions[first + 1 :], start=first + 1):
+        if mention not in anchors:
+            confidences[index] = step = product(confidences[index - 1], mention.confidence)
+            if step is not None:
+                direct = (reached.get(other, 0.0) * chance for other, chance in shortcuts.get(mention, ()))
+                confidences[index] = reached[mention] = max([step, *direct])
     for index in reversed(range(first)):
         confidences[index] = product(confidences[index + 1], mentions[index + 1].confidence)
     return confidences

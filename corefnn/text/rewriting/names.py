@@ -8,7 +8,7 @@ from corefnn.document import Document, Group, Mention, Span
 from corefnn.text import english
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import speaker_at, unmarked
-from corefnn.text.rewriting.chains import Naming, namings, product
+from corefnn.text.rewriting.chains import Naming, Shortcuts, namings, product
 from corefnn.text.rewriting.naming import Wordings, name_span
 from corefnn.text.rewriting.speech import Speech
 from corefnn.text.wording import AsName
@@ -31,7 +31,9 @@ class Name(NamedTuple):
 class Names:
     """The names of one document's mentions."""
 
-    def __init__(self, document: Document, wordings: Wordings, speech: Speech, *, name_speakers: bool) -> None:
+    def __init__(
+        self, document: Document, wordings: Wordings, shortcuts: Shortcuts, speech: Speech, *, name_speakers: bool
+    ) -> None:
         """With ``name_speakers``, "my drill" is "Mirela's drill" even in Mirela's own words."""
         self._document, self._wordings, self._speech, self._name_speakers = document, wordings, speech, name_speakers
         self._tokens = document.tokens or ()
@@ -43,7 +45,9 @@ class Names:
         lone = {span for group in groups.values() for span in ((group.start, group.end), *group.members)}
         chains += [(m,) for span in lone if (m := self._mentions.get(span)) and m not in in_entities]
         self.namings: dict[Mention, Naming] = {
-            mention: naming for chain in chains for mention, naming in namings(document, chain, wordings, groups)
+            mention: naming
+            for chain in chains
+            for mention, naming in namings(document, chain, wordings, groups, shortcuts)
         }
 
     def of(self, mention: Mention) -> Name | None:

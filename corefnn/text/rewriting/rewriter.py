@@ -7,6 +7,7 @@ from corefnn.document import Document, Mention
 from corefnn.errors import CorefnnError
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import is_plain
+from corefnn.text.rewriting.chains import Shortcuts
 from corefnn.text.rewriting.edits import Edit
 from corefnn.text.rewriting.names import Name, Names
 from corefnn.text.rewriting.naming import Wordings, name_span
@@ -24,14 +25,21 @@ class Rewriter:
     """The edits that one resolved document allows under one choice of options."""
 
     def __init__(
-        self, document: Document, wordings: Wordings, *, all_mentions: bool, min_confidence: float, careful: bool
+        self,
+        document: Document,
+        wordings: Wordings,
+        shortcuts: Shortcuts,
+        *,
+        all_mentions: bool,
+        min_confidence: float,
+        careful: bool,
     ) -> None:
         if isinstance(min_confidence, str | None) or not 0 <= min_confidence < _TOO_CONFIDENT:
             raise CorefnnError(f"min_confidence is {min_confidence!r}: give a probability from 0 to 1, such as 0.8")
         self.document, self.wordings, self._all_mentions, self._careful = document, wordings, all_mentions, careful
         self._least = max(min_confidence, CAREFUL_CONFIDENCE) if careful else min_confidence
         self._tokens, self._speech = document.tokens or (), Speech(document)
-        self._names = Names(document, wordings, self._speech, name_speakers=all_mentions)
+        self._names = Names(document, wordings, shortcuts, self._speech, name_speakers=all_mentions)
         entities = enumerate(document.entities or ())
         self._entity_of = {mention: number for number, entity in entities for mention in entity.mentions}
 

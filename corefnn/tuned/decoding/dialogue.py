@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefnn.document import Span
+from corefnn.text.quotations import find_nested
 from corefnn.tuned.decoding.entity import Growing
 from corefnn.tuned.decoding.joining import Choice, Joining
 from corefnn.tuned.decoding.profiles import Profile
@@ -21,6 +22,8 @@ _OWN_I = 0.25
 """The weight of whatever the network linked a quotation's "I" to, beside its choice of speaker."""
 _TAGGED = 300
 """The same for whoever a "she said" names."""
+_REPORTED = 0.8
+"""A guess at how often the tag of a quotation inside another is read rightly: no corpus marks them."""
 _ENDS_SPEECH = frozenset(",.?!;:—…-")
 
 
@@ -47,14 +50,33 @@ class Dialogue:
         ]
         speeches = []
         for span, line, (speaker, confidence, addressee) in zip(spans, lines, attribute(lines), strict=True):
-            for mention in self._inside(span):
+            nested = self._nested(span)
+            for mention in self._own(span, nested):
                 profile, entity = self.profiles[mention], self.joining.entity_of[mention]
                 if profile.is_speaker:
                     self._move(mention, speaker, confidence)
                 elif profile.is_addressee and (line.called or entity is speaker or self._is_vague(entity)):
                     self._move(mention, addressee, confidence)
-            speeches.append(Speech(span, speaker, confidence))
+            speeches += [Speech(span, speaker, confidence), *(self._reported(inner, span) for inner in nested)]
         return speeches
+
+    def _nested(self, span: Span) -> list[Span]:
+        inner = find_nested(self.passage.words, self.passage.spaced, span)
+        return [own for own in inner if self._is_speech(own, 0)]
+
+    def _own(self, span: Span, nested: Sequence[Span]) -> list[int]:
+        """A quotation's mentions, less those in the speech that it reports."""
+        reported = {mention for inner in nested for mention in self._inside(inner)}
+        return [mention for mention in self._inside(span) if mention not in reported]
+
+    def _reported(self, span: Span, outer: Span) -> Speech:
+        """Speech inside speech has a speaker only if a tag names one: the network scores the outermost alone."""
+        tagged = self.tags.speaker(span, outer)
+        speaker = None if tagged is None else self.joining.entity_of[tagged]
+        for mention in self._inside(span):
+            if self.profiles[mention].is_speaker:
+                self._move(mention, speaker, _REPORTED)
+        return Speech(span, speaker, _REPORTED)
 
     def _is_speech(self, span: Span, logit: float) -> bool:
         """A title or a scare quote is a bare phrase: it starts no sentence, and ends with no mark of its own."""
@@ -95,7 +117,9 @@ class Dialogue:
             if score > -8 and not self.profiles[mention].is_addressee:
                 odds[entity_of[mention]] += math.exp(min(score, 30))
         total = sum(odds.values())
-        selves = [entity_of[mention] for mention in self._inside(span) if self.profiles[mention].is_speaker]
+        selves = [
+            entity_of[mention] for mention in self._own(span, self._nested(span)) if self.profiles[mention].is_speaker
+        ]
         if selves and not self._is_vague(selves[0]):
             odds[selves[0]] += _OWN_I * total
         if (tagged := self.tags.speaker(span)) is not None:

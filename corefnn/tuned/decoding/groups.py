@@ -15,26 +15,41 @@ _ASIDES = frozenset({"appos", "compound", "nmod:desc", "vocative"})
 def parties(
     mention: int, profiles: Sequence[Profile], sentences: Sequence[int], entity_of: Sequence[Growing]
 ) -> list[int]:
-    """The latest mention of each of the two or three actors in the sentence so far, or in it and the one before.
+    """The latest mention of each actor that a plural pronoun sums up, or nothing. ``sentences`` has each mention's.
 
-    ``sentences`` has each mention's. Nothing, where the actors are more or fewer, or of different types.
+    "They" takes the two or three of its sentence so far, or of that and the one before. "We" takes "I" and the
+    nearest other person.
     """
-    is_we = profiles[mention].phrase.person == 1
+    recent = _recent_actors(mention, profiles, sentences, entity_of)
+    selves = [actor for actor in recent if profiles[actor].is_speaker]
+    others = [actor for actor in recent if actor not in selves]
+    if profiles[mention].phrase.person == 1:
+        people = [actor for actor in others if _type(profiles[actor]) == "person"]
+        return sorted([selves[0], people[0]]) if selves and people else []
+    others = [actor for actor in others if not profiles[actor].is_addressee]
+    in_sentence = [actor for actor in others if sentences[actor] == sentences[mention]]
+    members = in_sentence if len(in_sentence) > 1 else others
+    is_one_kind = len({_type(profiles[member]) for member in members}) == 1
+    return sorted(members) if 2 <= len(members) <= 3 and is_one_kind else []
+
+
+def _recent_actors(
+    mention: int, profiles: Sequence[Profile], sentences: Sequence[int], entity_of: Sequence[Growing]
+) -> list[int]:
+    """One mention of each, the latest first."""
     latest: dict[Growing, int] = {}
-    types = set()
     for other in range(mention - 1, max(mention - _REACH, -1), -1):
-        apart = sentences[mention] - sentences[other]
-        if apart > 1 or (apart == 1 and len(latest) > 1 and sentences[other + 1] != sentences[other]):
+        if sentences[mention] - sentences[other] > 1:
             break
-        profile = profiles[other]
-        type = "person" if profile.pronouns in ("he", "she") or profile.is_speaker else profile.type
+        profile, entity = profiles[other], entity_of[other]
         is_aside = profile.relation in _ASIDES or profile.phrase.predicative
-        if type in _ACTORS and profile.number == Number.SINGULAR and not is_aside and (is_we or not profile.is_speaker):
-            latest.setdefault(entity_of[other], other)
-            types.add(type)
-    members = sorted(latest.values())
-    # "Someone" and "a person" are more often one unknown than two.
-    if not all(profiles[member].phrase.kind != Kind.NOMINAL or entity_of[member].goes_by for member in members):
-        return []
-    has_speaker = any(profiles[member].is_speaker for member in members)
-    return members if 2 <= len(members) <= 3 and len(types) == 1 and has_speaker == is_we else []
+        holds_it = profile.phrase.end > profiles[mention].phrase.start
+        # "Someone" and "a person" are more often one unknown than two.
+        is_known = profile.phrase.kind != Kind.NOMINAL or entity.goes_by or profile.is_definite
+        if _type(profile) in _ACTORS and profile.number == Number.SINGULAR and is_known and not (is_aside or holds_it):
+            latest.setdefault(entity, other)
+    return list(latest.values())
+
+
+def _type(profile: Profile) -> str:
+    return "person" if profile.pronouns in ("he", "she") or profile.is_speaker else profile.type

@@ -26,6 +26,7 @@ _DOUBT = 1.5
 _ECHO = 0.3
 """The weight of a link to a pronoun, which mostly repeats the evidence of its own antecedent."""
 _RECENT, _MISFIT = 4, 0.4
+_SELF_OWNED = 0.02
 
 
 class Choice(NamedTuple):
@@ -48,14 +49,15 @@ class Joining:
         self.entity_of: list[Growing] = []
         self.choices: list[Choice] = []
         self._joiners: Sequence[Joiner] = ()
+        self._counts: list[int] = []  # of each mention's options that are worth weighing
         self._homes: dict[Hashable, int] = {}  # a mention of each character and each speaker
         self._last_named: dict[str, tuple[int, Name]] = {}  # by each word of a person's name
 
     def run(self, joiners: Sequence[Joiner]) -> None:
         self._joiners = joiners
-        counts = (self.options.scores > _NEGLIGIBLE).sum(1).tolist()
-        for joiner, count in zip(joiners, counts, strict=True):
-            self._join(joiner, self._odds(joiner, count) if count or joiner.profile.name else {})
+        self._counts = (self.options.scores > _NEGLIGIBLE).sum(1).tolist()
+        for joiner in joiners:
+            self._join(joiner, self._apart_from_owner(joiner, self._odds(joiner)))
             if joiner.profile.name:
                 self._last_named |= dict.fromkeys(joiner.profile.name.words, (joiner.mention, joiner.profile.name))
 
@@ -83,13 +85,16 @@ class Joining:
         first = joiner.mention if key is None else self._homes.setdefault(key, joiner.mention)
         return None if first == joiner.mention else self.entity_of[first]
 
-    def _odds(self, joiner: Joiner, count: int) -> dict[Growing, float]:
-        """Each entity's, against 1 for "new entity", from the mention's ``count`` best options."""
+    def _odds(self, joiner: Joiner) -> dict[Growing, float]:
+        """Each entity's so far, against 1 for "new entity"."""
+        count = self._counts[joiner.mention]
+        if not (count or joiner.profile.name):
+            return {}
         scores = dict(zip(*(column[joiner.mention, :count].tolist() for column in self.options), strict=True))
         odds: dict[Growing, float] = defaultdict(float)
         for mention, score in scores.items():
             other = self._joiners[mention]
-            if joiner.is_guest or not other.is_guest:
+            if mention < len(self.entity_of) and (joiner.is_guest or not other.is_guest):
                 entity = self.entity_of[mention]
                 is_echo = other.profile.is_pronoun and other.profile.phrase.person == 3 and len(entity.members) > 1
                 doubt = 0 if joiner.profile.is_pronoun else self._doubts[mention]
@@ -99,6 +104,25 @@ class Joining:
         for namesake in self._far_namesakes(joiner):
             odds.setdefault(namesake, math.exp(_FAR_NAMESAKE - namesake.objection(joiner)))
         return odds
+
+    def _apart_from_owner(self, joiner: Joiner, odds: dict[Growing, float]) -> dict[Growing, float]:
+        """Whoever "her" is, "her sister" is someone else. The phrase comes first, and so must look ahead."""
+        if not odds:
+            return odds
+        if self._owns(joiner.mention, joiner.mention - 1):
+            owned = self.entity_of[joiner.mention - 1]
+            return {entity: own * (_SELF_OWNED if entity is owned else 1) for entity, own in odds.items()}
+        if self._owns(joiner.mention + 1, joiner.mention):
+            owners = self._odds(self._joiners[joiner.mention + 1])
+            total = 1 + sum(owners.values())
+            return {entity: own * (1 - owners.get(entity, 0) / total) for entity, own in odds.items()}
+        return odds
+
+    def _owns(self, owner: int, owned: int) -> bool:
+        if owned < 0 or owner >= len(self.profiles):
+            return False
+        inner, outer = self.profiles[owner].phrase, self.profiles[owned].phrase
+        return inner.possessive and inner.start == outer.start and inner.end <= outer.head
 
     def _misfit(self, entity: Growing, scores: dict[int, float]) -> float:
         """One good link counts for less if the network rejects the entity's other recent members."""

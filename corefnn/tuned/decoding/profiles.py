@@ -33,6 +33,8 @@ class Profile(NamedTuple):
     declared: bool = False
     name: Name | None = None
     """A person's."""
+    is_definite: bool = False
+    """Whether it starts with "the" or an owner."""
 
     @property
     def is_pronoun(self) -> bool:
@@ -82,9 +84,11 @@ class Profiler:
         form = english.normal_form(word)
         known = english.PRONOUNS.get(form)
         is_acronym = len(word) > 1 and word.isupper() and tag not in penn.PRONOUNS
+        is_verb = form == "'s" and self.words[head - 1].lower() != "let"
         if (
             not (known or form in PRONOUN_SETS)
             or is_acronym
+            or is_verb
             or (end - start > 1 and not self._is_emphasized(head, end))
         ):
             return None
@@ -141,7 +145,9 @@ class Profiler:
             predicative=relation == "appos" or "cop" in self.relations[max(start - 2, 0) : start],
             demonym=self.tags[start] == "JJ" and self.words[start].endswith(("an", "ese", "ish", "ch", "i")),
         )
-        return Profile(phrase, type, number, relation, _BY_GENDER.get(gender, ""), bool(traits and gender), name)
+        is_definite = self.words[start].lower() == "the" or self.tags[start] == "PRP$"
+        pronouns = _BY_GENDER.get(gender, "")
+        return Profile(phrase, type, number, relation, pronouns, bool(traits and gender), name, is_definite)
 
     def _name_around(self, start: int, end: int, head: int) -> tuple[int, int]:
         """The run of a name's words that holds the head."""

@@ -65,6 +65,8 @@ class Analysis:
     quotations: tuple[Quotation, ...] | None = None
     """Here a ``speaker`` is the index of one of that entity's `mentions`. None if the engine doesn't look for them."""
     groups: tuple[Group, ...] | None = None
+    language: str | None = None
+    """The code of the language that the engine read it as, unless that is English."""
 
 
 @runtime_checkable

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard
 
 from corefnn import checkpoint
 from corefnn.document import Document
-from corefnn.engine import Engine, Request, find_loader
+from corefnn.engine import Analysis, Engine, Request, find_loader
 from corefnn.errors import CorefnnError
 from corefnn.formats import from_record, with_text_format
-from corefnn.result import Result, assemble, warning_of_language
+from corefnn.result import Foreign, Result, assemble, warning_of_language
 from corefnn.support.batching import document_batches
 from corefnn.text.languages import foreign_language
 from corefnn.text.names import declare
@@ -127,14 +127,15 @@ class Resolver:
         readings = [(_reading(document, given), text) for document, text in batch]
         analyses = self._engine.resolve([self._request(reading, text, given, singletons) for reading, text in readings])
         return [
-            assemble(
-                document, reading.restore(analysis), singletons=singletons, foreign_language=self._language(reading)
-            )
+            self._result(document, reading, analysis, singletons)
             for (document, _), (reading, _), analysis in zip(batch, readings, analyses, strict=True)
         ]
 
-    def _language(self, reading: Reading) -> str | None:
-        return foreign_language(reading.document.text) if self._check_language else None
+    def _result(self, document: Document, reading: Reading, analysis: Analysis, singletons: bool) -> Result:
+        foreign = None
+        if self._check_language and (language := analysis.language or foreign_language(reading.document.text)):
+            foreign = Foreign(language, is_known=analysis.language is not None)
+        return assemble(document, reading.restore(analysis), singletons=singletons, foreign=foreign)
 
     def _request(self, reading: Reading, text: Input, given: bool, singletons: bool) -> Request:
         doc = text if _is_doc(text) and reading.is_original else None

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from corefnn.document import Document, Entity, Mention, Quotation, Span
 from corefnn.engine import Analysis, Linked
@@ -18,12 +18,20 @@ from corefnn.text.rewriting.chains import Shortcuts
 from corefnn.text.wording import Wording
 
 
+class Foreign(NamedTuple):
+    """A document's language, where that isn't English."""
+
+    language: str
+    is_known: bool
+    """Whether the checkpoint reads it."""
+
+
 @dataclass(frozen=True, repr=False)
 class Result:
     document: Document
     """The input, with its tokens and the entities found; `corefnn.formats.write` takes it."""
     _wordings: Mapping[Mention, Wording] = field(compare=False)
-    _foreign_language: str | None = field(default=None, compare=False)
+    _foreign: Foreign | None = field(default=None, compare=False)
     _shortcuts: Shortcuts = field(default_factory=dict, compare=False)
 
     @property
@@ -76,7 +84,13 @@ class Result:
 
     def _rewriter(self, all_mentions: bool, min_confidence: float, careful: bool) -> Rewriter:
         # English grammar would make nonsense of another language.
-        document = replace(self.document, entities=(), groups=None) if self._foreign_language else self.document
+        if self._foreign and self._foreign.is_known:
+            raise CorefnnError(
+                f"{self.document.place} looks like the language {self._foreign.language!r}, and only English can be "
+                "rewritten or chunked: use its entities instead. If it is English, pass --no-language-check or "
+                "check_language=False"
+            )
+        document = replace(self.document, entities=(), groups=None) if self._foreign else self.document
         return Rewriter(
             document,
             self._wordings,
@@ -104,10 +118,10 @@ def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
     """The same results, with one warning at the first that isn't in English."""
     has_warned = False
     for result in results:
-        if result._foreign_language and not has_warned:
+        if result._foreign and not (result._foreign.is_known or has_warned):
             has_warned = True
             warnings.warn(
-                f"{result.document.place} looks like the language {result._foreign_language!r}, but the checkpoint "
+                f"{result.document.place} looks like the language {result._foreign.language!r}, but the checkpoint "
                 "knows only English: such documents get unreliable entities, and aren't rewritten. If it is English, "
                 "pass --no-language-check or check_language=False",
                 CorefnnWarning,
@@ -116,9 +130,7 @@ def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
         yield result
 
 
-def assemble(
-    document: Document, analysis: Analysis, *, singletons: bool, foreign_language: str | None = None
-) -> Result:
+def assemble(document: Document, analysis: Analysis, *, singletons: bool, foreign: Foreign | None = None) -> Result:
     """Follow the links to group the mentions into entities, and name each entity."""
     wordings = {linked.mention: linked.wording for linked in analysis.mentions}
     tokenized = replace(document, tokens=analysis.tokens, sentences=analysis.sentences)
@@ -142,7 +154,7 @@ def assemble(
     return Result(
         resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1),
         wordings,
-        foreign_language,
+        foreign,
         {
             linked.mention: [(analysis.mentions[other].mention, chance) for other, chance in linked.shortcuts]
             for linked in analysis.mentions

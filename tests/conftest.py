@@ -103,3 +103,13 @@ def tiny_encoder(tmp_path_factory):
     transformers.set_seed(0)
     transformers.BertModel(transformers.BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def udapi_read():
+    def read(text):
+        document = pytest.importorskip("udapi").Document()
+        document.from_conllu_string(text)
+        return document
+
+    return read

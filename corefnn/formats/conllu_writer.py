@@ -81,6 +81,7 @@ def _with_entities(
 ) -> list[str]:
     """The lines with the document's entities, and without anything that spoke of the old ones."""
     lines = [line for line in lines if comment(line)[0] not in ("global.entity", "meta::saliententities")]
+    lines = list(_with_zeros(lines, document))
     nodes, sentence, position, tokens = [], 1, 0, iter(document.tokens or ())
     for index, line in enumerate(lines):
         sentence += not line
@@ -97,6 +98,21 @@ def _with_entities(
             misc.insert(sum(item < "Entity" for item in misc), f"Entity={values[node.line]}")
         lines[node.line] = "\t".join([*node.cells[:9], "|".join(misc) or "_"])
     return lines
+
+
+def _with_zeros(lines: list[str], document: Document) -> Iterator[str]:
+    """With an empty node for each dropped subject that has none. It depends on the next word, where we put them."""
+    mentions = (mention for entity in document.entities or () for mention in entity.mentions)
+    missing = {name for mention in mentions if mention.start == mention.end for name in mention.empty_nodes}
+    sentence = 1
+    for line in lines:
+        sentence += not line
+        number = line.partition("\t")[0].partition("-")[0]
+        missing.discard(f"{sentence}:{number}")
+        if number.isdecimal() and (name := f"{sentence}:{int(number) - 1}.1") in missing:
+            missing.remove(name)
+            yield f"{int(number) - 1}.1\t_\t_\tPRON\t_\t_\t_\t_\t{number}:nsubj\t_"
+        yield line
 
 
 def _new_lines(document: Document, name: str, losses: Losses) -> Iterator[str]:

@@ -61,6 +61,8 @@ def align(key: Scorable, response: Scorable) -> Document:
     same, are aligned token by token with a warning: the official scorers go by position alone.
     """
     key, response = document_of(key), document_of(response)
+    if "zeros" in getattr(key.source, "record", ()):  # it lists its dropped subjects apart from its entities
+        response = _without_zeros(response)
     if response.text == key.text and response.tokens == key.tokens:
         return response
     is_blank = not response.entities and not response.text.strip()
@@ -85,6 +87,14 @@ def align(key: Scorable, response: Scorable) -> Document:
         and tuple(replace(each, mentions=tuple(map(moved, each.mentions))) for each in response.entities),
         source=None,
     )
+
+
+def _without_zeros(document: Document) -> Document:
+    overt = (
+        replace(entity, mentions=tuple(mention for mention in entity.mentions if mention.start < mention.end))
+        for entity in document.entities or ()
+    )
+    return replace(document, entities=document.entities and tuple(entity for entity in overt if entity.mentions))
 
 
 def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:

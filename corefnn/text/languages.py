@@ -11,53 +11,29 @@ _SAMPLES, _SAMPLE_CHARACTERS = 4, 500
 _FEWEST_LETTERS = 25
 _SURE, _UNLIKELY = 0.3, 0.01
 # Common in English, and no word of its neighbours: "a", "in", "he", "was" and "of" all are.
-_ONLY_ENGLISH = frozenset(
-    [
-        "the",
-        "and",
-        "that",
-        "this",
-        "with",
-        "it",
-        "its",
-        "she",
-        "his",
-        "they",
-        "them",
-        "their",
-        "you",
-        "your",
-        "have",
-        "were",
-        "are",
-        "been",
-        "from",
-        "by",
-        "which",
-        "who",
-        "what",
-        "when",
-        "would",
-        "not",
-        "there",
-        "said",
-    ]
+_ONLY_ENGLISH = re.compile(
+    "the|and|that|this|with|its?|she|his|they|them|their|your?|have|were|are|been|from|by|which|who|what|when|would|not|"
+    "there|said",
+    re.IGNORECASE,
 )
 _WORD = re.compile(r"(?<![\w./\\<#$@-])[^\W\d_]+(?![\w/(=]|\.\w)")
 """A run of letters that isn't part of an address or of code."""
 
 
-def foreign_language(text: str) -> str | None:
-    """The code of the language that a text is plainly in, unless that is English. About ten words are needed."""
+def foreign_language(text: str, *, however_short: bool = False) -> str | None:
+    """The code of the language that a text is plainly in, unless that is English.
+
+    About ten words are needed, unless it is asked to judge ``however_short`` a text.
+    """
     step = max(len(text) // _SAMPLES, _SAMPLE_CHARACTERS)
     sample = " ".join(text[start : start + _SAMPLE_CHARACTERS] for start in range(0, len(text), step))
     words = _WORD.findall(sample)
     # Most English is settled here, which spares loading the identifier.
-    if 15 * sum(word.lower() in _ONLY_ENGLISH for word in words) >= len(words):
+    if 15 * sum(bool(_ONLY_ENGLISH.fullmatch(word)) for word in words) >= len(words):
         return None
     # Names say nothing of the language around them.
     plain = " ".join(word for word in words if not word.istitle())
-    if len(plain.encode()) < _FEWEST_LETTERS:
+    if len(plain.encode()) < (1 if however_short else _FEWEST_LETTERS):
         return None
     ranked = _identifier().rank(plain.lower())
     language, probability = ranked[0]

@@ -37,7 +37,9 @@ def analysis(
     def linked(index: int) -> Linked:
         phrase, is_first = decoded.profiles[index].phrase, previous[index] == index
         confidence = None if is_first else round(confidences[index], 3)
-        if given is None:
+        if reading.is_zero(phrase.start, phrase.end):
+            mention = _zero(tokens, reading.sentences, phrase.start, confidence)
+        elif given is None:
             start, end = characters(phrase.start, phrase.end)
             mention = Mention(
                 start, end, document.text[start:end], phrase.start, phrase.end, tokens[heads[index]], confidence
@@ -60,6 +62,13 @@ def analysis(
     groups = (Group(*span_of(mention), tuple(map(span_of, members))) for mention, members in decoded.groups.items())
     sentences = np.flatnonzero(np.diff(reading.sentences, prepend=-1)).tolist()
     return Analysis(tokens, tuple(sentences), tuple(map(linked, kept)), tuple(quotations), tuple(groups))
+
+
+def _zero(tokens: Sequence[Span], sentences: np.ndarray, verb: int, confidence: float | None) -> Mention:
+    """A dropped subject, as CoNLL-U's empty node just before its verb."""
+    place, sentence = tokens[verb - 1][1] if verb else 0, sentences[verb]
+    node = f"{sentence + 1}:{verb - np.searchsorted(sentences, sentence)}.1"
+    return Mention(place, place, "", verb, verb, (place, place), confidence, empty_nodes=(node,))
 
 
 def _kept(scored: Scored, decoded: Decoded, singletons: bool) -> list[int]:

@@ -36,6 +36,10 @@ class Design(BaseModel):
     encoder: EncoderDesign = EncoderDesign()
     schemes: Annotated[list[str], Field(min_length=1)] = ["ontonotes"]
     """The annotation rules that it can follow; the first is the default."""
+    multilingual: bool = False
+    """Whether it reads any language that its encoder knows, rather than English alone."""
+    zeros: list[str] = []
+    """The schemes in which a verb's dropped subject is a mention."""
     width: PositiveInt = 384
     """Of a word's vector, and of a mention's."""
     widest_mention: PositiveInt = 40

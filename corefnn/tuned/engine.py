@@ -1,6 +1,7 @@
 """The tuned engine as the resolver sees it: words, the network's scores, decoding, and confidences."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,13 +9,16 @@ import numpy as np
 
 from corefnn.document import Document, Mention
 from corefnn.engine import Analysis, Request, own_mentions
+from corefnn.text.languages import foreign_language
 from corefnn.tuned import confidence
 from corefnn.tuned.assembly import analysis
 from corefnn.tuned.decoding.decode import Decoded, decode
+from corefnn.tuned.design import Design
 from corefnn.tuned.passage import passage_of, with_tokens
 from corefnn.tuned.runtime import Runtime
 from corefnn.tuned.scoring import Scored, score
 from corefnn.tuned.storage import Stored
+from corefnn.tuned.subwords import Vocabulary
 
 if TYPE_CHECKING:
     from corefnn.explanation import Explanation
@@ -43,6 +47,15 @@ def _runtime(stored: Stored, device: Any) -> Runtime:
     return TorchRuntime(saving.load(stored).to(device))
 
 
+def tokenized(
+    document: Document, design: Design, vocabulary: Vocabulary, doc: Any = None
+) -> tuple[Document, str | None]:
+    """The document with its words, and its language if the design reads it as another than English."""
+    if design.multilingual and (language := foreign_language(document.text, however_short=True)):
+        return with_tokens(document, doc, vocabulary.tokenize), language
+    return with_tokens(document, doc), None
+
+
 class Worked(NamedTuple):
     """One document, from its words to its entities."""
 
@@ -51,6 +64,7 @@ class Worked(NamedTuple):
     given: list[Mention] | None
     scored: Scored
     decoded: Decoded
+    language: str | None
 
 
 class TunedEngine:
@@ -75,18 +89,20 @@ class TunedEngine:
 
     def work(self, request: Request) -> Worked | None:
         """None for a text with no words."""
-        document = with_tokens(request.document, request.doc)
+        document, language = tokenized(request.document, self.runtime.design, self.runtime.vocabulary, request.doc)
         if not document.tokens:
             return None
         given, spans = own_mentions(document) if request.given else (None, None)
         passage = passage_of(document, own_spacing=request.document.tokens is None)
         scheme = request.scheme or self.schemes[0]
         scored = score(self.runtime, passage, scheme, spans)
-        return Worked(document, scheme, given, scored, decode(scored, request.declared, self.runtime.design.link_bias))
+        decoded = decode(scored, request.declared, self.runtime.design.link_bias, language)
+        return Worked(document, scheme, given, scored, decoded, language)
 
     def analyse(self, worked: Worked | None, *, singletons: bool) -> Analysis:
         if worked is None:
             return Analysis((), (), (), (), ())
-        document, scheme, given, scored, decoded = worked
+        document, scheme, given, scored, decoded, language = worked
         confidences = confidence.confidences(scored, decoded, self.calibration[scheme]).tolist()
-        return analysis(document, scored, decoded, confidences, singletons=singletons, given=given)
+        found = analysis(document, scored, decoded, confidences, singletons=singletons, given=given)
+        return replace(found, language=language)

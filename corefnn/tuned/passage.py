@@ -1,6 +1,7 @@
 """A document as the tuned engine reads it: words, and what their layout and speakers say."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -12,6 +13,7 @@ from corefnn.text import english
 from corefnn.text.english.tokenizer import tokenize
 from corefnn.text.paragraphs import paragraph_starts
 from corefnn.text.quotations import find_quotations
+from corefnn.text.scripts import are_joined
 
 _SPELLINGS = english.TREEBANK_ESCAPES | {"``": "“", "''": "”"}
 
@@ -40,7 +42,7 @@ class Passage:
         return Passage(self.words[own], self.spaced[own], self.breaks[own], self.speakers[own], starts, inside)
 
 
-def with_tokens(document: Document, doc: Any = None) -> Document:
+def with_tokens(document: Document, doc: Any = None, tokenize: Callable[[str], list[Span]] = tokenize) -> Document:
     """Raw text gets our words, or those of the user's spaCy ``doc``, cut at the edges of turns and given mentions."""
     if document.tokens is not None:
         return document
@@ -105,6 +107,7 @@ def _natural_spacing(words: list[str], sentences: set[int]) -> list[bool]:
             spaced[position + is_open[word]] = False
         elif word in english.NO_SPACE_AFTER:
             spaced[position + 1] = False
-        if word not in is_open and word.lower().replace("’", "'") in english.NO_SPACE_BEFORE:
+        is_clitic = word not in is_open and word.lower().replace("’", "'") in english.NO_SPACE_BEFORE
+        if is_clitic or (position and are_joined(words[position - 1], word)):
             spaced[position] = False
     return spaced[:-1]

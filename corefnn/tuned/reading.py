@@ -8,6 +8,7 @@ import numpy as np
 
 from corefnn.document import Span
 from corefnn.text import english
+from corefnn.text.scripts import WIDE_STOPS
 from corefnn.tuned.features import capitals, word_kinds
 from corefnn.tuned.labels import TYPES
 from corefnn.tuned.passage import Passage
@@ -30,16 +31,23 @@ class Reading:
     vectors: np.ndarray  # [M, width], in 16 bits
     types: np.ndarray  # [M, len(TYPES)], probabilities
     marks: np.ndarray  # [Q, 2 * width], the vectors of each quotation's first and last word
+    zeros: frozenset[int] = frozenset()
+    """The verbs whose subjects are dropped. The span of one such word stands for its subject."""
+
+    def is_zero(self, start: int, end: int) -> bool:
+        return end - start == 1 and start in self.zeros
 
 
 def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: Sequence[Span] | None = None) -> Reading:
     """``least`` is the log odds that a span needs to be a mention. The ``given`` ones must be in text order."""
     own = None if given is None else np.array(given, np.int64).reshape(-1, 2)
     edges = (np.array(passage.quotations, np.int64).reshape(-1, 2) - (0, 1)).ravel()
-    parts = []
+    parts, zeros = [], set[int]()
     for start, end in _stretches(passage):
         part = passage.part(start, end)
-        words, tags, relations, sentence_starts = _words(runtime, part)
+        words, tags, relations, sentence_starts, *dropped = _words(runtime, part)
+        if given is None and runtime.design.schemes[scheme] in runtime.design.zeros:
+            zeros.update((np.flatnonzero(dropped[0] > 0) + start).tolist())
         inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
         finder = _Finder(runtime, part, words, np.array([scheme]))
         spans, vectors, types = finder.find(least, relations.argmax(1)) if inside is None else finder.take(inside)
@@ -51,7 +59,9 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
     tags, relations, found_starts, *columns, vectors, types, marks = map(np.concatenate, zip(*parts, strict=True))
     spans = Spans(*columns)
     sentences = _sentences(passage, found_starts, spans)
-    return Reading(tags, relations, sentences, spans, vectors, types, marks.reshape(-1, 2 * marks.shape[1]))
+    return Reading(
+        tags, relations, sentences, spans, vectors, types, marks.reshape(-1, 2 * marks.shape[1]), frozenset(zeros)
+    )
 
 
 def _stretches(passage: Passage) -> Iterator[Span]:
@@ -128,6 +138,7 @@ def _sentences(passage: Passage, found_starts: np.ndarray, spans: Spans) -> np.n
     entering = np.bincount(spans.start + 1, minlength=len(passage) + 1) - np.bincount(
         spans.end, minlength=len(passage) + 1
     )
-    starts = (found_starts & passage.spaced & (entering.cumsum()[:-1] == 0)) | passage.breaks
+    is_apart = np.array(passage.spaced) | [False, *(word in WIDE_STOPS for word in passage.words[:-1])]
+    starts = (found_starts & is_apart & (entering.cumsum()[:-1] == 0)) | passage.breaks
     starts[0] = False
     return starts.cumsum()

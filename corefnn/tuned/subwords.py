@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
+from corefnn.document import Span
 from corefnn.errors import CorefnnError
 from corefnn.support import batching
+from corefnn.text import scripts
 from corefnn.tuned.passage import Passage
 
 SHAPES = 6
@@ -79,6 +81,13 @@ class Vocabulary:
         first = np.searchsorted(offsets[:, 1], starts, side="right").clip(max=len(offsets) - 1)
         last = np.maximum(np.searchsorted(offsets[:, 0], ends) - 1, first)
         return encoding.ids or [self._separator], first, last
+
+    def tokenize(self, text: str) -> list[Span]:
+        """The words of any language. Where its script has no spaces, the subwords serve as words."""
+        return scripts.tokenize(text, self._ends)
+
+    def _ends(self, run: str) -> list[int]:
+        return [end for _, end in self._tokenizer.encode(run, add_special_tokens=False).offsets]
 
     def windows(self, subwords: Subwords, size: int, overlap: int) -> list[Window]:
         """Equally long, so that they stack with no padding. Their kept parts add up to the subwords."""

@@ -31,7 +31,8 @@ class TorchRuntime:
     def run(self, stage: str, *inputs: np.ndarray) -> list[np.ndarray]:
         with torch.autocast(self.device.type, enabled=False):
             outputs = self.network.get_submodule(stage)(*map(self._tensor, inputs))
-        return [output.cpu().numpy() for output in (outputs if isinstance(outputs, tuple) else [outputs])]
+        listed = outputs if isinstance(outputs, tuple) else [outputs]
+        return [output.cpu().numpy() for output in listed if output is not None]
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self.device)

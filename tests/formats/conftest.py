@@ -14,13 +14,3 @@ def load(tmp_path_factory):
         return list(formats.read(path, **options))
 
     return load
-
-
-@pytest.fixture(scope="session")
-def udapi_read():
-    def read(text):
-        document = pytest.importorskip("udapi").Document()
-        document.from_conllu_string(text)
-        return document
-
-    return read

@@ -9,10 +9,15 @@ import pytest
 import torch
 
 from corefnn import Document
+from corefnn.text import english
+from corefnn.text.grammar import Gender
+from corefnn.trainers.tuned.frozen import Int8Linear
+from corefnn.trainers.tuned.variation import with_other_genders
 from corefnn.tuned import features, int8
 from corefnn.tuned.decoding import turns
 from corefnn.tuned.decoding.turns import Gap, Line
 from corefnn.tuned.design import Design
+from corefnn.tuned.labels import RELATIONS
 from corefnn.tuned.linking import _previous_with_same
 from corefnn.tuned.network.words import SpanScores
 from corefnn.tuned.passage import passage_of, with_tokens
@@ -137,5 +142,21 @@ def test_turn_taking_sums_over_all_sequences(seed):
 def test_lists_are_made_from_their_members(text, conjuncts, expected):
     words = np.array(text.split())
     start = np.flatnonzero(np.isin(words, ["Tom", "Ida", "Bo"]))
-    is_conjunct = np.isin(np.arange(len(words)), conjuncts)
-    assert coordinations(Spans(start, start + 1, start, start), is_conjunct, words == "and", words == ",") == expected
+    relations = np.isin(np.arange(len(words)), conjuncts) * RELATIONS.index("conj")
+    assert coordinations(Spans(start, start + 1, start, start), words.tolist(), relations) == expected
+
+
+def test_an_int8_layer_follows_the_float_one_both_ways():
+    torch.manual_seed(0)
+    linear, smoothing = torch.nn.Linear(24, 16).requires_grad_(False), np.linspace(1, 9, 24, dtype=np.float32)
+    inputs = (torch.randn(2, 5, 24) * torch.from_numpy(smoothing)).requires_grad_()
+    outputs, gradient = [layer(inputs) for layer in (linear, Int8Linear(linear, smoothing))], torch.randn(2, 5, 16)
+    for exact, rounded in (outputs, [torch.autograd.grad(own, inputs, gradient)[0] for own in outputs]):
+        assert 0 < (rounded - exact).norm() < 0.03 * exact.norm()
+
+
+def test_genders_are_swapped_word_for_word():
+    text = "Miss Voss told her brother that Susan had thanked her . HE sold his van"
+    *before, name, _, _, him, _, she, _, her, _ = with_other_genders(text.split(), random.Random(0))
+    assert " ".join([*before, him, she, her]) == "Mr. Voss told his sister that him SHE her"
+    assert english.first_name_gender(name.lower()) == Gender.MALE

@@ -27,7 +27,7 @@ def tag(word):
     return "NNP" if word.istitle() else "VBD" if word == "said" else "NNS" if word == "twins" else "NN"
 
 
-def resolved(marked, links=(), turns=False, names=None, vocatives=(), singletons=False, otherwise=-6.0):
+def resolved(marked, links=(), turns=False, names=None, vocatives=(), singletons=False, otherwise=-6.0, language=None):
     """Brackets mark the mentions, all people. ``links`` gives scores by (mention, antecedent), counting from 0."""
     lines = [line.split(": ") for line in marked.splitlines()] if turns else []
     marked = "\n".join(text for _, text in lines) or marked
@@ -39,11 +39,17 @@ def resolved(marked, links=(), turns=False, names=None, vocatives=(), singletons
     )
     document = with_tokens(formats.from_record(record, "a"))
     passage = passage_of(document, own_spacing=True)
-    found = enumerate(re.finditer(r"\[[^]]*]", marked))
-    start, end = np.array([document.token_span(m.start() - 2 * n, m.end() - 2 * n - 2) for n, m in found]).T
+    opened, edges = [], []
+    for number, bracket in enumerate(re.finditer(r"[\[\]]", marked)):
+        if bracket[0] == "[":
+            opened.append(bracket.start() - number)
+        else:
+            edges.append(document.token_span(opened.pop(), bracket.start() - number))
+    start, end = np.array(sorted(edges, key=lambda span: (span[0], -span[1]))).T
     count, words = len(start), passage.words
 
     relations = np.zeros(len(words), int)
+    relations[[word for word in range(len(words) - 1) if words[word + 1] == "said"]] = RELATIONS.index("nsubj")
     relations[end[list(vocatives)] - 1] = RELATIONS.index("vocative")
     sentences = np.cumsum([0, *(word == "." for word in words[:-1])])
     types = np.eye(len(TYPES))[[TYPES.index("person")] * count]
@@ -55,7 +61,7 @@ def resolved(marked, links=(), turns=False, names=None, vocatives=(), singletons
     antecedents = Options(np.tile(np.arange(count), (count, 1)), scores).ranked()
     nobody = Options(np.zeros((len(passage.quotations), 0), int), np.zeros((len(passage.quotations), 0)))
     scored = Scored(passage, reading, antecedents, np.zeros(len(passage.quotations)), nobody)
-    decoded = decode(scored, declare(names or {}), 0.0)
+    decoded = decode(scored, declare(names or {}), 0.0, language)
     return assemble(
         document, analysis(document, scored, decoded, [0.9] * count, singletons=singletons), singletons=singletons
     )
@@ -120,6 +126,29 @@ def test_a_title_in_quotation_marks_is_not_speech():
     assert resolved('[Ola] read "the long road" twice.').document.quotations == ()
 
 
+def test_speech_inside_speech_has_its_own_speaker():
+    result = resolved("“[Kai] said, ‘[I] am cold,’ so [I] left,” said [Ola].")
+    assert [quotation.speaker_name for quotation in result.document.quotations] == ["Ola", "Kai"]
+    assert groups(result) == [["Kai", "I"], ["I", "Ola"]]
+
+
+def test_a_phrase_is_not_its_own_owner():
+    links = {(2, 0): 1, (2, 1): 2, (3, 1): 5}
+    assert groups(resolved("[Ola] met [Kai]. [[his] friend] sat.", links)) == [["Ola", "his friend"], ["Kai", "his"]]
+
+
+def test_a_doubtful_link_in_mid_chain_does_not_taint_a_direct_one():
+    text = "[Ola] sat. [She] ate. [She] read. [She] left."
+    chained = {(1, 0): 0.5, (2, 1): 6, (3, 2): 6}
+    weak, direct = (resolved(text, links).edits()[-1].confidence for links in (chained, chained | {(3, 0): 6}))
+    assert weak < 0.9 and direct > 0.99
+
+
+def test_we_is_the_speaker_and_the_nearest_other():
+    result = resolved("[Ola] left. [I] called [Kai]. [We] talked.")
+    assert [[result.text[start:end] for start, end in own.members] for own in result.document.groups] == [["I", "Kai"]]
+
+
 def test_a_split_antecedent():
     result = resolved("[Ola] met [Kai]. [They] left.", {(2, 1): 1})
     (group,) = result.document.groups
@@ -138,3 +167,9 @@ def test_recurring_names_become_characters_without_any_link():
         {"Mr. Thornton", "Thornton"},
     ]
     assert {entity.type for entity in result.entities} == {"person"}
+
+
+def test_outside_english_an_inflected_name_links_and_declared_genders_hold():
+    text, links = "[Иван Петров] знал [Сашу]. Брат [Ивана Петрова] и [она] ушли.", {(2, 0): 3, (3, 0): 4, (3, 1): 1}
+    result = resolved(text, links, names={"Иван Петров": "male"}, language="ru")
+    assert groups(result) == [["Иван Петров", "Ивана Петрова"], ["Сашу", "она"]]

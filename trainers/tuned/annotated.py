@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corefnn.trainers.tuned.examples import Annotation, Example
+from corefnn.trainers.tuned.annotation import Annotation
+from corefnn.trainers.tuned.examples import Example
 from corefnn.trainers.tuned.losses import Candidates, Losses, PieceLosses, array, binary, choice
 from corefnn.trainers.tuned.matching import UNKNOWN, Matched, match
 from corefnn.tuned.features import Facts, describe
@@ -35,6 +36,12 @@ class AnnotatedLosses(PieceLosses):
         candidates = self.candidates(annotation.scheme, list(annotation.entities))
         if not annotation.partial:
             yield self.detection(candidates, dict.fromkeys(annotation.entities, 1.0))
+        if annotation.zeros is not None and self.words.zeros is not None:
+            yield {
+                "zeros": binary(
+                    self.words.zeros, self.tensor([word in annotation.zeros for word in range(len(self.passage))])
+                )
+            }
         if not candidates.edges:
             return
         yield self._descriptions(annotation, candidates)

@@ -20,6 +20,7 @@ WEIGHTS = {
     "tags": 0.15,
     "relations": 0.15,
     "sentences": 0.5,
+    "zeros": 0.5,
     "spans": 0.7,
     "mentions": 0.4,
     "heads": 0.4,

@@ -6,7 +6,7 @@ import numpy as np
 
 from corefnn.text import english
 from corefnn.text.grammar import Determiner
-from corefnn.trainers.tuned.examples import Annotation
+from corefnn.trainers.tuned.annotation import Annotation
 from corefnn.tuned.features import Facts, capitals
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.spans import Spans, anchors, select

@@ -14,7 +14,7 @@ from corefnn.trainers.run import Run
 from corefnn.trainers.tuned import frozen
 from corefnn.trainers.tuned.card import facts_of, model_card
 from corefnn.trainers.tuned.config import Config
-from corefnn.trainers.tuned.examples import load_examples
+from corefnn.trainers.tuned.examples import Example, load_examples
 from corefnn.trainers.tuned.loading import Pieces
 from corefnn.trainers.tuned.module import Training
 from corefnn.trainers.tuned.validation import judge, read_keys
@@ -48,24 +48,29 @@ def train(config: Config, *, progress: bool = False) -> engine.TunedEngine | Non
 
 
 def _fit(config: Config, run: Run, start: Stored | None, dev: Sequence[Document]) -> Network:
-    groups = load_examples(config.train, config.data)
+    precision = config.method.precision if config.method.precision != "auto" else _best_precision(run.device)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(config.seed)
+        network = (saving.load(start, config.design) if start else saving.fresh(config.design)).train()
+        groups = _examples(config, network, is_fresh=not start)
+        options = {"precision": precision, "limit_val_batches": None if dev else 0}
+        with frozen.cheapened(network, precision, in_int8=config.method.int8 and run.device.type == "cpu"):
+            run.fit(Training(network, config), Pieces(groups, dev, config), epochs=config.method.epochs, **options)
+    return network.eval()
+
+
+def _examples(config: Config, network: Network, *, is_fresh: bool) -> list[list[Example]]:
+    groups = load_examples(config, network.vocabulary)
     if not any(groups):
         raise CorefnnError("nothing to train on: set --train to an annotated file")
-    if not start and not any(example.syntax or example.taught for group in groups for example in group):
+    if is_fresh and not any(example.syntax or example.taught for group in groups for example in group):
         advice = "fine-tune with --init large, or add a CoNLL-U corpus with trees"
         warnings.warn(
             f"nothing here teaches tags, heads or types, which naming and rewriting need: {advice}",
             CorefnnWarning,
             stacklevel=1,
         )
-    precision = config.method.precision if config.method.precision != "auto" else _best_precision(run.device)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(config.seed)
-        network = (saving.load(start, config.design) if start else saving.fresh(config.design)).train()
-        options = {"precision": precision, "limit_val_batches": None if dev else 0}
-        with frozen.cheapened(network, precision, in_int8=config.method.int8 and run.device.type == "cpu"):
-            run.fit(Training(network, config), Pieces(groups, dev, config), epochs=config.method.epochs, **options)
-    return network.eval()
+    return groups
 
 
 def _best_precision(device: torch.device) -> str:

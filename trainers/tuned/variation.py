@@ -1,6 +1,7 @@
 """Changes a training piece at random, word for word, so that its annotation still holds."""
 
 import random
+import re
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -20,9 +21,9 @@ _COUNTERPARTS = """
 _OTHER_GENDER = {"him": "her", "his": "her", "her": "his", "hers": "his", "ms": "mr", "ms.": "mr."} | {
     word: other for pair in _COUNTERPARTS.split() for word, other in (pair.split(":"), pair.split(":")[::-1])
 }
-_AFTER_AN_OBJECT = frozenset(
-    """a an the this that some to of in on at by for from with into about as and but or if when how what so up down out
-    off over away again""".split()
+_AFTER_AN_OBJECT = re.compile(
+    r"\W+|an?|the|this|that|some|to|of|in|on|at|by|for|from|with|into|about|as|and|but|or|if|when|how|what|so|up|down|"
+    "out|off|over|away|again"
 )
 
 
@@ -33,7 +34,7 @@ def varied(piece: Example, vary: Variation, chance: random.Random) -> Example:
     if chance.random() < vary.no_paragraphs:
         changes = [True, *(a != b for a, b in pairwise(passage.speakers))]
         passage = replace(passage, breaks=changes)
-    if not any(passage.speakers):
+    if piece.is_english and not any(passage.speakers):
         if chance.random() < vary.other_genders:
             passage = replace(passage, words=with_other_genders(passage.words, chance))
         elif chance.random() < vary.other_names:
@@ -65,7 +66,7 @@ def with_other_genders(words: list[str], chance: random.Random) -> list[str]:
 
 def _of_other_gender(word: str, following: str) -> str:
     form = word.lower()
-    if form == "her" and (following.lower() in _AFTER_AN_OBJECT or not following[0].isalnum()):
+    if form == "her" and _AFTER_AN_OBJECT.fullmatch(following.lower()):
         other = "him"
     elif word in ("Miss", "Lady", "Lord", "Sir") and following.istitle():
         return {"Miss": "Mr.", "Lady": "Lord"}.get(word, "Lady")

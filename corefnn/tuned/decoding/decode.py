@@ -8,6 +8,7 @@ from corefnn.text.names import Declared
 from corefnn.tuned.decoding.cast import find_cast
 from corefnn.tuned.decoding.dialogue import Dialogue, Speech
 from corefnn.tuned.decoding.entity import Growing, Joiner
+from corefnn.tuned.decoding.foreign import ForeignProfiler
 from corefnn.tuned.decoding.joining import Choice, Joining
 from corefnn.tuned.decoding.profiles import Profile, Profiler
 from corefnn.tuned.features import quotation_numbers
@@ -29,9 +30,13 @@ class Decoded:
     groups: dict[int, list[int]]
 
 
-def decode(scored: Scored, declared: Declared, link_bias: float) -> Decoded:
+def decode(scored: Scored, declared: Declared, link_bias: float, language: str | None = None) -> Decoded:
+    """``language`` is the code of one that isn't English."""
     passage, reading = scored.passage, scored.reading
-    profiles = Profiler(passage, reading, declared)()
+    profiler = (
+        ForeignProfiler(passage, reading, declared, language) if language else Profiler(passage, reading, declared)
+    )
+    profiles = profiler()
     cast = find_cast(profiles, scored.antecedents)
 
     # Among named speakers, words with no speaker may be anyone's. With none, they are the narrator's.

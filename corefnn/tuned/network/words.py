@@ -17,6 +17,7 @@ class Tagged(NamedTuple):
     tags: Tensor  # [T, len(TAGS)]
     relations: Tensor  # [T, len(RELATIONS)]
     sentence_starts: Tensor  # [T]
+    zeros: Tensor | None = None  # [T]: whether it is a verb whose subject is dropped
 
 
 class Words(nn.Module):
@@ -26,13 +27,14 @@ class Words(nn.Module):
         self.kinds = nn.Parameter(torch.zeros(2 * SHAPES, design.width))
         self.dropout = nn.Dropout(design.dropout)
         self.classify = nn.Linear(design.width, len(TAGS) + len(RELATIONS) + 1)
+        self.zeros = nn.Linear(design.width, 1) if design.zeros else None
 
     def forward(self, edges: Tensor, kinds: Tensor) -> Tagged:
         """From ``[T, 2 * encoder width]`` first and last subwords, and ``[T]`` codes for capitals and quotation."""
         hidden = self.project(self.dropout(edges)) + nn.functional.embedding(kinds, self.kinds)
         vectors = self.dropout(nn.functional.gelu(hidden))
         tags, relations, starts = self.classify(vectors).split([len(TAGS), len(RELATIONS), 1], 1)
-        return Tagged(vectors, tags, relations, starts[:, 0])
+        return Tagged(vectors, tags, relations, starts[:, 0], self.zeros(vectors)[:, 0] if self.zeros else None)
 
 
 class SpanScores(nn.Module):

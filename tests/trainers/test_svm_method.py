@@ -76,6 +76,17 @@ def test_a_clusters_lexical_features_are_sums_or_means(pooling, share, parser):
     assert one_pair and merged.sum_features(words)[0, 0].item() == pytest.approx(share * one_pair)
 
 
+@pytest.mark.parametrize(("pronouns", "words"), [("form", 3), ("lemma", 2)])
+def test_a_pronouns_cases_are_one_word_or_several(pronouns, words, parser):
+    system = untrained(model={"name": "mention-ranking", "features": "lexical", "lexical_pronouns": pronouns})
+    lexical, (batch, _) = (
+        system.model.featurizer.lexical,
+        given_batch(system, [marked_example(parser, "[I] gave [him] [my] hat.")]),
+    )
+    lexical.learn([batch.mentions])
+    assert len(lexical.mention_parts(batch.mentions)[:, 0].unique()) == words
+
+
 def test_the_solvers_bound_holds():
     chance = np.random.default_rng(0)
     signed = sparse.csr_array((chance.normal(0.1, 1, (300, 20)) * (chance.random((300, 20)) < 0.3)).astype(np.float32))

@@ -13,6 +13,7 @@ from corefnn.text.grammar import Kind
 
 NAMES = ("word pair", "word pair with entity labels")
 _UNSEEN, _SAME, _SUBSAME = 101, 102, 103  # above every entity label
+_FIRST_PRONOUN = 200  # and above those
 _ALL_OF_ONE = 2  # the least value of `pairs.shared_words` at which one's words are among the other's
 
 
@@ -22,6 +23,8 @@ class Lexical(nn.Module):
     def __init__(self, buckets: int) -> None:
         super().__init__()
         self.buckets = buckets
+        self.pronoun_lemmas = False
+        """Whether all cases of a pronoun are one word."""
         self.register_buffer("seen", torch.zeros(1, dtype=torch.int32))
         self.register_load_state_dict_pre_hook(Lexical._make_room)
 
@@ -38,7 +41,10 @@ class Lexical(nn.Module):
         string = m.string.int()
         seen = self.seen[torch.searchsorted(self.seen[:-1], string)] == string
         is_name = m.kind == Kind.NAME
-        return torch.stack([torch.where(is_name, m.string, m.head_word) * seen, m.entity_label * is_name], 1)
+        head = (
+            torch.where(m.pronoun > 0, _FIRST_PRONOUN + m.pronoun, m.head_word) if self.pronoun_lemmas else m.head_word
+        )
+        return torch.stack([torch.where(is_name, m.string, head) * seen, m.entity_label * is_name], 1)
 
     def pair_indices(self, k: Tensor, j: Tensor, codes: Tensor) -> tuple[Tensor, Tensor]:  # [M, K, 2] each
         """The features' buckets and whether they are present, from ``[M, 1, 2]`` and ``[M, K, 2]``."""

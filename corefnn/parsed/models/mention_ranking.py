@@ -1,5 +1,7 @@
 """The mention-ranking model (Denis & Baldridge 2008), learning anaphoricity jointly (Rahman & Ng 2009)."""
 
+from typing import Any, Literal
+
 from torch import Tensor
 
 from corefnn.parsed.decoding import links
@@ -11,6 +13,15 @@ from corefnn.support.registry import MODELS
 
 @MODELS.register("mention-ranking")
 class MentionRanking(Supervised):
+    def __init__(self, vectors: int, *, lexical_pronouns: Literal["form", "lemma"] = "form", **settings: Any) -> None:
+        """``lexical_pronouns`` says what a pronoun's word is in the lexical features.
+
+        They know no distance, so with forms "my" always prefers an earlier "my", and never joins the chain of "I".
+        """
+        super().__init__(vectors, **settings)
+        if self.featurizer.lexical:
+            self.featurizer.lexical.pronoun_lemmas = lexical_pronouns == "lemma"
+
     def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         return up_to_closest(target) if objective.antecedent == "closest" else target
 

@@ -46,6 +46,9 @@ def connected(address: str | None, workers: int | None) -> Iterator[Any]:
                 ray.init(address or "local", logging_level="error", log_to_driver=False, **({} if address else local))
             except ConnectionError as error:
                 raise CorefnnError(f"no Ray cluster answers at {address}: start one, or leave out --address") from error
+            except Exception as error:  # Ray gives up on a slow start with a bare Exception
+                cause = str(error).strip().partition("\n")[0]
+                raise CorefnnError(f"Ray didn't start, perhaps because the machine is busy: {cause}") from error
         ray.data.DataContext.get_current().enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         with _cleared_if_we_die(_descendants() - earlier, home):

@@ -6,8 +6,8 @@ from datetime import date
 
 import pytest
 
-from corefnn import formats
-from corefnn.parallel.cluster import room_for_workers
+from corefnn import CorefnnError, formats
+from corefnn.parallel.cluster import connected, room_for_workers
 from corefnn.parallel.job import CorpusJob
 from corefnn.support.files import cache_folder
 
@@ -160,3 +160,12 @@ def test_a_worker_needs_a_cpu_and_its_share_of_a_gpu_on_one_node(nodes, gpus, ro
 @pytest.mark.parametrize("gpus", ["-1", "1.5", "nan", "inf", "all"])
 def test_an_impossible_share_of_a_gpu(gpus, corpus):
     assert "neither a fraction of one GPU nor a whole number" in corpus("in.jsonl", f"--gpus={gpus}")[2]
+
+
+def test_a_start_that_ray_gives_up_on_is_one_line(monkeypatch):
+    def give_up(*_, **__):
+        raise Exception("The node timed out.\nThis could happen because ...")
+
+    monkeypatch.setattr("ray.init", give_up)
+    with pytest.raises(CorefnnError, match=r"Ray didn't start.*: The node timed out\.$"), connected(None, 1):
+        pass

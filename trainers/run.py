@@ -4,6 +4,7 @@ import logging
 import shutil
 import signal
 import warnings
+from pathlib import Path
 from typing import Any
 
 import pytorch_lightning as pl
@@ -26,6 +27,7 @@ class Run:
         self.device = choose_device(config.device)
         self.folder = config.output.resolve().with_name(f"{config.output.resolve().name}.run")
         """Logs and the state to resume from, beside the checkpoint."""
+        self._state: Path | None = None
 
     @property
     def is_first_process(self) -> bool:
@@ -50,7 +52,7 @@ class Run:
         ``data.identity``, if it has one, tells one set of data from another. ``options`` go to the ``Trainer``.
         """
         config = self.config
-        state = self.folder / f"state-{digest(self.identity, getattr(data, 'identity', None))[:12]}"
+        self._state = state = self.folder / f"state-{digest(self.identity, getattr(data, 'identity', None))[:12]}"
         saver = ModelCheckpoint(state, "last", save_on_train_epoch_end=True, enable_version_counter=False)
         if config.logger == "tensorboard":
             import_extra("tensorboard", "tensorboard")
@@ -85,9 +87,12 @@ class Run:
                 raise KeyboardInterrupt from None
             raise
         trainer.strategy.barrier()
-        if trainer.is_global_zero:
-            shutil.rmtree(state, ignore_errors=True)
         return trainer
+
+    def discard_state(self) -> None:
+        """Until this is called, running again repeats no epoch of the last `fit`."""
+        if self._state and self.is_first_process:
+            shutil.rmtree(self._state, ignore_errors=True)
 
 
 def quiet_lightning() -> None:

@@ -72,6 +72,18 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tiny_config, tmp_path, m
         np.testing.assert_allclose(weights(tmp_path / "broken")[name], weight, atol=1e-6, err_msg=name)
 
 
+def test_a_failure_after_the_last_epoch_loses_no_training(tiny_config, tmp_path, monkeypatch):
+    settings = {"method__epochs": 1, "train": {"path": "$sketches", "limit": 12}}
+    trained(tiny_config, tmp_path / "whole", **settings)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("corefnn.trainers.tuned.run.pack", lambda *_: 1 / 0)
+        trained(tiny_config, tmp_path / "broken", **settings)
+    monkeypatch.setattr(Training, "training_step", lambda *_: pytest.fail("an epoch was repeated"))
+    trained(tiny_config, tmp_path / "broken", **settings)
+    np.testing.assert_equal(weights(tmp_path / "broken"), weights(tmp_path / "whole"))
+    assert not list(tmp_path.rglob("last.ckpt"))
+
+
 def test_fine_tuning_on_one_record(run, tiny_model, tmp_path):
     (tmp_path / "own.jsonl").write_text('{"text": "Lio waved. He left.", "clusters": [[[0, 3], [11, 13]]]}\n')
     status, _, errors = run(
@@ -150,11 +162,12 @@ def test_two_processes(tiny_config, stories, tmp_path):
     assert "dev" in checkpoint.read_config(tmp_path / "m")["about"]
 
 
-@pytest.mark.parametrize("name", ["large", "large-open"])
+@pytest.mark.parametrize("name", ["base", "large", "large-open", "small", "small-open", "multilingual-first"])
 def test_the_packaged_recipes_run(name, tiny_encoder, corpora, tmp_path):
     config = load_config(name)
     few = {key: [own.model_dump() | {"limit": 1} for own in getattr(config, key)] for key in ("train", "dev")}
     few["dev"] = few["dev"][:1]
+    few["train"] = [own | {"teacher": own["teacher"] and "small"} for own in few["train"][:8]]
     encoder = {"pretrained": tiny_encoder, "revision": None, "layers": 2, "frozen_layers": 1}
     trained(
         name,

@@ -32,6 +32,7 @@ class Job(Run):
     def fit(self, module: pl.LightningModule, data: pl.LightningDataModule, **options: Any) -> pl.Trainer:
         """Lightning leaves the module on the CPU, but its parts may be shared with a system that goes on."""
         trainer = super().fit(module, data, **options)
+        self.discard_state()
         module.to(self.device)
         return trainer
 

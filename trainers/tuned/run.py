@@ -64,7 +64,7 @@ def _examples(config: Config, network: Network, *, is_fresh: bool) -> list[list[
     if not any(groups):
         raise CorefnnError("nothing to train on: set --train to an annotated file")
     if is_fresh and not any(example.syntax or example.taught for group in groups for example in group):
-        advice = "fine-tune with --init large, or add a CoNLL-U corpus with trees"
+        advice = "fine-tune with --init small, or add a CoNLL-U corpus with trees"
         warnings.warn(
             f"nothing here teaches tags, heads or types, which naming and rewriting need: {advice}",
             CorefnnWarning,
@@ -104,4 +104,5 @@ def finish(
     facts, calibration = facts_of(config, judged), calibration | fitted
     contents.write(config.output, model_card(config, facts, judged), calibration=calibration, about=facts)
     shutil.rmtree(draft)
+    run.discard_state()
     return engine.TunedEngine(loaded.runtime, calibration)

@@ -14,6 +14,8 @@ from corefnn.tuned.storage import PRETRAINED_WEIGHTS, STAGES, Stored, pretrained
 from corefnn.tuned.subwords import Window
 
 _ERRORS_ONLY = 3
+_SLOW_FUSIONS = ["SkipLayerNormFusion"]
+"""On a CPU this kernel takes several times as long as the two that it replaces."""
 
 
 class OnnxRuntime:
@@ -47,7 +49,7 @@ def _session(stored: Stored, stage: str, weights: np.ndarray) -> onnxruntime.Inf
     options.add_external_initializers(list(fetched), values)
     graph = stored.read(f"{stage}.onnx")
     try:
-        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_FUSIONS)
     except Exception as error:  # its errors have no base class
         raise CorefnnError(f"{stored.folder / stage}.onnx: can't be run: {' '.join(str(error).split())}") from error
 

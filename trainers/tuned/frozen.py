@@ -55,7 +55,7 @@ class _Product(torch.autograd.Function):
         return outputs if layer.bias is None else outputs.add_(layer.bias)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         layer = context.layer
         return _rounded_product(gradient * layer.scale, layer.for_backward).mul_(layer.shrink), None
 

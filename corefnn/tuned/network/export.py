@@ -11,6 +11,8 @@ import torch
 from safetensors import safe_open
 from safetensors.numpy import save as serialize
 from torch import Tensor
+from transformers import AttentionInterface, PreTrainedModel
+from transformers.models.bert.modeling_bert import eager_attention_forward
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError, import_extra
@@ -21,6 +23,7 @@ from corefnn.tuned.network.quantized import quantized_modules, smoothings, stand
 from corefnn.tuned.storage import PRETRAINED_WEIGHTS, STAGES, Contents, pretrained_folder
 
 _HEADER_LENGTH_BYTES = 8
+_SEE_WHOLE_WINDOW = ("bert", "roberta", "xlm-roberta")
 
 
 def exported(network: Network) -> Contents:
@@ -35,6 +38,7 @@ def exported(network: Network) -> Contents:
     weights = serialize(tensors)
 
     inputs = _example_inputs(network)
+    _drop_mask(network.encoder.model)
     for name, module in modules.items():
         network.set_submodule(name, stand_in(module, smoothing.get(name)))
     graphs = {f"{stage}.onnx": _graph(network, stage, inputs[stage], weights) for stage in STAGES}
@@ -42,6 +46,13 @@ def exported(network: Network) -> Contents:
     if network.design.encoder.tuning == "lora":
         contents.config["fetched"] = _names_on_hub(network, list(modules))
     return contents
+
+
+def _drop_mask(model: PreTrainedModel) -> None:
+    """A window runs alone, with no padding. Transformers makes no mask for an attention that it doesn't know."""
+    if model.config.model_type in _SEE_WHOLE_WINDOW:
+        AttentionInterface.register("unmasked", eager_attention_forward)
+        model.set_attn_implementation("unmasked")
 
 
 def _names_on_hub(network: Network, modules: list[str]) -> dict[str, str]:

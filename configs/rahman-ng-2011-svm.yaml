@@ -1,5 +1,5 @@
-# The poster's nine members as SVMs, with a cluster's lexical features as means and the lexical ranker's pronouns as
-# lemmas. `corefnn reproduce` uses this one.
+# The poster's nine members as SVMs, with three changes to the lexical ones: see docs/rahman-ng-2011.md.
+# `corefnn reproduce` uses this one.
 extends: rahman-ng-2011
 method:
   members:
@@ -7,7 +7,7 @@ method:
     MP lex: {method: &few {name: svm, C: 0.4}}
     MP comb: {method: *many}
     MR conv: {method: *many}
-    MR lex: {model: {lexical_pronouns: lemma}, method: *few}
+    MR lex: {model: {lexical_pronouns: lemma, first_mention_rivals: 8}, method: *few}
     MR comb: {method: *many}
     CR conv: {method: *many}
     CR lex: {model: {lexical_pooling: mean}, method: *few}

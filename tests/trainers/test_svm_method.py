@@ -87,6 +87,15 @@ def test_a_pronouns_cases_are_one_word_or_several(pronouns, words, parser):
     assert len(lexical.mention_parts(batch.mentions)[:, 0].unique()) == words
 
 
+@pytest.mark.parametrize(("rivals", "counts"), [(None, [0, 1, 2, 3, 4]), (2, [0, 1, 2, 2, 4])])
+def test_only_a_first_mention_has_its_rivals_limited(rivals, counts, parser):
+    system = untrained(model={"name": "mention-ranking", "first_mention_rivals": rivals})
+    batch, _ = given_batch(system, [marked_example(parser, "[Ann] gave [Bo] [a hat] in [Rome], and [she] left.")])
+    labels = torch.tensor([0, 1, 2, 3, 0])
+    target = targets(labels, batch.candidates, torch.ones(5, dtype=torch.bool))
+    assert system.model.instances(batch, labels, target, Objective()).wrong.sum(1).tolist() == counts
+
+
 def test_the_solvers_bound_holds():
     chance = np.random.default_rng(0)
     signed = sparse.csr_array((chance.normal(0.1, 1, (300, 20)) * (chance.random((300, 20)) < 0.3)).astype(np.float32))

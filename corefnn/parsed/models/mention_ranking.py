@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+import torch
+from pydantic import PositiveInt
 from torch import Tensor
 
 from corefnn.parsed.decoding import links
@@ -13,16 +15,30 @@ from corefnn.support.registry import MODELS
 
 @MODELS.register("mention-ranking")
 class MentionRanking(Supervised):
-    def __init__(self, vectors: int, *, lexical_pronouns: Literal["form", "lemma"] = "form", **settings: Any) -> None:
+    def __init__(
+        self,
+        vectors: int,
+        *,
+        lexical_pronouns: Literal["form", "lemma"] = "form",
+        first_mention_rivals: PositiveInt | None = None,
+        **settings: Any,
+    ) -> None:
         """``lexical_pronouns`` says what a pronoun's word is in the lexical features.
 
         They know no distance, so with forms "my" always prefers an earlier "my", and never joins the chain of "I".
+
+        ``first_mention_rivals`` is how many of the nearest candidates a first mention is trained against. With all,
+        one "you" that starts an entity outweighs dozens that continue one.
         """
         super().__init__(vectors, **settings)
+        self.first_mention_rivals = first_mention_rivals
         if self.featurizer.lexical:
             self.featurizer.lexical.pronoun_lemmas = lexical_pronouns == "lemma"
 
     def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
+        if self.first_mention_rivals:
+            is_far = torch.arange(target.wrong.shape[1], device=labels.device) > self.first_mention_rivals
+            target = Targets(target.right, target.wrong & ~(target.right[:, :1] & is_far))
         return up_to_closest(target) if objective.antecedent == "closest" else target
 
     def loss(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:

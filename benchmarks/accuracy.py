@@ -11,16 +11,16 @@ _ONTOGUM = "ontogum/test.conllu.gz --singletons drop"
 _ACE_LIKE = "gum/test.conllu.gz --entity-types person,organization,place"
 _ONTONOTES_STYLE = {"ontogum": _ONTOGUM, "raw": f"{_ONTOGUM} --raw-text", "gap": "gap/gap-validation.tsv"}
 _ACE_STYLE = {"given": f"{_ACE_LIKE} --mentions given", "predicted": _ACE_LIKE}
+_OTHER_SCHEMES = {
+    "head": f"{_ONTOGUM} --match head",
+    "litbank": "litbank/test.conll.gz --scheme litbank",
+    "gum": "gum/test.conllu.gz --scheme gum",
+}
 RUNS = {
     **dict.fromkeys(("mention-pair", "mention-ranking", "cluster-ranking"), _ONTONOTES_STYLE),
     **dict.fromkeys(("ensemble", "neural", "transformer"), _ONTONOTES_STYLE),
     **dict.fromkeys(("heuristic", "em", "haghighi-klein", "rahman-ng"), _ACE_STYLE),
-    "large": _ONTONOTES_STYLE
-    | {
-        "head": f"{_ONTOGUM} --match head",
-        "litbank": "litbank/test.conll.gz --scheme litbank",
-        "gum": "gum/test.conllu.gz --scheme gum",
-    },
+    **dict.fromkeys(("small", "large"), _ONTONOTES_STYLE | _OTHER_SCHEMES),
     "fiction": {"litbank": "litbank/test.conll.gz", "raw": "litbank/test.conll.gz --raw-text"},
 }
 

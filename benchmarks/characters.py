@@ -90,7 +90,7 @@ def novel(resolver, args) -> None:
 def main() -> None:
     checks = {check.__name__: check for check in (speakers, groups, bias, novel)}
     parser = options(__doc__)
-    parser.add_argument("--model", default="large")
+    parser.add_argument("--model", default="default")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))
     args = parser.parse_args()

@@ -38,12 +38,10 @@ def resolve(folder: Path, texts, *flags: str) -> Cost:
 
 
 def cold(args, folder: Path) -> None:
-    find = "from corefnn.parsed.syntax.pipeline import locate; print(locate())"
-    pipeline = subprocess.check_output([sys.executable, "-c", find], text=True).strip()
-    baseline = [sys.executable, "-c", f"import torch, spacy; spacy.load({pipeline!r})"]
+    baseline = [sys.executable, "-c", "import torch, spacy"]
     runs = [(resolve(folder, ["Ingrid said that she was late."]).seconds, cost(baseline).seconds) for _ in range(5)]
     ours, theirs = map(min, zip(*runs, strict=True))
-    print(f"cold start: {ours:.1f} s, {ours / theirs:.2f} times importing torch and spaCy and loading the pipeline")
+    print(f"cold start: {ours:.1f} s, {ours / theirs:.2f} times importing torch and spaCy")
 
 
 def length(args, folder: Path) -> None:
@@ -89,10 +87,12 @@ def main() -> None:
     checks = {check.__name__: check for check in (cold, length, characters, stream, workers)}
     parser = options(__doc__)
     parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))
+    parser.add_argument("--model", default="default")
     parser.add_argument("--words", type=int, default=300_000)
     parser.add_argument("--records", type=int, default=1_000_000)
     args = parser.parse_args()
     args.novel = (args.data / NOVEL).read_text(encoding="utf-8-sig")
+    RESOLVE.extend(["--model", args.model])
     with TemporaryDirectory() as folder:
         for name in args.only:
             checks[name](args, Path(folder))

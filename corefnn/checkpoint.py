@@ -16,7 +16,7 @@ from corefnn.support.files import atomic_folder
 
 FORMAT_VERSION = 2
 """The newest that can be read. Version 2 adds the tuned engine, whose checkpoints have further files."""
-DEFAULT = "neural"
+DEFAULT = "small"
 CONFIG, WEIGHTS, CARD = "config.json", "weights.safetensors", "README.md"
 _FILES = ("config.json", "tokenizer.json", "*.safetensors", "*.onnx", CARD)
 _HUB_PREFIX = "hf:"
@@ -41,6 +41,11 @@ def locate(model: str | Path) -> Path:
     if not (folder := Path(model).expanduser()).is_dir():
         raise CorefnnError(f"{model}: no such checkpoint folder; the packaged ones are default, {', '.join(known)}")
     return folder
+
+
+def as_in_configs(model: str | Path) -> str | Path:
+    """There ``default`` is ``neural``, whose keys the configs that name it set."""
+    return "neural" if isinstance(model, str) and model.lower() == "default" else model
 
 
 def read_config(folder: Path) -> dict[str, Any]:

@@ -79,9 +79,11 @@ def make_component(
     names: dict[str, Any],
     scheme: str | None = None,
 ) -> CorefComponent:
+    from corefnn.checkpoint import locate, read_config
     from corefnn.text.languages import check_language
 
-    check_language(nlp.lang)
+    if nlp.lang != "en" and not read_config(locate(model)).get("design", {}).get("multilingual"):
+        check_language(nlp.lang)
     return CorefComponent(model, device, singletons, names, scheme)
 
 

@@ -147,7 +147,9 @@ def _known_scheme(engine: Engine, scheme: str) -> str:
     if match := next((own for own in known if own.lower() == str(scheme).lower()), None):
         return match
     advice = (
-        f"choose from {', '.join(known)}" if known else "this checkpoint has one only, so leave it out, or use large"
+        f"choose from {', '.join(known)}"
+        if known
+        else "this checkpoint has one only, so leave it out, or use small or large"
     )
     raise CorefnnError(f"scheme is {scheme!r}: {advice}")
 

@@ -13,6 +13,7 @@ from corefnn.parsed import storage
 from corefnn.parsed.system import Design
 from corefnn.trainers import load_config
 from corefnn.trainers.parsed.card import model_card
+from corefnn.trainers.parsed.config import Config
 from corefnn.trainers.settings import packaged_configs
 from tests.helpers import groups
 
@@ -111,14 +112,14 @@ def test_a_checkpoint_cannot_have_a_pipeline_imported(tmp_path):
         corefnn.load(folder)("Ann left.")
 
 
-@pytest.mark.parametrize("name", [name for name in checkpoint.packaged() if name != "large"])
+@pytest.mark.parametrize("name", [name for name in checkpoint.packaged() if name not in ("small", "large")])
 def test_a_packaged_checkpoint_comes_from_its_config(name):
     saved, config = checkpoint.read_config(checkpoint.locate(name)), load_config(name)
     design = Design.model_validate(saved["design"])
     if config.model["name"] == "ensemble":  # training fills them in
         config.model["members"] = design.model["members"]
     assert design == config.design
-    assert saved["about"]["training"]["method"] == config.method
+    assert Config(method=saved["about"]["training"]["method"]).method == config.method  # with later keys' defaults
     assert saved["about"]["data"] == [source.credit for source in config.train]
     assert (checkpoint.locate(name) / checkpoint.CARD).read_text(encoding="utf-8") == model_card(config, saved["about"])
     for source in config.train:

@@ -58,15 +58,16 @@ def test_a_renamed_and_extended_pipeline_runs_once_and_is_not_altered():
     nlp.rename_pipe("parser", "syntax")
     nlp.add_pipe("counting")
     ops = nlp.get_pipe("tok2vec").model.ops
-    nlp.add_pipe("corefnn")
+    nlp.add_pipe("corefnn", config={"model": "neural"})
     assert list(map(clusters, nlp.pipe(TEXTS))) == EXPECTED
     assert calls == TEXTS
     assert nlp.get_pipe("tok2vec").model.ops is ops and "lemmatizer" in nlp.pipe_names
 
 
-def test_a_pipeline_with_no_parser():
+@pytest.mark.parametrize("model", ["default", "neural"])
+def test_a_pipeline_with_no_parser(model):
     nlp = spacy.blank("en")
-    nlp.add_pipe("corefnn")
+    nlp.add_pipe("corefnn", config={"model": model})
     assert clusters(nlp(TEXTS[0])) == EXPECTED[0]
 
 
@@ -74,4 +75,4 @@ def test_another_language(loaded):
     with pytest.raises(CorefnnError, match="language 'de'"):
         spacy.blank("de").add_pipe("corefnn")
     with pytest.raises(CorefnnError, match="language 'de'"):
-        loaded()(spacy.blank("de")("Sie kam."))
+        loaded("neural")(spacy.blank("de")("Sie kam."))

@@ -162,7 +162,7 @@ def test_many_words_with_no_full_stop_between_two_short_texts(loaded):
     assert max(end for entity in spans(long) for _, end in entity) > len(endless) - 200
 
 
-@pytest.mark.parametrize("model", ["default", "mention-ranking"])
+@pytest.mark.parametrize("model", ["neural", "mention-ranking"])
 def test_a_text_read_in_parts_has_the_entities_of_the_whole(model, loaded, monkeypatch):
     texts = ["Ingrid said that she left.", f"{STORY} " * 6]
     whole = [set(chain(*spans(result))) for result in loaded(model).pipe(texts)]

@@ -68,8 +68,12 @@ def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
             settings["plugins"] = [settings["plugins"]]
         import_plugins(map(str, settings.get("plugins") or ()))
         if settings.get("init"):
-            inherited, plugins = _inherited(str(settings["init"])), settings.get("plugins") or []
-            settings = merge(inherited, read_settings(name, overrides, inherited["engine"]) | {"plugins": plugins})
+            start: dict[str, Any] = {
+                "init": checkpoint.as_in_configs(str(settings["init"])),
+                "plugins": settings.get("plugins") or [],
+            }
+            inherited = _inherited(start["init"])
+            settings = merge(inherited, read_settings(name, overrides, inherited["engine"]) | start)
         return resolve_name(_trainer(checkpoint.engine_of(settings)).config).model_validate(settings)
     except ValidationError as error:
         raise CorefnnError(f"{name}: {explain(error)}") from None

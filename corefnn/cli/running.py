@@ -46,7 +46,9 @@ def add_model_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-language-check", action="store_true", help="take the text to be in the checkpoint's language"
     )
-    parser.add_argument("--device", help="cpu, cuda or cuda:N (default: the GPU if there is one)")
+    parser.add_argument(
+        "--device", help="cpu, cuda or cuda:N (default: the GPU if there is one, but the CPU for small)"
+    )
 
 
 def add_workers_option(parser: ArgumentParser) -> None:

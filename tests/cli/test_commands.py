@@ -24,9 +24,9 @@ def imported_by(*arguments):
 
 def test_help_imports_nothing_slow_and_resolving_no_lightning(note):
     assert not {"torch", "spacy", "numpy"} & imported_by("--help")
-    assert {"torch", "pytorch_lightning", "torchmetrics", "transformers", "sklearn"} & imported_by("resolve", note) == {
-        "torch"
-    }
+    slow = {"torch", "pytorch_lightning", "torchmetrics", "transformers", "sklearn"}
+    assert not slow & imported_by("resolve", note)
+    assert slow & imported_by("resolve", note, "--model", "neural") == {"torch"}
 
 
 @pytest.mark.parametrize("singletons", ["keep", "drop"])
@@ -91,7 +91,7 @@ def test_gap_by_gender(run, tmp_path):
         ["2", "Mary met John. He smiled.", "He", "15", "Mary", "0", "TRUE", "John", "9", "FALSE", "-"],
     ]
     (tmp_path / "gap.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
-    scores = json.loads(run("evaluate", tmp_path / "gap.tsv", "--json")[1])["gap"]
+    scores = json.loads(run("evaluate", tmp_path / "gap.tsv", "--model", "neural", "--json")[1])["gap"]
     assert [scores[group]["f1"] for group in ("overall", "feminine", "masculine")] == [50, 100, 0]
 
 

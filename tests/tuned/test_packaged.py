@@ -1,0 +1,127 @@
+"""The packaged `small` and `large`, as users meet them. The texts are invented and their results model-labelled."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+import spacy
+
+import corefnn
+from corefnn import checkpoint
+from corefnn.trainers import load_config
+from corefnn.trainers.settings import merge
+from corefnn.tuned.engine import TunedEngine
+from corefnn.tuned.network import saving
+from corefnn.tuned.storage import Stored
+from corefnn.tuned.torch_runtime import TorchRuntime
+from tests.helpers import groups, spans, trained
+
+CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "fixtures/links.jsonl").read_text().splitlines()]
+STILL_WRONG = {
+    "small": ("Despite its small size", "so i called mark"),
+    "large": ("Despite its small size", "so i called mark"),
+}
+STORY = (
+    "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
+    'They had finished it early. "I am proud of this town," Okoro said. The bridge is now open.'
+)
+
+
+@pytest.fixture(params=STILL_WRONG)
+def model(request):
+    return request.param
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
+def test_short_cases(case, model, loaded, request):
+    if case["text"].startswith(STILL_WRONG[model]):
+        # Not strict, since processors round int8 differently.
+        request.applymarker(pytest.mark.xfail(reason="a known wrong link", strict=False))
+    result = loaded(model)({"turns": case["turns"]} if "turns" in case else case["text"])
+
+    def entities(reference):
+        phrase, number = reference.split("#")
+        end = list(re.finditer(rf"\b{re.escape(phrase)}\b", result.text))[int(number) - 1].end()
+        return {entity for entity in result.entities if any(mention.end == end for mention in entity.mentions)}
+
+    assert all(entities(a) & entities(b) for a, b in case["same"])
+    assert not any(entities(a) & entities(b) for a, b in case["apart"])
+    assert "rewrite" not in case or result.rewrite() == case["rewrite"]
+
+
+def test_a_story(model, loaded):
+    result = loaded(model)(STORY)
+    maria, bridge, builders = result.entities[:3]
+    assert [mention.text for mention in maria.mentions] == ["Maria Okoro", "she", "I", "Okoro"]
+    assert (maria.type, maria.aliases, maria.pronouns) == ("person", ("Maria Okoro", "Okoro"), "she")
+    assert (bridge.pronouns, builders.pronouns) == ("it", "they")
+    assert [quotation.speaker for quotation in result.document.quotations] == [0]
+    assert len(result.document.sentences) == 4
+
+
+@pytest.mark.parametrize(
+    "untidy", [textwrap.fill(STORY, 70).replace("\n", "\r\n"), STORY.replace(" ", " \u00a0"), f"\ufeff\t{STORY}\n\n"]
+)
+def test_untidy_text_gives_the_same_entities(untidy, model, loaded):
+    found = [[" ".join(text.split()) for text in entity] for entity in groups(loaded(model)(untidy))]
+    assert found == groups(loaded(model)(STORY))
+
+
+def test_torch_finds_what_onnx_runtime_does(model, loaded):
+    on_torch = TunedEngine(TorchRuntime(saving.load(Stored.open(checkpoint.locate(model)))), {})
+    assert spans(corefnn.Resolver(on_torch)(STORY)) == spans(loaded(model)(STORY))
+
+
+def test_the_default_imports_neither_torch_nor_spacy_and_fetches_nothing(tmp_path):
+    program = "import corefnn, sys; print(corefnn.load()('Ida said that she left.').rewrite(), *sys.modules)"
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "COREFNN_CACHE": str(tmp_path)}
+    output = subprocess.check_output([sys.executable, "-c", program], env=offline, text=True)
+    assert output.startswith("Ida said that Ida left.")
+    assert {"torch", "spacy", "transformers"}.isdisjoint(output.split()) and not any(tmp_path.iterdir())
+
+
+def test_small_finds_the_same_on_a_gpu_but_only_when_asked(gpu, loaded):
+    on_gpu = corefnn.load("small", device=gpu)
+    assert on_gpu.on_gpu and not corefnn.load("small").on_gpu
+    assert spans(on_gpu(STORY)) == spans(loaded("small")(STORY))
+
+
+def test_in_a_config_the_default_is_neural():
+    config = load_config("finetune", {"init": "default", "train": "mine.jsonl", "detector.threshold": 0.4})
+    assert (config.engine, config.init) == ("parsed", "neural")
+
+
+def test_fine_tuning_small_on_a_record_keeps_what_it_knew(tmp_path, loaded):
+    (tmp_path / "own.jsonl").write_text('{"text": "Lio waved. He left.", "clusters": [[[0, 3], [11, 13]]]}\n')
+    trained("finetune", tmp_path / "m", init="small", train=tmp_path / "own.jsonl")
+    assert spans(corefnn.load(tmp_path / "m", device="cpu")(STORY)) == spans(loaded("small")(STORY))
+
+
+def test_plain_lines_with_labels_keep_their_speakers_apart(model, loaded):
+    text = "Ana: I sold my van.\nBen: I kept mine, and I like it.\nAna: I know."
+    selves = [[m.start for m in entity.mentions if m.text == "I"] for entity in loaded(model)(text).entities]
+    assert sorted(filter(None, selves)) == [[5, 58], [25, 42]]
+
+
+def test_the_spacy_component_and_a_scheme():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("corefnn", config={"scheme": "litbank", "device": "cpu"})
+    doc = nlp("Ingrid found a coin. She kept it.")
+    found = [[span.text for span in group] for group in doc._.coref_entities]
+    assert found == [["Ingrid", "She"]]  # LitBank marks no objects
+
+
+def test_it_comes_from_its_config(model):
+    stored, config = Stored.open(checkpoint.locate(model)), load_config(model)
+    method = config.method.model_dump()  # which may have keys that are newer than the checkpoint
+    assert (stored.design, merge(method, stored.config["about"]["training"]["method"])) == (config.design, method)
+    assert all(
+        source.credit in (stored.folder / checkpoint.CARD).read_text(encoding="utf-8") for source in config.train
+    )
+    for source in (*config.train, *config.dev):
+        assert "gum/" not in source.path or {"essay", "fiction", "letter", "podcast", "whow"} <= set(source.skip_genres)

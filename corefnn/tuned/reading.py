@@ -50,7 +50,9 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
             zeros.update((np.flatnonzero(dropped[0] > 0) + start).tolist())
         inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
         finder = _Finder(runtime, part, words, np.array([scheme]))
-        spans, vectors, types = finder.find(least, relations.argmax(1)) if inside is None else finder.take(inside)
+        spans, vectors, types = (
+            finder.find(least, relations.argmax(1), sentence_starts) if inside is None else finder.take(inside)
+        )
         positions = (spans.start + start, spans.end + start, spans.head + start)
         marks = words[edges[(start <= edges) & (edges < end)] - start]
         parts.append(
@@ -104,11 +106,16 @@ class _Finder:
         found.spans.logit[:] = _GIVEN_LOGIT
         return found
 
-    def find(self, least: float, relations: np.ndarray) -> _Mentions:
+    def find(self, least: float, relations: np.ndarray, sentence_starts: np.ndarray) -> _Mentions:
+        """``sentence_starts`` are each word's log odds of starting one."""
         (scores,) = self.runtime.run("spans", self.words, self.scheme)
         start, end = propose(scores, possible_spans(self.passage, self.runtime.design.widest_mention))
         found = self._describe(start, end)
         found.spans.logit[:] += scores[start, end - start - 1]
+        if self.passage.sentence_starts is None:
+            # A mention needs each of its later words not to start a sentence.
+            crossing = np.logaddexp(0, sentence_starts, dtype=np.float64).cumsum()
+            found.spans.logit[:] -= crossing[end - 1] - crossing[start]
         found = found.select(select(found.spans, anchors(found.spans, capitals(self.passage)), least))
 
         # Most corpora mark a list only if it is referred to later, so the network misses many.

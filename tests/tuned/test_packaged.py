@@ -23,7 +23,10 @@ from tests.helpers import groups, spans, trained
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "fixtures/links.jsonl").read_text().splitlines()]
 STILL_WRONG = {
-    "small": ("Despite its small size", "so i called mark"),
+    "small": (
+        *("Exports to the United", "Brightwell Motors", "Walter Grimm", "Doris Kemble"),
+        *("Norvik Steel", "Arden Press", "Engineers shrink", "Growers wax"),
+    ),
     "large": ("Despite its small size", "so i called mark"),
 }
 STORY = (

@@ -14,7 +14,7 @@ from corefnn.text.rewriting.naming import Wordings, name_span
 from corefnn.text.rewriting.speech import Speech
 from corefnn.text.wording import Slot
 
-CAREFUL_CONFIDENCE = 0.7
+CAREFUL_CONFIDENCE = 0.65
 """The least confidence, over the whole chain of links, at which careful rewriting replaces a mention."""
 
 # Just over 1 has always been a way to ask for no edits.

@@ -19,11 +19,11 @@ _NEGLIGIBLE = -4.0
 _FAR_NAMESAKE = 1.0
 """The log odds that a name is that of a person last named too long ago for the network to see."""
 _FAR = 200
-_PHRASE_BIAS, _PRONOUN_BIAS = -0.3, 0.7
+_PRONOUN_BIAS = 0.4
 """Training pieces begin in mid-text, so the network has seen too many pronouns with no antecedent."""
 _DOUBT = 1.5
 """How much a doubtful span loses. A pronoun is still better off with it than with someone else."""
-_ECHO = 0.3
+_ECHO = 0.15
 """The weight of a link to a pronoun, which mostly repeats the evidence of its own antecedent."""
 _RECENT, _MISFIT = 4, 0.4
 _SELF_OWNED = 0.02
@@ -75,7 +75,7 @@ class Joining:
     def _bias(self, joiner: Joiner) -> float:
         profile = joiner.profile
         if not profile.is_pronoun:
-            return _PHRASE_BIAS - self._doubts[joiner.mention]
+            return -self._doubts[joiner.mention]
         may_be_empty = profile.pronouns in ("", "it") and not profile.phrase.possessive
         return 0 if may_be_empty else _PRONOUN_BIAS
 

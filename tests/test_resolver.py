@@ -22,10 +22,12 @@ STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
     "They had finished it early. Okoro said that her council would pay them well. The bridge is now open."
 )
+STILL_WRONG = {"small": ("By noon", "Output at"), "neural": ("🙂",)}
+WRONG_LINK = pytest.mark.xfail(strict=True, reason="the model links this wrongly")
 
 
 def known_wrong(*values):
-    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason="the model links this wrongly"))
+    return pytest.param(*values, marks=WRONG_LINK)
 
 
 # None has the shape of a sketch that the models are trained on.
@@ -42,11 +44,14 @@ def known_wrong(*values):
         ("Ask Thandiwe whether she can finish by Friday.", [["Thandiwe", "she"]]),
         ("According to the council, its budget will shrink next year.", [["the council", "its"]]),
         ("After a week of rain it finally seems safe to cross the river.", []),
-        known_wrong("🙂 Critics adored Zoë,\r\nyet she never answered them.", [["Critics", "them"], ["Zoë", "she"]]),
+        ("🙂 Critics adored Zoë,\r\nyet she never answered them.", [["Critics", "them"], ["Zoë", "she"]]),
     ],
 )
-def test_links(text, expected, loaded):
-    result = loaded()(text)
+@pytest.mark.parametrize("model", STILL_WRONG)
+def test_links(text, expected, model, loaded, request):
+    if text.startswith(STILL_WRONG[model]):
+        request.applymarker(WRONG_LINK)
+    result = loaded(model)(text)
     assert groups(result) == expected == [[text[start:end] for start, end in entity] for entity in spans(result)]
 
 

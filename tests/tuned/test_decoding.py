@@ -82,6 +82,17 @@ def test_a_declared_gender_overrides_any_score():
     assert groups(result) == [["Kai", "She"]]
 
 
+def test_a_declared_gender_draws_a_pronoun_that_has_no_better_link():
+    assert groups(resolved("[Ola] met [Kai]. [He] left.", names={"ola": "male"})) == [["Ola", "He"]]
+    assert groups(resolved("[Ola] met [Kai]. [He] left.", {(2, 1): 2}, names={"ola": "male"})) == [["Kai", "He"]]
+
+
+def test_you_is_the_other_speaker_in_a_short_turn_only():
+    talk = "A: [I] saw [you]{}\nB: [I] saw [you]"
+    assert groups(resolved(talk.format(""), turns=True)) == [["I", "you"], ["you", "I"]]
+    assert groups(resolved(talk.format(" there" * 40), turns=True)) == [["I", "you"]]
+
+
 @pytest.mark.parametrize(("a", "b"), [("Ida Voss", "Ruth Voss"), ("Mrs. Voss", "Miss Voss"), ("Mr. Voss", "Mrs. Voss")])
 def test_relatives_stay_apart(a, b):
     assert groups(resolved(f"[{a}] met [{b}].", {(1, 0): 4})) == []

@@ -1,6 +1,8 @@
 """The steps of decoding, in order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -13,6 +15,9 @@ from corefnn.tuned.decoding.joining import Choice, Joining
 from corefnn.tuned.decoding.profiles import Profile, Profiler
 from corefnn.tuned.features import quotation_numbers
 from corefnn.tuned.scoring import Scored
+
+_SHORT_TURN = 40
+"""In words. The "you" of a longer one is often anyone at all."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ def decode(scored: Scored, declared: Declared, link_bias: float, language: str |
         None if is_quoted else passage.speakers[start] or narrator
         for start, is_quoted in zip(reading.spans.start.tolist(), quoted, strict=True)
     ]
+    listeners = _listeners(passage.speakers)
     joiners = [
         Joiner(
             mention,
@@ -53,6 +59,7 @@ def decode(scored: Scored, declared: Declared, link_bias: float, language: str |
             cast.get(profile.name) if profile.name else None,
             speaker,
             bool(is_quoted) and (profile.is_speaker or profile.is_addressee),
+            listeners[profile.phrase.start] if speaker and profile.phrase.person == 2 else None,
         )
         for mention, (profile, speaker, is_quoted) in enumerate(zip(profiles, speakers, quoted, strict=True))
     ]
@@ -68,3 +75,14 @@ def decode(scored: Scored, declared: Declared, link_bias: float, language: str |
         lasts[entity] = mention
     spoken = [(speech, firsts.get(speech.speaker)) for speech in speeches]
     return Decoded(profiles, first, previous, joining.choices, spoken, joining.groups)
+
+
+def _listeners(speakers: Sequence[str]) -> list[str | None]:
+    """For each word of a short turn, who spoke before it, or for the first turn who speaks next."""
+    turns = [(speaker, len(list(words))) for speaker, words in groupby(speakers)]
+    others = [turns[1][0] if len(turns) > 1 else None, *(speaker for speaker, _ in turns)]
+    return [
+        other if length <= _SHORT_TURN else None
+        for other, (_, length) in zip(others, turns, strict=False)
+        for _ in range(length)
+    ]

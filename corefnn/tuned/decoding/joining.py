@@ -27,6 +27,8 @@ _ECHO = 0.15
 """The weight of a link to a pronoun, which mostly repeats the evidence of its own antecedent."""
 _RECENT, _MISFIT = 4, 0.4
 _SELF_OWNED = 0.02
+_LISTENER, _DECLARED = 2.5, 0.5
+"""The log odds that "you" is the other speaker, and "he" the last one declared male, beside the network's links."""
 
 
 class Choice(NamedTuple):
@@ -52,14 +54,26 @@ class Joining:
         self._counts: list[int] = []  # of each mention's options that are worth weighing
         self._homes: dict[Hashable, int] = {}  # a mention of each character and each speaker
         self._last_named: dict[str, tuple[int, Name]] = {}  # by each word of a person's name
+        self._parties: dict[str, Growing] = {}  # by speaker: their "I", or till then the "you" said to them
+        self._last_declared: dict[str, Growing] = {}  # by "he" or "she"
 
     def run(self, joiners: Sequence[Joiner]) -> None:
         self._joiners = joiners
         self._counts = (self.options.scores > _NEGLIGIBLE).sum(1).tolist()
         for joiner in joiners:
             self._join(joiner, self._apart_from_owner(joiner, self._odds(joiner)))
-            if joiner.profile.name:
-                self._last_named |= dict.fromkeys(joiner.profile.name.words, (joiner.mention, joiner.profile.name))
+            self._remember(joiner, self.entity_of[-1])
+
+    def _remember(self, joiner: Joiner, entity: Growing) -> None:
+        profile = joiner.profile
+        if profile.name:
+            self._last_named |= dict.fromkeys(profile.name.words, (joiner.mention, profile.name))
+        if profile.declared and profile.pronouns != "it":
+            self._last_declared[profile.pronouns] = entity
+        if joiner.speaker and profile.is_speaker:
+            self._parties[joiner.speaker] = entity
+        elif joiner.listener:
+            self._parties.setdefault(joiner.listener, entity)
 
     def _join(self, joiner: Joiner, odds: dict[Growing, float]) -> None:
         new = math.exp(-self.link_bias - self._bias(joiner))
@@ -88,7 +102,7 @@ class Joining:
     def _odds(self, joiner: Joiner) -> dict[Growing, float]:
         """Each entity's so far, against 1 for "new entity"."""
         count = self._counts[joiner.mention]
-        if not (count or joiner.profile.name):
+        if not (count or joiner.profile.name or joiner.profile.is_pronoun):
             return {}
         scores = dict(zip(*(column[joiner.mention, :count].tolist() for column in self.options), strict=True))
         odds: dict[Growing, float] = defaultdict(float)
@@ -103,7 +117,16 @@ class Joining:
         odds = {entity: own * math.exp(-costs[entity]) for entity, own in odds.items()}
         for namesake in self._far_namesakes(joiner):
             odds.setdefault(namesake, math.exp(_FAR_NAMESAKE - namesake.objection(joiner)))
+        expected, prior = self._expected(joiner)
+        if expected:
+            odds[expected] = odds.get(expected, 0) + math.exp(prior - expected.objection(joiner))
         return odds
+
+    def _expected(self, joiner: Joiner) -> tuple[Growing | None, float]:
+        """Whom the turns, or the user's table of names, suggest for a pronoun."""
+        if party := joiner.speaker if joiner.profile.is_speaker else joiner.listener:
+            return self._parties.get(party), _LISTENER
+        return self._last_declared.get(joiner.profile.pronouns) if joiner.profile.is_pronoun else None, _DECLARED
 
     def _apart_from_owner(self, joiner: Joiner, odds: dict[Growing, float]) -> dict[Growing, float]:
         """Whoever "her" is, "her sister" is someone else. The phrase comes first, and so must look ahead."""

@@ -165,6 +165,7 @@ def test_a_split_antecedent():
     (group,) = result.document.groups
     assert (groups(result), [result.text[start:end] for start, end in group.members]) == ([], ["Ola", "Kai"])
     assert result.rewrite() == "Ola met Kai. Ola and Kai left."
+    assert resolved("[the pilot] met [the cook]. [They] left.", {(2, 1): 3}).document.groups == ()
     assert resolved("[Ola] met [Kai] and [the twins]. [They] left.", {(3, 2): 3}).document.groups == ()
 
 

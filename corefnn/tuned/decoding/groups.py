@@ -44,8 +44,8 @@ def _recent_actors(
         profile, entity = profiles[other], entity_of[other]
         is_aside = profile.relation in _ASIDES or profile.phrase.predicative
         holds_it = profile.phrase.end > profiles[mention].phrase.start
-        # "Someone" and "a person" are more often one unknown than two.
-        is_known = profile.phrase.kind != Kind.NOMINAL or entity.goes_by or profile.is_definite
+        # Someone with no name and no gender may well be the "they" alone.
+        is_known = profile.phrase.kind != Kind.NOMINAL or entity.goes_by
         if _type(profile) in _ACTORS and profile.number == Number.SINGULAR and is_known and not (is_aside or holds_it):
             latest.setdefault(entity, other)
     return list(latest.values())

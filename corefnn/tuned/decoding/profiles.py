@@ -33,8 +33,6 @@ class Profile(NamedTuple):
     declared: bool = False
     name: Name | None = None
     """A person's."""
-    is_definite: bool = False
-    """Whether it starts with "the" or an owner."""
 
     @property
     def is_pronoun(self) -> bool:
@@ -145,9 +143,8 @@ class Profiler:
             predicative=relation == "appos" or "cop" in self.relations[max(start - 2, 0) : start],
             demonym=self.tags[start] == "JJ" and self.words[start].endswith(("an", "ese", "ish", "ch", "i")),
         )
-        is_definite = self.words[start].lower() == "the" or self.tags[start] == "PRP$"
         pronouns = _BY_GENDER.get(gender, "")
-        return Profile(phrase, type, number, relation, pronouns, bool(traits and gender), name, is_definite)
+        return Profile(phrase, type, number, relation, pronouns, bool(traits and gender), name)
 
     def _name_around(self, start: int, end: int, head: int) -> tuple[int, int]:
         """The run of a name's words that holds the head."""

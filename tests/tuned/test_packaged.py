@@ -14,7 +14,6 @@ import spacy
 import corefnn
 from corefnn import checkpoint
 from corefnn.trainers import load_config
-from corefnn.trainers.settings import merge
 from corefnn.tuned.engine import TunedEngine
 from corefnn.tuned.network import saving
 from corefnn.tuned.storage import Stored
@@ -121,8 +120,7 @@ def test_the_spacy_component_and_a_scheme():
 
 def test_it_comes_from_its_config(model):
     stored, config = Stored.open(checkpoint.locate(model)), load_config(model)
-    method = config.method.model_dump()  # which may have keys that are newer than the checkpoint
-    assert (stored.design, merge(method, stored.config["about"]["training"]["method"])) == (config.design, method)
+    assert (stored.design, stored.config["about"]["training"]["method"]) == (config.design, config.method.model_dump())
     assert all(
         source.credit in (stored.folder / checkpoint.CARD).read_text(encoding="utf-8") for source in config.train
     )

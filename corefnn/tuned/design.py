@@ -27,7 +27,10 @@ class EncoderDesign(BaseModel):
 
 
 def _named(spec: Any) -> Any:
-    return {"name": spec} if isinstance(spec, str) else spec
+    """Settings with no name are this engine's default scorer's, not the registry's."""
+    if isinstance(spec, str):
+        return {"name": spec}
+    return {"name": "product"} | spec if isinstance(spec, dict) else spec
 
 
 class Design(BaseModel):

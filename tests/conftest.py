@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from contextlib import nullcontext
@@ -10,6 +11,11 @@ import pytest
 
 # As the commands set it for themselves. Tests run side by side, and their tensors are small.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    """Each full collection would otherwise walk all of torch and spaCy, and udapi asks for one after every read."""
+    gc.freeze()
 
 
 def _folder(variable, holds):

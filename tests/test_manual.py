@@ -43,7 +43,8 @@ def test_commands(script, elsewhere, run):
 
 def test_the_tutorial_and_then_an_entry_point_and_an_ensemble(elsewhere, run, monkeypatch):
     SCORERS.names()  # registers our own
-    own = dict(SCORERS._classes)
+    # Other tests in this process may have registered the examples.
+    own = {name: scorer for name, scorer in SCORERS._classes.items() if scorer.__module__.startswith("corefnn.")}
 
     def forget_plugins():
         """As a new process would."""

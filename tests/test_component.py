@@ -71,8 +71,9 @@ def test_a_pipeline_with_no_parser(model):
     assert clusters(nlp(TEXTS[0])) == EXPECTED[0]
 
 
-def test_another_language(loaded):
+@pytest.mark.parametrize("model", ["default", "neural"])
+def test_another_language(model, loaded):
     with pytest.raises(CorefnnError, match="language 'de'"):
-        spacy.blank("de").add_pipe("corefnn")
+        spacy.blank("de").add_pipe("corefnn", config={"model": model})
     with pytest.raises(CorefnnError, match="language 'de'"):
-        loaded("neural")(spacy.blank("de")("Sie kam."))
+        loaded(model)(spacy.blank("de")("Sie kam."))

@@ -9,7 +9,7 @@ import numpy as np
 
 from corefnn.document import Document, Mention
 from corefnn.engine import Analysis, Request, own_mentions
-from corefnn.text.languages import foreign_language
+from corefnn.text.languages import check_language, foreign_language
 from corefnn.tuned import confidence
 from corefnn.tuned.assembly import analysis
 from corefnn.tuned.decoding.decode import Decoded, decode
@@ -51,6 +51,8 @@ def tokenized(
     document: Document, design: Design, vocabulary: Vocabulary, doc: Any = None
 ) -> tuple[Document, str | None]:
     """The document with its words, and its language if the design reads it as another than English."""
+    if doc is not None and not design.multilingual:
+        check_language(doc.lang_)
     if design.multilingual and (language := foreign_language(document.text, however_short=True)):
         return with_tokens(document, doc, vocabulary.tokenize), language
     return with_tokens(document, doc), None

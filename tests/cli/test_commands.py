@@ -91,7 +91,7 @@ def test_gap_by_gender(run, tmp_path):
         ["2", "Mary met John. He smiled.", "He", "15", "Mary", "0", "TRUE", "John", "9", "FALSE", "-"],
     ]
     (tmp_path / "gap.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
-    scores = json.loads(run("evaluate", tmp_path / "gap.tsv", "--model", "neural", "--json")[1])["gap"]
+    scores = json.loads(run("evaluate", tmp_path / "gap.tsv", "--json")[1])["gap"]
     assert [scores[group]["f1"] for group in ("overall", "feminine", "masculine")] == [50, 100, 0]
 
 

@@ -110,9 +110,9 @@ def test_plain_lines_with_labels_keep_their_speakers_apart(model, loaded):
     assert sorted(filter(None, selves)) == [[5, 58], [25, 42]]
 
 
-def test_the_spacy_component_and_a_scheme():
+def test_the_spacy_component_and_a_scheme(model):
     nlp = spacy.blank("en")
-    nlp.add_pipe("corefnn", config={"scheme": "litbank", "device": "cpu"})
+    nlp.add_pipe("corefnn", config={"model": model, "scheme": "litbank", "device": "cpu"})
     doc = nlp("Ingrid found a coin. She kept it.")
     found = [[span.text for span in group] for group in doc._.coref_entities]
     assert found == [["Ingrid", "She"]]  # LitBank marks no objects

@@ -54,7 +54,7 @@ class Joining:
         self._counts: list[int] = []  # of each mention's options that are worth weighing
         self._homes: dict[Hashable, int] = {}  # a mention of each character and each speaker
         self._last_named: dict[str, tuple[int, Name]] = {}  # by each word of a person's name
-        self._parties: dict[str, Growing] = {}  # by speaker: their "I", or till then the "you" said to them
+        self._speaker_entities: dict[str, Growing] = {}  # each one's "I", or till then the "you" said to them
         self._last_declared: dict[str, Growing] = {}  # by "he" or "she"
 
     def run(self, joiners: Sequence[Joiner]) -> None:
@@ -71,9 +71,9 @@ class Joining:
         if profile.declared and profile.pronouns != "it":
             self._last_declared[profile.pronouns] = entity
         if joiner.speaker and profile.is_speaker:
-            self._parties[joiner.speaker] = entity
+            self._speaker_entities[joiner.speaker] = entity
         elif joiner.listener:
-            self._parties.setdefault(joiner.listener, entity)
+            self._speaker_entities.setdefault(joiner.listener, entity)
 
     def _join(self, joiner: Joiner, odds: dict[Growing, float]) -> None:
         new = math.exp(-self.link_bias - self._bias(joiner))
@@ -125,7 +125,7 @@ class Joining:
     def _expected(self, joiner: Joiner) -> tuple[Growing | None, float]:
         """Whom the turns, or the user's table of names, suggest for a pronoun."""
         if party := joiner.speaker if joiner.profile.is_speaker else joiner.listener:
-            return self._parties.get(party), _LISTENER
+            return self._speaker_entities.get(party), _LISTENER
         return self._last_declared.get(joiner.profile.pronouns) if joiner.profile.is_pronoun else None, _DECLARED
 
     def _apart_from_owner(self, joiner: Joiner, odds: dict[Growing, float]) -> dict[Growing, float]:

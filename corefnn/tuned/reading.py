@@ -8,9 +8,11 @@ import numpy as np
 
 from corefnn.document import Span
 from corefnn.text import english
+from corefnn.text.english import penn
+from corefnn.text.english.people import PRONOUN_SETS
 from corefnn.text.scripts import WIDE_STOPS
 from corefnn.tuned.features import capitals, word_kinds
-from corefnn.tuned.labels import TYPES
+from corefnn.tuned.labels import TAGS, TYPES
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.runtime import Runtime
 from corefnn.tuned.spans import Spans, anchors, coordinations, possible_spans, propose, select
@@ -20,6 +22,7 @@ STRETCH_WORDS = 4000
 _GIVEN_LOGIT = 4.0
 _LIST_LOGIT = -0.1
 """Just too unlikely to stay if nothing links to it."""
+_PRONOUN_TAGS = np.isin(TAGS, list(penn.PRONOUNS))
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
     for start, end in _stretches(passage):
         part = passage.part(start, end)
         words, tags, relations, sentence_starts, *dropped = _words(runtime, part)
+        tags = tags.argmax(1) if runtime.design.multilingual else english_tags(part.words, tags)
         if given is None and runtime.design.schemes[scheme] in runtime.design.zeros:
             zeros.update((np.flatnonzero(dropped[0] > 0) + start).tolist())
         inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
@@ -55,15 +59,23 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
         )
         positions = (spans.start + start, spans.end + start, spans.head + start)
         marks = words[edges[(start <= edges) & (edges < end)] - start]
-        parts.append(
-            (tags.argmax(1), relations.argmax(1), sentence_starts > 0, *positions, spans.logit, vectors, types, marks)
-        )
+        parts.append((tags, relations.argmax(1), sentence_starts > 0, *positions, spans.logit, vectors, types, marks))
     tags, relations, found_starts, *columns, vectors, types, marks = map(np.concatenate, zip(*parts, strict=True))
     spans = Spans(*columns)
     sentences = _sentences(passage, found_starts, spans)
     return Reading(
         tags, relations, sentences, spans, vectors, types, marks.reshape(-1, 2 * marks.shape[1]), frozenset(zeros)
     )
+
+
+def english_tags(words: Sequence[str], scores: np.ndarray) -> np.ndarray:  # [T, len(TAGS)] -> [T]
+    """The likeliest tags, except that a name is never a pronoun, as it seems to be in "Anna's late"."""
+    tags: np.ndarray = scores.argmax(1)
+    for word in np.flatnonzero(_PRONOUN_TAGS[tags]).tolist():
+        form = english.normal_form(words[word])
+        if words[word].istitle() and form not in english.PRONOUNS and form not in PRONOUN_SETS:
+            tags[word] = np.where(_PRONOUN_TAGS, -np.inf, scores[word]).argmax()
+    return tags
 
 
 def _stretches(passage: Passage) -> Iterator[Span]:

@@ -17,10 +17,11 @@ from corefnn.tuned import features, int8
 from corefnn.tuned.decoding import turns
 from corefnn.tuned.decoding.turns import Gap, Line
 from corefnn.tuned.design import Design
-from corefnn.tuned.labels import RELATIONS
+from corefnn.tuned.labels import RELATIONS, TAGS
 from corefnn.tuned.linking import _previous_with_same
 from corefnn.tuned.network.words import SpanScores
 from corefnn.tuned.passage import passage_of, with_tokens
+from corefnn.tuned.reading import english_tags
 from corefnn.tuned.spans import Spans, coordinations, select
 from corefnn.tuned.subwords import Subwords, Vocabulary
 
@@ -160,3 +161,10 @@ def test_genders_are_swapped_word_for_word():
     *before, name, _, _, him, _, she, _, her, _ = with_other_genders(text.split(), random.Random(0))
     assert " ".join([*before, him, she, her]) == "Mr. Voss told his sister that him SHE her"
     assert english.first_name_gender(name.lower()) == Gender.MALE
+
+
+def test_a_name_takes_its_likeliest_tag_that_is_no_pronouns():
+    words = ["Anna", "She", "Xe", "ya"]
+    scores = np.zeros((len(words), len(TAGS)))
+    scores[:, [TAGS.index(tag) for tag in ("PRP", "PRP$", "NNP")]] = 3, 2, 1
+    assert [TAGS[tag] for tag in english_tags(words, scores)] == ["NNP", "PRP", "PRP", "PRP"]

@@ -74,6 +74,12 @@ def test_untidy_text_gives_the_same_entities(untidy, model, loaded):
     assert found == groups(loaded(model)(STORY))
 
 
+@pytest.mark.parametrize("name", ["Anna", "Mei", "Sam"])
+def test_a_name_with_a_contraction_is_no_pronoun(name, model, loaded):
+    result = loaded(model)(f"{name}'s late again. She missed the bus.")
+    assert result.rewrite() == f"{name}'s late again. {name} missed the bus."
+
+
 def test_torch_finds_what_onnx_runtime_does(model, loaded):
     on_torch = TunedEngine(TorchRuntime(saving.load(Stored.open(checkpoint.locate(model)))), {})
     assert spans(corefnn.Resolver(on_torch)(STORY)) == spans(loaded(model)(STORY))

@@ -9,7 +9,7 @@ import numpy as np
 from corefnn.document import Span
 from corefnn.text import english
 from corefnn.text.english import penn
-from corefnn.text.english.people import PRONOUN_SETS
+from corefnn.text.english.people import is_pronoun
 from corefnn.text.scripts import WIDE_STOPS
 from corefnn.tuned.features import capitals, word_kinds
 from corefnn.tuned.labels import TAGS, TYPES
@@ -48,18 +48,19 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
     parts, zeros = [], set[int]()
     for start, end in _stretches(passage):
         part = passage.part(start, end)
-        words, tags, relations, sentence_starts, *dropped = _words(runtime, part)
-        tags = tags.argmax(1) if runtime.design.multilingual else english_tags(part.words, tags)
+        words, tag_scores, relation_scores, sentence_starts, *dropped = _words(runtime, part)
+        tags = tag_scores.argmax(1) if runtime.design.multilingual else english_tags(part.words, tag_scores)
+        relations = relation_scores.argmax(1)
         if given is None and runtime.design.schemes[scheme] in runtime.design.zeros:
             zeros.update((np.flatnonzero(dropped[0] > 0) + start).tolist())
         inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
         finder = _Finder(runtime, part, words, np.array([scheme]))
         spans, vectors, types = (
-            finder.find(least, relations.argmax(1), sentence_starts) if inside is None else finder.take(inside)
+            finder.find(least, relations, sentence_starts) if inside is None else finder.take(inside)
         )
         positions = (spans.start + start, spans.end + start, spans.head + start)
         marks = words[edges[(start <= edges) & (edges < end)] - start]
-        parts.append((tags, relations.argmax(1), sentence_starts > 0, *positions, spans.logit, vectors, types, marks))
+        parts.append((tags, relations, sentence_starts > 0, *positions, spans.logit, vectors, types, marks))
     tags, relations, found_starts, *columns, vectors, types, marks = map(np.concatenate, zip(*parts, strict=True))
     spans = Spans(*columns)
     sentences = _sentences(passage, found_starts, spans)
@@ -72,8 +73,7 @@ def english_tags(words: Sequence[str], scores: np.ndarray) -> np.ndarray:  # [T,
     """The likeliest tags, except that a name is never a pronoun, as it seems to be in "Anna's late"."""
     tags: np.ndarray = scores.argmax(1)
     for word in np.flatnonzero(_PRONOUN_TAGS[tags]).tolist():
-        form = english.normal_form(words[word])
-        if words[word].istitle() and form not in english.PRONOUNS and form not in PRONOUN_SETS:
+        if words[word].istitle() and not is_pronoun(english.normal_form(words[word])):
             tags[word] = np.where(_PRONOUN_TAGS, -np.inf, scores[word]).argmax()
     return tags
 

@@ -163,7 +163,7 @@ def test_genders_are_swapped_word_for_word():
     assert english.first_name_gender(name.lower()) == Gender.MALE
 
 
-def test_a_name_takes_its_likeliest_tag_that_is_no_pronouns():
+def test_a_name_tagged_as_a_pronoun_takes_its_next_likeliest_tag():
     words = ["Anna", "She", "Xe", "ya"]
     scores = np.zeros((len(words), len(TAGS)))
     scores[:, [TAGS.index(tag) for tag in ("PRP", "PRP$", "NNP")]] = 3, 2, 1

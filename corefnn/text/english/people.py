@@ -70,3 +70,8 @@ def _nicknames() -> dict[str, set[str]]:
     import nicknames
 
     return dict(nicknames.NickNamer().nickname_lookup)
+
+
+def is_pronoun(form: str) -> bool:
+    """Of a word's `normal_form`. Neopronouns count."""
+    return form in english.PRONOUNS or form in PRONOUN_SETS

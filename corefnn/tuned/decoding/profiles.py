@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from corefnn.text import english
 from corefnn.text.english import penn
-from corefnn.text.english.people import PRONOUN_SETS, is_title
+from corefnn.text.english.people import PRONOUN_SETS, is_pronoun, is_title
 from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
 from corefnn.text.names import HYPHENS, Declared, Name, declaration, folded, is_name_part
 from corefnn.text.wording import Phrase
@@ -83,12 +83,7 @@ class Profiler:
         known = english.PRONOUNS.get(form)
         is_acronym = len(word) > 1 and word.isupper() and tag not in penn.PRONOUNS
         is_verb = form == "'s" and self.words[head - 1].lower() != "let"
-        if (
-            not (known or form in PRONOUN_SETS)
-            or is_acronym
-            or is_verb
-            or (end - start > 1 and not self._is_emphasized(head, end))
-        ):
+        if not is_pronoun(form) or is_acronym or is_verb or (end - start > 1 and not self._is_emphasized(head, end)):
             return None
         if not known and tag in penn.PROPER_NOUNS and self.relations[head] == "flat":
             return None

@@ -51,7 +51,7 @@ class Method(BaseModel):
     precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto"
     """``auto`` is ``bf16-mixed`` on a GPU, and on a CPU that has instructions for it."""
     int8: bool = False
-    """Whether a CPU multiplies by the frozen weights in int8, which trains adapters 1.6 times as fast."""
+    """Whether a CPU multiplies by the frozen weights in int8, which trains adapters faster."""
     vary: Variation = Variation()
 
 

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from corefnn.tuned import int8
 from corefnn.tuned.network import Network
 from corefnn.tuned.network.quantized import smoothings
+
+_ZERO = 128  # oneDNN's fast kernels take unsigned inputs
 
 
 @contextmanager
@@ -37,10 +38,8 @@ class Int8Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear, smoothing: np.ndarray) -> None:
         super().__init__()
-        levels, scale = int8.quantize("", linear.weight.numpy(), smoothing).values()
-        self.for_backward, self.scale = torch.from_numpy(levels).T, torch.from_numpy(scale)  # [out, in], [out]
-        self.for_forward = self.for_backward.contiguous().T  # column by column is the faster layout
-        self.shrink, self.bias = torch.from_numpy(1 / smoothing), linear.bias
+        self.shrink, self.bias = torch.from_numpy(1 / smoothing), linear.bias  # [in], [out]
+        self.for_forward, self.for_backward = _Levels(linear.weight / self.shrink), _Levels(linear.weight.T)
 
     def forward(self, inputs: Tensor) -> Tensor:  # [..., in] -> [..., out]
         outputs = _Product.apply(inputs.flatten(0, -2), self)
@@ -51,16 +50,30 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, layer: Int8Linear) -> Tensor:
         context.layer = layer
-        outputs = _rounded_product(inputs * layer.shrink, layer.for_forward).mul_(layer.scale)
+        outputs = layer.for_forward.times(inputs * layer.shrink)
         return outputs if layer.bias is None else outputs.add_(layer.bias)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        layer = context.layer
-        return _rounded_product(gradient * layer.scale, layer.for_backward).mul_(layer.shrink), None
+        return context.layer.for_backward.times(gradient.clone()), None
 
 
-def _rounded_product(rows: Tensor, levels: Tensor) -> Tensor:
-    """Overwrites ``rows``."""
-    step = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp(min=1e-20) / 127
-    return torch._int_mm(rows.mul_(1 / step).round_().to(torch.int8), levels).float().mul_(step)
+class _Levels:
+    """An ``[out, in]`` matrix in int8, for oneDNN. ``torch._int_mm`` is far slower than floats without AVX-512."""
+
+    def __init__(self, weight: Tensor) -> None:
+        # Without VNNI, pairs of products are summed in 16 bits. Their overflow would ruin the gradients.
+        has_vnni = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_vnni", "avx_vnni"))
+        self.scale = weight.abs().amax(1).clamp(min=1e-8) / (127 if has_vnni else 63)
+        levels = (weight / self.scale[:, None]).round().to(torch.int8).contiguous()
+        self.packed = torch.ops.onednn.qlinear_prepack(levels, None)
+        self.zeros = torch.zeros_like(self.scale, dtype=torch.int64)
+
+    def times(self, rows: Tensor) -> Tensor:  # [rows, in] -> [rows, out]
+        """Overwrites ``rows``."""
+        step = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp(min=1e-20) / 127
+        levels = rows.mul_(1 / step).add_(_ZERO + 0.5).to(torch.uint8)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, _ZERO, self.packed, self.scale, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product.mul_(step)

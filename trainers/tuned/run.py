@@ -54,7 +54,8 @@ def _fit(config: Config, run: Run, start: Stored | None, dev: Sequence[Document]
         network = (saving.load(start, config.design) if start else saving.fresh(config.design)).train()
         groups = _examples(config, network, is_fresh=not start)
         options = {"precision": precision, "limit_val_batches": None if dev else 0}
-        with frozen.cheapened(network, precision, in_int8=config.method.int8 and run.device.type == "cpu"):
+        in_int8 = config.method.int8 and run.device.type == "cpu" and torch.backends.mkldnn.is_available()
+        with frozen.cheapened(network, precision, in_int8=in_int8):
             run.fit(Training(network, config), Pieces(groups, dev, config), epochs=config.method.epochs, **options)
     return network.eval()
 

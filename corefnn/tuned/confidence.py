@@ -31,12 +31,15 @@ def confidences(scored: Scored, decoded: Decoded, weights: np.ndarray) -> np.nda
 
 
 def shortcuts(scored: Scored, decoded: Decoded) -> list[list[tuple[int, float]]]:
-    """Each mention's surest links within its entity. A doubtful mention in mid-chain then needn't taint the rest."""
+    """Each mention's surest links within its entity. A doubtful mention in mid-chain then needn't taint the rest.
+
+    Each is weighed against all the options outside the entity, with no help from the entity's other members.
+    """
     options = scored.antecedents
     inside = (decoded.first[options.mentions] == decoded.first[:, None]) & np.isfinite(options.scores)
     rows, columns = np.nonzero(inside & (inside.cumsum(1) <= _SHORTCUTS))
-    entity = np.array([choice.probability for choice in decoded.choices])
-    probabilities = entity[rows] * np.exp(-np.logaddexp(0, -options.scores[rows, columns]))
+    rivals = np.logaddexp.reduce(np.where(inside, -np.inf, options.scores), axis=1, initial=0)  # 0 is "new entity"
+    probabilities = np.exp(-np.logaddexp(0, rivals[rows] - options.scores[rows, columns]))
     found: list[list[tuple[int, float]]] = [[] for _ in decoded.choices]
     for row, link in zip(
         rows.tolist(), zip(options.mentions[rows, columns].tolist(), probabilities.tolist(), strict=True), strict=True

@@ -9,7 +9,7 @@ import numpy as np
 from corefnn.document import Span
 from corefnn.text import english
 from corefnn.text.english import penn
-from corefnn.text.english.people import is_pronoun
+from corefnn.text.english.people import is_pronoun, is_title
 from corefnn.text.scripts import WIDE_STOPS
 from corefnn.tuned.features import capitals, word_kinds
 from corefnn.tuned.labels import TAGS, TYPES
@@ -22,6 +22,9 @@ STRETCH_WORDS = 4000
 _GIVEN_LOGIT = 4.0
 _LIST_LOGIT = -0.1
 """Just too unlikely to stay if nothing links to it."""
+_AFTER_FULL_STOP = 4.0
+"""Added to the log odds that a sentence starts."""
+_LONGEST_ABBREVIATION = 3
 _PRONOUN_TAGS = np.isin(TAGS, list(penn.PRONOUNS))
 
 
@@ -51,6 +54,8 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
         words, tag_scores, relation_scores, sentence_starts, *dropped = _words(runtime, part)
         tags = tag_scores.argmax(1) if runtime.design.multilingual else english_tags(part.words, tag_scores)
         relations = relation_scores.argmax(1)
+        if not runtime.design.multilingual:
+            sentence_starts = sentence_starts + _AFTER_FULL_STOP * after_full_stop(part)
         if given is None and runtime.design.schemes[scheme] in runtime.design.zeros:
             zeros.update((np.flatnonzero(dropped[0] > 0) + start).tolist())
         inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
@@ -76,6 +81,15 @@ def english_tags(words: Sequence[str], scores: np.ndarray) -> np.ndarray:  # [T,
         if words[word].istitle() and not is_pronoun(english.normal_form(words[word])):
             tags[word] = np.where(_PRONOUN_TAGS, -np.inf, scores[word]).argmax()
     return tags
+
+
+def after_full_stop(passage: Passage) -> np.ndarray:  # [T]
+    """The capitalized words after a stop that ends no abbreviation: the network runs on in "Mrs. Hale. Ida"."""
+    found, words = np.zeros(len(passage), np.float32), passage.words
+    for stop in (place for place in range(1, len(words) - 1) if words[place] == "."):
+        is_whole_word = len(words[stop - 1]) > _LONGEST_ABBREVIATION and not is_title(words[stop - 1])
+        found[stop + 1] = is_whole_word and passage.spaced[stop + 1] and words[stop + 1].istitle()
+    return found
 
 
 def _stretches(passage: Passage) -> Iterator[Span]:

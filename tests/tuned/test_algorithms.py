@@ -21,7 +21,7 @@ from corefnn.tuned.labels import RELATIONS, TAGS
 from corefnn.tuned.linking import _previous_with_same
 from corefnn.tuned.network.words import SpanScores
 from corefnn.tuned.passage import passage_of, with_tokens
-from corefnn.tuned.reading import english_tags
+from corefnn.tuned.reading import after_full_stop, english_tags
 from corefnn.tuned.spans import Spans, coordinations, select
 from corefnn.tuned.subwords import Subwords, Vocabulary
 
@@ -168,3 +168,8 @@ def test_a_name_tagged_as_a_pronoun_takes_its_next_likeliest_tag():
     scores = np.zeros((len(words), len(TAGS)))
     scores[:, [TAGS.index(tag) for tag in ("PRP", "PRP$", "NNP")]] = 3, 2, 1
     assert [TAGS[tag] for tag in english_tags(words, scores)] == ["NNP", "PRP", "PRP", "PRP"]
+
+
+def test_a_full_stop_ends_a_sentence_unless_it_ends_an_abbreviation():
+    own = passage("Call on Mrs. Hale. Ida, run to Sec. Four of example. com and Messrs. Voss")
+    assert [word for word, starts in zip(own.words, after_full_stop(own), strict=True) if starts] == ["Ida"]

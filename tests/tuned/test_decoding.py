@@ -185,3 +185,36 @@ def test_outside_english_an_inflected_name_links_and_declared_genders_hold():
     text, links = "[Иван Петров] знал [Сашу]. Брат [Ивана Петрова] и [она] ушли.", {(2, 0): 3, (3, 0): 4, (3, 1): 1}
     result = resolved(text, links, names={"Иван Петров": "male"}, language="ru")
     assert groups(result) == [["Иван Петров", "Ивана Петрова"], ["Сашу", "она"]]
+
+
+def test_a_rival_outside_the_entity_lowers_a_direct_links_confidence():
+    results = (resolved("[Ola] met [Kai]. [He] left.", {(2, 0): 5, (2, 1): rival}) for rival in (-6, 2))
+    assert [result.edits()[0].confidence for result in results] == [0.993, 0.946]
+
+
+def test_a_mans_wife_is_not_his_daughter():
+    links = {(2, 0): 6, (4, 0): 6, (3, 1): 3}
+    assert groups(resolved("[Ola] met [[his] wife] and [[his] daughter].", links)) == [["Ola", "his", "his"]]
+    assert ["his wife", "his wife"] in groups(resolved("[Ola] met [[his] wife] and [[his] wife].", links))
+
+
+def test_one_has_one_father_and_any_number_of_brothers():
+    links = {(2, 0): 6, (4, 0): 6}
+    assert ["his father", "his papa"] in groups(resolved("[Ola] met [[his] father]. Then [[his] papa] left.", links))
+    assert len(groups(resolved("[Ola] met [[his] brother]. Then [[his] brother] left.", links))) == 1
+
+
+def test_mrs_is_the_wife_of_mr_whichever_comes_first():
+    assert ["Mrs. Hale", "his wife"] in groups(resolved("[Mrs. Hale] sat. [Mr. Hale] met [[his] wife].", {(3, 1): 6}))
+    assert ["his wife", "Mrs. Hale"] in groups(resolved("[Mr. Hale] met [[his] wife]. [Mrs. Hale] sat.", {(2, 0): 6}))
+
+
+def test_miss_and_a_first_name_meet_in_a_full_name():
+    text = "[Miss Voss] sat. " * 4 + "[Ida Voss] sat. " + "[Ida] sat. " * 4
+    links = {(4, earlier): 2 for earlier in range(4)} | {(later, 4): 2 for later in range(5, 9)}
+    assert len(groups(resolved(text, links))) == 1
+
+
+def test_an_alias_has_no_epithet():
+    result = resolved("[Ida] sat. [Poor Ida] wept. [She] left.", {(1, 0): 6, (2, 1): 6})
+    assert [entity.aliases for entity in result.entities] == [("Ida",)]

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import dropwhile
 
 from corefnn.text import english
 from corefnn.text.names import Name, titles_clash
@@ -22,6 +23,17 @@ PRONOUN_SETS = {
 }
 """Each third-person form's nominative."""
 
+KIN = {
+    form: forms.split("/")[0]
+    for forms in english._words(
+        "father/dad/daddy/papa mother/mom/mum/mama/mamma husband wife "
+        "son daughter brother sister uncle aunt nephew niece"
+    )
+    for form in forms.split("/")
+}
+"""Each word's relative."""
+
+_EPITHETS = frozenset({"my", "dear", "dearest", "darling", "poor"})
 _RANKS = frozenset({"mr", "mrs", "miss", "lady", "sir", "lord"})
 """Of which one person has one at a time."""
 
@@ -63,6 +75,13 @@ def nicknames_of(name: str) -> set[str]:
 
 def is_title(word: str) -> bool:
     return english.normal_form(word) in english.TITLES
+
+
+def without_epithets(words: list[str]) -> list[str]:
+    """A name, less the words of "Poor Jane" and "My dear Jane" that their capitals make look like part of it."""
+    if len(words) < 2 or words[0].lower() not in _EPITHETS:
+        return words
+    return [*dropwhile(lambda word: word.lower() in _EPITHETS or word.islower(), words[:-1]), words[-1]]
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from corefnn.document import Document, Mention, Span
 from corefnn.text import english
 from corefnn.text.english import usage
-from corefnn.text.english.people import PRONOUN_SETS, is_title
+from corefnn.text.english.people import PRONOUN_SETS, is_title, without_epithets
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import markup_in, speaker_at, unmarked
 from corefnn.text.wording import Wording
@@ -83,14 +83,17 @@ def usual_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> set[str]:
 def aliases(document: Document, mentions: Sequence[Mention], wordings: Wordings) -> tuple[str, ...]:
     """Its distinct names, the commonest first, less such words around them as "poor" and "herself"."""
     names: Counter[str] = Counter()
+    person = is_person(mentions, wordings)
     for wording in (wordings[mention] for mention in mentions if mention.end > mention.start):
         if wording.kind == Kind.NAME:
             words = name_of(document, wording).split()
+            words = without_epithets(words) if person else words
             capitalized = [place for place, word in enumerate(words) if not word.islower()] or [0, len(words)]
             names[" ".join(words[capitalized[0] : capitalized[-1] + 1])] += 1
     # A tagger takes some titles and descriptions for names: "Madam", "her brother".
     proper = [name for name, _ in names.most_common() if not is_title(name)]
-    return tuple([name for name in proper if not name.islower()] or proper)
+    in_capitals = {name.upper() for name in proper if not name.isupper()}  # as a letter is signed
+    return tuple([name for name in proper if not name.islower() and name not in in_capitals] or proper)
 
 
 def commonest_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> str | None:

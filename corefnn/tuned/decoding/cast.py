@@ -5,7 +5,7 @@ every use of a name has a vote.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import combinations, product
@@ -68,16 +68,21 @@ def find_cast(profiles: Sequence[Profile], options: Options) -> dict[Name, Chara
     votes, links = _pronoun_votes(profiles, options, numbers), _links_between(options, numbers)
     cast = {name: Character({name}, uses[name], votes[index[name]]) for name in names}
 
-    def affinity(a: Character, b: Character, tie: Tie) -> float:
-        pairs = [links.get(frozenset((index[x], index[y])), (0, 0)) for x in a.names for y in b.names]
+    def affinity(some: Set[Name], others: Set[Name], *, is_doubtful: bool) -> float:
+        pairs = [links.get(frozenset((index[x], index[y])), (0, 0)) for x in some for y in others]
         total, count = map(sum, zip(*pairs, strict=True))
         # One imagined link stands in for the evidence that rare or distant names lack.
-        is_doubtful = tie is Tie.NOTHING or (tie is Tie.TITLED_SURNAME and _differ(a, b))
         return (total + (0 if is_doubtful else 0.7)) / (count + 1)
 
     def fits(name: Name, other: Name) -> bool:
         a, b, tie = cast[name], cast[other], _tie(name, other)
-        return a is not b and _likeness(a, b) != Likeness.CONTRADICTORY and affinity(a, b, tie) > tie
+        if a is b or _likeness(a, b) == Likeness.CONTRADICTORY:
+            return False
+        if tie is Tie.TITLED_SURNAME and name.title == "miss":
+            # Nothing nearby tells the network that Miss Voss is Ida, so only her full name has a say.
+            return affinity({name}, {other}, is_doubtful=False) > tie
+        is_doubtful = tie is Tie.NOTHING or (tie is Tie.TITLED_SURNAME and _differ(a, b))
+        return affinity(a.names, b.names, is_doubtful=is_doubtful) > tie
 
     partners = _partners(names, {(names[min(pair)], names[max(pair)]) for pair in links})
     shared: set[Name] = set()

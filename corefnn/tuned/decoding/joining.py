@@ -2,23 +2,22 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from corefnn.text.english.people import Likeness, likeness
-from corefnn.text.grammar import Number
-from corefnn.text.names import Name
+from corefnn.text.grammar import Kind, Number
 from corefnn.tuned.decoding.entity import Growing, Joiner
 from corefnn.tuned.decoding.groups import parties
+from corefnn.tuned.decoding.kin import Kin
+from corefnn.tuned.decoding.namesakes import Namesakes
 from corefnn.tuned.decoding.profiles import Profile
 from corefnn.tuned.scoring import Scored
 
 _NEGLIGIBLE = -4.0
 _FAR_NAMESAKE = 1.0
-"""The log odds that a name is that of a person last named too long ago for the network to see."""
-_FAR = 200
+"""The log odds that a name is that of an entity last named too long ago for the network to judge."""
 _PRONOUN_BIAS = 0.4
 """Training pieces begin in mid-text, so the network has seen too many pronouns with no antecedent."""
 _DOUBT = 1.5
@@ -27,6 +26,8 @@ _ECHO = 0.15
 """The weight of a link to a pronoun, which mostly repeats the evidence of its own antecedent."""
 _RECENT, _MISFIT = 4, 0.4
 _SELF_OWNED = 0.02
+_SAME_RELATIVE = 2.5
+"""The log odds that someone's father or wife is the one already known."""
 _LISTENER, _DECLARED = 2.5, 0.5
 """The log odds that "you" is the other speaker, and "he" the last one declared male, beside the network's links."""
 
@@ -53,7 +54,7 @@ class Joining:
         self._joiners: Sequence[Joiner] = ()
         self._counts: list[int] = []  # of each mention's options that are worth weighing
         self._homes: dict[Hashable, int] = {}  # a mention of each character and each speaker
-        self._last_named: dict[str, tuple[int, Name]] = {}  # by each word of a person's name
+        self._namesakes, self._kin = Namesakes(scored.passage.words), Kin()
         self._speaker_entities: dict[str, Growing] = {}  # each one's "I", or till then the "you" said to them
         self._last_declared: dict[str, Growing] = {}  # by "he" or "she"
 
@@ -61,13 +62,17 @@ class Joining:
         self._joiners = joiners
         self._counts = (self.options.scores > _NEGLIGIBLE).sum(1).tolist()
         for joiner in joiners:
-            self._join(joiner, self._apart_from_owner(joiner, self._odds(joiner)))
+            self._join(joiner, self._given_owner(joiner, self._odds(joiner)))
             self._remember(joiner, self.entity_of[-1])
 
     def _remember(self, joiner: Joiner, entity: Growing) -> None:
         profile = joiner.profile
+        self._namesakes.add(joiner.mention, profile)
         if profile.name:
-            self._last_named |= dict.fromkeys(profile.name.words, (joiner.mention, profile.name))
+            self._kin.add_name(profile.name, entity)
+        owned = joiner.mention - 1
+        if self._owns(joiner.mention, owned) and self.profiles[owned].kin and not joiner.is_guest:
+            self._kin.add(entity, self.profiles[owned].kin, self.entity_of[owned])
         if profile.declared and profile.pronouns != "it":
             self._last_declared[profile.pronouns] = entity
         if joiner.speaker and profile.is_speaker:
@@ -102,7 +107,7 @@ class Joining:
     def _odds(self, joiner: Joiner) -> dict[Growing, float]:
         """Each entity's so far, against 1 for "new entity"."""
         count = self._counts[joiner.mention]
-        if not (count or joiner.profile.name or joiner.profile.is_pronoun):
+        if not (count or joiner.profile.phrase.kind == Kind.NAME or joiner.profile.is_pronoun):
             return {}
         scores = dict(zip(*(column[joiner.mention, :count].tolist() for column in self.options), strict=True))
         odds: dict[Growing, float] = defaultdict(float)
@@ -115,30 +120,39 @@ class Joining:
                 odds[entity] += math.exp(min(score, 30) - doubt) * (_ECHO if is_echo else 1)
         costs = {entity: entity.objection(joiner) + self._misfit(entity, scores) for entity in odds}
         odds = {entity: own * math.exp(-costs[entity]) for entity, own in odds.items()}
-        for namesake in self._far_namesakes(joiner):
-            odds.setdefault(namesake, math.exp(_FAR_NAMESAKE - namesake.objection(joiner)))
+        for mention in self._namesakes.far_before(joiner.mention, joiner.profile):
+            namesake = self.entity_of[mention]
+            odds[namesake] = max(odds.get(namesake, 0), math.exp(_FAR_NAMESAKE - namesake.objection(joiner)))
         expected, prior = self._expected(joiner)
         if expected:
             odds[expected] = odds.get(expected, 0) + math.exp(prior - expected.objection(joiner))
         return odds
 
     def _expected(self, joiner: Joiner) -> tuple[Growing | None, float]:
-        """Whom the turns, or the user's table of names, suggest for a pronoun."""
+        """Whom a marriage suggests for a name, and the turns or the user's table of names for a pronoun."""
+        if joiner.profile.name:
+            return self._kin.described_before(joiner.profile.name), _SAME_RELATIVE
         if party := joiner.speaker if joiner.profile.is_speaker else joiner.listener:
             return self._speaker_entities.get(party), _LISTENER
         return self._last_declared.get(joiner.profile.pronouns) if joiner.profile.is_pronoun else None, _DECLARED
 
-    def _apart_from_owner(self, joiner: Joiner, odds: dict[Growing, float]) -> dict[Growing, float]:
-        """Whoever "her" is, "her sister" is someone else. The phrase comes first, and so must look ahead."""
-        if not odds:
-            return odds
+    def _given_owner(self, joiner: Joiner, odds: dict[Growing, float]) -> dict[Growing, float]:
+        """Whoever "her" is tells who "her sister" may be. The phrase comes first, and so must look ahead."""
         if self._owns(joiner.mention, joiner.mention - 1):
             owned = self.entity_of[joiner.mention - 1]
             return {entity: own * (_SELF_OWNED if entity is owned else 1) for entity, own in odds.items()}
-        if self._owns(joiner.mention + 1, joiner.mention):
-            owners = self._odds(self._joiners[joiner.mention + 1])
-            total = 1 + sum(owners.values())
-            return {entity: own * (1 - owners.get(entity, 0) / total) for entity, own in odds.items()}
+        role = joiner.profile.kin
+        if not ((odds or role) and self._owns(joiner.mention + 1, joiner.mention)):
+            return odds
+        owners = self._odds(self._joiners[joiner.mention + 1])
+        total, odds = 1 + sum(owners.values()), dict(odds)
+        for owner, own in owners.items():
+            if only := self._kin.only(owner, role):
+                odds[only] = odds.get(only, 0) + own / total * math.exp(_SAME_RELATIVE - only.objection(joiner))
+        for entity in odds:
+            odds[entity] *= (
+                1 - sum(owners[owner] for owner in owners if self._kin.rules_out(owner, role, entity)) / total
+            )
         return odds
 
     def _owns(self, owner: int, owned: int) -> bool:
@@ -151,12 +165,6 @@ class Joining:
         """One good link counts for less if the network rejects the entity's other recent members."""
         recent = [member for member in entity.members[-_RECENT:] if not self._joiners[member].is_guest]
         return -_MISFIT * sum(min(scores.get(member, _NEGLIGIBLE), 0) for member in recent) / max(len(recent), 1)
-
-    def _far_namesakes(self, joiner: Joiner) -> Iterator[Growing]:
-        name = joiner.profile.name
-        for mention, other in filter(None, map(self._last_named.get, name.words if name else ())):
-            if joiner.mention - mention > _FAR and likeness(name, other) >= Likeness.COMPATIBLE:
-                yield self.entity_of[mention]
 
     def _starts_group(self, joiner: Joiner, best: Growing | None) -> bool:
         """A plural pronoun does, if it has no better antecedent than one of the parties just mentioned."""

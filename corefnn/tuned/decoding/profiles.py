@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from corefnn.text import english
 from corefnn.text.english import penn
-from corefnn.text.english.people import PRONOUN_SETS, is_pronoun, is_title
+from corefnn.text.english.people import KIN, PRONOUN_SETS, is_pronoun, is_title, without_epithets
 from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
 from corefnn.text.names import HYPHENS, Declared, Name, declaration, folded, is_name_part
 from corefnn.text.wording import Phrase
@@ -33,6 +33,8 @@ class Profile(NamedTuple):
     declared: bool = False
     name: Name | None = None
     """A person's."""
+    kin: str = ""
+    """The relative that it describes: "father" for "her poor papa"."""
 
     @property
     def is_pronoun(self) -> bool:
@@ -139,7 +141,9 @@ class Profiler:
             demonym=self.tags[start] == "JJ" and self.words[start].endswith(("an", "ese", "ish", "ch", "i")),
         )
         pronouns = _BY_GENDER.get(gender, "")
-        return Profile(phrase, type, number, relation, pronouns, bool(traits and gender), name)
+        is_in_law = self.words[head + 1 : head + 2] == ["-"]
+        kin = "" if name or is_in_law else KIN.get(title, "")
+        return Profile(phrase, type, number, relation, pronouns, bool(traits and gender), name, kin)
 
     def _name_around(self, start: int, end: int, head: int) -> tuple[int, int]:
         """The run of a name's words that holds the head."""
@@ -161,7 +165,7 @@ class Profiler:
         titles = [word for word in range(first, stop - 1) if self._is_title(word)]
         title = english.normal_form(self.words[titles[-1]]) if titles else ""
         words = [word for word in self.words[titles[-1] + 1 if titles else first : stop] if word not in HYPHENS]
-        parts = tuple(folded(" ".join(words)).split())
+        parts = tuple(folded(" ".join(words if title else without_epithets(words))).split())
         return Name(title, parts) if parts and (title or not is_title(words[-1]) or len(parts) > 1) else None
 
     def _is_title(self, word: int) -> bool:

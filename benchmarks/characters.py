@@ -1,5 +1,6 @@
 """Speakers, split antecedents, gender bias, and the characters of a whole novel."""
 
+import re
 from collections import Counter
 
 from common import NOVEL, options
@@ -10,6 +11,29 @@ from corefnn.text.english.people import PRONOUN_SETS
 
 FIRST_PERSON = ("i", "me", "my")
 PARTICIPANTS = (*FIRST_PERSON, "you", "your")
+CAST = (
+    "Elizabeth|Lizzy|Eliza|Miss Eliza|Miss Elizabeth|Elizabeth Bennet|Miss Elizabeth Bennet|Miss Eliza Bennet",
+    "Mr. Darcy|Darcy|Fitzwilliam Darcy|Mr. Fitzwilliam Darcy",
+    "Jane|Miss Jane Bennet",
+    "Mr. Bingley|Bingley|Charles",
+    "Mr. Wickham|Wickham|George Wickham",
+    "Mr. Collins",
+    "Lydia|Miss Lydia|Miss Lydia Bennet|Mrs. Wickham",
+    "Mrs. Bennet",
+    "Mr. Bennet",
+    "Lady Catherine|Lady Catherine de Bourgh",
+    "Charlotte|Charlotte Lucas|Miss Lucas|Mrs. Collins",
+    "Miss Bingley|Caroline|Caroline Bingley",
+    "Kitty|Catherine",
+    "Mrs. Gardiner",
+    "Mr. Gardiner",
+    "Miss Darcy|Georgiana|Georgiana Darcy",
+    "Sir William|Sir William Lucas",
+    "Mary",
+    "Colonel Fitzwilliam",
+    "Mrs. Hurst|Louisa",
+)
+"""The names of the novel's twenty main characters; model-labelled. "Miss Bennet" is left out, as three people's."""
 
 
 def percent(part: int, whole: int) -> str:
@@ -78,11 +102,28 @@ def bias(resolver, args) -> None:
         print(f"Winogender, {gender}: {pronoun_accuracy(resolver, own):.1f}%")
 
 
+def gathered_names(response: Document) -> tuple[int, int]:
+    """The uses of the cast's names that are in the entity that has most of that character's, and all their uses."""
+    people = {name: number for number, names in enumerate(CAST) for name in names.split("|")}
+    longest_first = "|".join(name.replace(" ", r"\s+") for name in sorted(people, key=len, reverse=True))
+    entities = {
+        mention.start + len(re.sub("['’]s$", "", mention.text)): number
+        for number, entity in enumerate(response.entities)
+        for mention in entity.mentions
+        if " and " not in mention.text
+    }
+    homes = [Counter() for _ in CAST]
+    for use in re.finditer(rf"(?<!Mrs\.\s)\b(?:{longest_first})\b(?!\s(?:Darcy|Bennet|King))", response.text):
+        homes[people[" ".join(use[0].split())]][entities.get(use.end(), f"alone at {use.start()}")] += 1
+    return sum(max(own.values()) for own in homes), sum(own.total() for own in homes)
+
+
 def novel(resolver, args) -> None:
     result = resolver(next(formats.read(args.data / NOVEL)))
     counts = [Counter(PRONOUN_SETS.get(m.text.lower()) for m in entity.mentions) for entity in result.entities]
     mixed, gendered = (sum(combine((own["he"], own["she"])) for own in counts) for combine in (min, sum))
     print(f"gendered pronouns in an entity that has more of the other gender: {percent(mixed, gendered)}")
+    print(f"characters' names in their largest entity: {percent(*gathered_names(result.document))}")
     for entity in sorted(result.entities, key=lambda entity: -len(entity.mentions))[:25]:
         print(f"  {len(entity.mentions):5}  {entity.name}: {', '.join(entity.aliases[:6])}")
 

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import time
-from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +13,6 @@ from typing import NamedTuple
 from common import NOVEL, megabytes, options
 
 RESOLVE = [sys.executable, "-m", "corefnn", "resolve", "--device", "cpu"]
-CHARACTERS = ("Elizabeth", "Jane", "Darcy", "Mr. Bennet", "Mrs. Bennet")
 
 
 class Cost(NamedTuple):
@@ -54,16 +52,6 @@ def length(args, folder: Path) -> None:
     print(f"length: {count:,} words take {ratio:.1f} times as long as a tenth of them, and {long.megabytes:,.0f} MB")
 
 
-def characters(args, folder: Path) -> None:
-    resolve(folder, [args.novel])
-    entities = json.loads((folder / "out.jsonl").read_text())["entities"]
-    counts = [Counter(" ".join(mention["text"].split()) for mention in entity["mentions"]) for entity in entities]
-    for name in CHARACTERS:
-        main, total = max(counts, key=lambda own: own[name]), sum(own[name] for own in counts)
-        others = {other: main[other] for other in CHARACTERS if other != name and main[other]}
-        print(f"{name}: {main[name]} of {total} mentions in one entity, with {others or 'none of the others'}")
-
-
 def stream(args, folder: Path) -> None:
     # Every record has a new word, which a parser that remembers words would pay for.
     few, many = (
@@ -84,7 +72,7 @@ def workers(args, folder: Path) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (cold, length, characters, stream, workers)}
+    checks = {check.__name__: check for check in (cold, length, stream, workers)}
     parser = options(__doc__)
     parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))
     parser.add_argument("--model", default="default")

@@ -22,8 +22,8 @@ STRETCH_WORDS = 4000
 _GIVEN_LOGIT = 4.0
 _LIST_LOGIT = -0.1
 """Just too unlikely to stay if nothing links to it."""
-_AFTER_FULL_STOP = 4.0
-"""Added to the log odds that a sentence starts."""
+_SURE_START = 10.0
+"""In log odds."""
 _LONGEST_ABBREVIATION = 3
 _PRONOUN_TAGS = np.isin(TAGS, list(penn.PRONOUNS))
 
@@ -55,7 +55,7 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
         tags = tag_scores.argmax(1) if runtime.design.multilingual else english_tags(part.words, tag_scores)
         relations = relation_scores.argmax(1)
         if not runtime.design.multilingual:
-            sentence_starts = sentence_starts + _AFTER_FULL_STOP * after_full_stop(part)
+            sentence_starts[after_full_stop(part)] = _SURE_START
         if given is None and runtime.design.schemes[scheme] in runtime.design.zeros:
             zeros.update((np.flatnonzero(dropped[0] > 0) + start).tolist())
         inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
@@ -85,7 +85,7 @@ def english_tags(words: Sequence[str], scores: np.ndarray) -> np.ndarray:  # [T,
 
 def after_full_stop(passage: Passage) -> np.ndarray:  # [T]
     """The capitalized words after a stop that ends no abbreviation: the network runs on in "Mrs. Hale. Ida"."""
-    found, words = np.zeros(len(passage), np.float32), passage.words
+    found, words = np.zeros(len(passage), bool), passage.words
     for stop in (place for place in range(1, len(words) - 1) if words[place] == "."):
         is_whole_word = len(words[stop - 1]) > _LONGEST_ABBREVIATION and not is_title(words[stop - 1])
         found[stop + 1] = is_whole_word and passage.spaced[stop + 1] and words[stop + 1].istitle()

@@ -16,7 +16,7 @@ _ZERO = 128  # oneDNN's fast kernels take unsigned inputs
 
 @contextmanager
 def cheapened(network: Network, precision: str, *, in_int8: bool) -> Iterator[None]:
-    """A CPU multiplies int8 twice as fast as bfloat16, and the adapters then learn to bear an export's rounding."""
+    """A CPU multiplies int8 faster than floats, and the adapters then learn to bear rounding, as an export needs."""
     frozen = {
         name: module
         for name, module in network.named_modules()

@@ -16,12 +16,14 @@ so we asked the company - CalMac Ltd. - and they sent 3 pages of excuses; see se
 
 
 def quantized_modules(network: Network) -> dict[str, nn.Module]:
-    """The encoder's linear layers, each with its adapter if it has one, and its table of subwords."""
+    """The encoder's linear layers, each with its adapter if it has one, and its tables of subwords and places."""
     table = network.encoder.model.get_input_embeddings()
     return {
         name.removesuffix(".base_layer"): module
         for name, module in network.encoder.named_modules(prefix="encoder")
-        if module is table or (isinstance(module, nn.Linear) and ".lora_" not in name)
+        if module is table
+        or (type(module) is nn.Embedding and name.endswith(".position_embeddings"))
+        or (isinstance(module, nn.Linear) and ".lora_" not in name)
     }
 
 

@@ -146,6 +146,8 @@ class Joining:
             return odds
         owners = self._odds(self._joiners[joiner.mention + 1])
         total, odds = 1 + sum(owners.values()), dict(odds)
+        if not role:  # then only the owner itself is ruled out
+            return {entity: own * (1 - owners.get(entity, 0) / total) for entity, own in odds.items()}
         for owner, own in owners.items():
             if only := self._kin.only(owner, role):
                 odds[only] = odds.get(only, 0) + own / total * math.exp(_SAME_RELATIVE - only.objection(joiner))

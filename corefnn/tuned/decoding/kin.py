@@ -24,9 +24,9 @@ class Kin:
         self._named[name] = entity
 
     def rules_out(self, owner: Growing, role: str, relative: Growing) -> bool:
-        """Nobody is their own sister, and a man's wife isn't his daughter. Other things owned have no ``role``."""
-        if owner is relative or not role:
-            return owner is relative
+        """Nobody is their own sister, and a man's wife isn't his daughter."""
+        if owner is relative:
+            return True
         if spouse := self._spouse(owner, role):
             return relative is not spouse and bool(relative.character)
         roles = self._roles.get((owner, relative))

@@ -65,12 +65,12 @@ class _Linear(nn.Module):
         super().__init__()
         self.int8 = nn.Buffer(torch.zeros(linear.in_features, linear.out_features, dtype=torch.int8))
         self.scale, self.bias = nn.Buffer(torch.ones(linear.out_features)), linear.bias
-        self.shrink = nn.Buffer(torch.from_numpy(1 / smoothing))
+        self.smoothing = nn.Buffer(torch.from_numpy(smoothing))
 
     def forward(self, inputs: Tensor) -> Tensor:
         return torch.onnx.ops.symbolic(
             "com.microsoft::DynamicQuantizeMatMul",
-            (inputs * self.shrink, self.int8, self.scale, None, self.bias),
+            (inputs * self.smoothing.reciprocal(), self.int8, self.scale, None, self.bias),
             dtype=inputs.dtype,
             shape=(*inputs.shape[:-1], len(self.scale)),
             version=1,

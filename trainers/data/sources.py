@@ -25,6 +25,8 @@ class Source(BaseModel):
     genres: list[str] | None = None
     skip_genres: list[str] = []
     ids: list[str] | None = None
+    offset: Annotated[int, Field(ge=0)] = 0
+    """How many documents to pass over, before ``limit`` counts."""
     limit: Annotated[int, Field(ge=1)] | None = None
     entity_types: list[str] | None = None
     partial: bool = False
@@ -60,12 +62,12 @@ def read_source(source: Source, data: str) -> list[Document]:
         and (source.genres is None or document.genre in source.genres)
         and (source.ids is None or document.id in source.ids)
     )
-    documents = list(islice(wanted, source.limit))
+    documents = list(islice(islice(wanted, source.offset, None), source.limit))
     if not documents:
         raise CorefnnError(f"{path}: no document to use")
     return [document.of_types(source.entity_types) for document in documents] if source.entity_types else documents
 
 
 def _sketches(source: Source) -> Iterator[Document]:
-    numbered = enumerate(islice(sketches(), source.limit or 1000), start=1)
+    numbered = enumerate(islice(sketches(), source.offset + (source.limit or 1000)), start=1)
     return (formats.from_record(record, f"sketch-{number}") for number, record in numbered)

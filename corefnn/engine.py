@@ -35,7 +35,7 @@ class Request:
     doc: Any = None
     """The user's spaCy Doc, if the text came as one."""
     scheme: str | None = None
-    """Whose annotation rules to follow: one of the engine's ``schemes``, if it has such, or None for its first."""
+    """Whose annotation rules to follow: one of the engine's ``schemes``, if it has such, or None for its default."""
 
 
 class Linked(NamedTuple):

@@ -1,8 +1,8 @@
 """The shape of a tuned network, as configs and checkpoints state it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, model_validator
 
 Count = Annotated[int, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, lt=1)]
@@ -41,6 +41,8 @@ class Design(BaseModel):
     """The annotation rules that it can follow; the first is the default."""
     multilingual: bool = False
     """Whether it reads any language that its encoder knows, rather than English alone."""
+    foreign_scheme: str | None = None
+    """The default outside English, if that is not the first."""
     zeros: list[str] = []
     """The schemes in which a verb's dropped subject is a mention."""
     width: PositiveInt = 384
@@ -54,3 +56,13 @@ class Design(BaseModel):
     """How likely a span must be to be a mention, to be linked. One that stays alone must be likelier than not."""
     link_bias: float = 0.0
     """Log odds to add to every link, against "new entity"."""
+
+    @model_validator(mode="after")
+    def _check_foreign_scheme(self) -> Self:
+        if self.foreign_scheme not in (None, *self.schemes):
+            raise ValueError(f"foreign_scheme {self.foreign_scheme!r} is not among {', '.join(self.schemes)}")
+        return self
+
+    def default_scheme(self, language: str | None) -> str:
+        """``language`` is None for English."""
+        return self.foreign_scheme if language and self.foreign_scheme else self.schemes[0]

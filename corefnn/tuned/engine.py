@@ -96,7 +96,7 @@ class TunedEngine:
             return None
         given, spans = own_mentions(document) if request.given else (None, None)
         passage = passage_of(document, own_spacing=request.document.tokens is None)
-        scheme = request.scheme or self.schemes[0]
+        scheme = request.scheme or self.runtime.design.default_scheme(language)
         scored = score(self.runtime, passage, scheme, spans)
         decoded = decode(scored, request.declared, self.runtime.design.link_bias, language)
         return Worked(document, scheme, given, scored, decoded, language)

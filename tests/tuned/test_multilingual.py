@@ -1,11 +1,16 @@
 """A tiny multilingual model, which learns a few invented Spanish texts by heart."""
 
 import json
+import re
 
 import pytest
 
 import corefnn
-from corefnn import CorefnnError, formats, metrics
+from corefnn import CorefnnError, checkpoint, formats, metrics
+from corefnn.trainers import load_config
+from corefnn.trainers.tuned.examples import load_examples
+from corefnn.tuned.network import saving
+from corefnn.tuned.storage import Stored
 from tests.helpers import trained
 
 PEOPLE = ("Marta", "Julio", "Nuria", "Pablo")
@@ -60,6 +65,29 @@ def test_another_language_gets_no_warning_and_is_not_rewritten(model):
     with pytest.raises(CorefnnError, match="only English can be rewritten"):
         result.rewrite()
     assert resolver("It was there that they met.").rewrite()
+
+
+def test_another_language_has_a_default_scheme_of_its_own(tiny_config, model, corpus, tmp_path):
+    """The model learnt zeros under its first scheme, so they show which one is in use."""
+    trained(tiny_config, tmp_path / "m", init=model, train=corpus, dev=corpus, foreign_scheme="other", method__epochs=0)
+
+    def has_zeros(**options):
+        result = corefnn.load(tmp_path / "m", **options)(record("Marta"))
+        return any(mention.empty_nodes for entity in result.entities for mention in entity.mentions)
+
+    assert has_zeros(scheme="plain") and not has_zeros()
+    assert re.search(r"es\.jsonl \| `other` .* not measured", (tmp_path / "m" / checkpoint.CARD).read_text())
+
+
+def test_a_corpus_with_no_scheme_teaches_the_default_of_its_language(tiny_config, model, corpus, stories):
+    config = load_config(tiny_config, {"init": model, "train": [str(stories), str(corpus)], "foreign_scheme": "other"})
+    groups = load_examples(config, saving.load(Stored.open(model)).vocabulary)
+    assert [{example.annotations[0].scheme for example in group} for group in groups] == [{"plain"}, {"other"}]
+
+
+def test_the_foreign_scheme_must_be_known(tiny_config):
+    with pytest.raises(CorefnnError, match="foreign_scheme 'tatar' is not among plain, other"):
+        load_config(tiny_config, {"foreign_scheme": "tatar"})
 
 
 def test_malformed_zeros(tiny_config, tmp_path):

@@ -7,7 +7,6 @@ import numpy as np
 from corefnn.document import Document, Span
 from corefnn.errors import CorefnnError
 from corefnn.formats.gap import GapExample
-from corefnn.trainers.tuned.config import SchemeSource
 from corefnn.tuned.labels import TYPES
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.spans import Spans, coordinations
@@ -50,7 +49,7 @@ class Annotation:
         )
 
 
-def annotation_of(document: Document, passage: Passage, source: SchemeSource) -> Annotation:
+def annotation_of(document: Document, passage: Passage, scheme: str, *, partial: bool) -> Annotation:
     entities, heads, types = {}, {}, {}
     for number, entity in enumerate(document.entities or ()):
         for mention in entity.mentions:
@@ -65,9 +64,9 @@ def annotation_of(document: Document, passage: Passage, source: SchemeSource) ->
     if is_gap:
         entities = _with_repeated_names(entities, passage)
     speakers = _quoted_speakers(document, passage) or _first_person_speakers(passage, entities)
-    if not (types or is_gap or source.partial):
+    if not (types or is_gap or partial):
         types = _people(passage, entities)
-    return Annotation(str(source.scheme), entities, source.partial or is_gap, heads, types, speakers)
+    return Annotation(scheme, entities, partial or is_gap, heads, types, speakers)
 
 
 def with_singletons(annotation: Annotation, phrases: Annotation) -> Annotation:

@@ -23,6 +23,8 @@ def model_card(config: Config, facts: dict[str, Any], judged: Sequence[Judged]) 
     header += [] if is_local else [f"base_model: {encoder.pretrained}"]
     base = Path(encoder.pretrained).name if is_local else encoder.pretrained
     held = "whole" if encoder.tuning == "full" else "as adapters: the encoder itself is fetched at first use"
+    schemes = ", ".join(f"`{scheme}`" for scheme in config.schemes)
+    abroad = f", and `{config.foreign_scheme}` outside English" if config.foreign_scheme else ""
     lines = [
         *header,
         "---",
@@ -31,7 +33,7 @@ def model_card(config: Config, facts: dict[str, Any], judged: Sequence[Judged]) 
         "",
         facts["description"] or "A corefnn checkpoint.",
         "",
-        f"- **Annotation schemes:** {', '.join(f'`{scheme}`' for scheme in config.schemes)}; the first is the default.",
+        f"- **Annotation schemes:** {schemes}; the first is the default{abroad}.",
         f"- **Encoder:** `{base}`, tuned, and held {held}.",
         *([f"- **Started from:** the checkpoint `{config.init}`, whose card credits its data."] if config.init else []),
         *(f"- **Training data:** {source}." for source in facts["data"]),
@@ -43,8 +45,8 @@ def model_card(config: Config, facts: dict[str, Any], judged: Sequence[Judged]) 
 
 def _scores(config: Config, judged: Sequence[Judged]) -> list[str]:
     rows = [
-        f"| {credit(source)} | `{source.scheme}` | {settings_for(source, config).singletons} | "
-        f"{own.report['conll']:.1f} | {own.naming['right']:.0f}% | {own.naming['wrong']:.0f}% |"
+        f"| {credit(source)} | `{own.scheme}` | {settings_for(source, config).singletons} | "
+        f"{own.report['conll']:.1f} | {_share(own, 'right')} | {_share(own, 'wrong')} |"
         for source, own in zip(config.dev, judged, strict=True)
     ]
     return [
@@ -57,3 +59,7 @@ def _scores(config: Config, judged: Sequence[Judged]) -> list[str]:
         "|---|---|---|--:|--:|--:|",
         *rows,
     ]
+
+
+def _share(judged: Judged, verdict: str) -> str:
+    return f"{judged.naming[verdict]:.0f}%" if judged.naming else "not measured"

@@ -14,7 +14,7 @@ Chance = Annotated[float, Field(ge=0, le=1)]
 
 class SchemeSource(Source):
     scheme: str | None = None
-    """Which of the model's schemes it teaches; None is the first."""
+    """Which of the model's schemes it teaches; None is the default for each document's language."""
     teacher: str | None = None
     """A tuned checkpoint whose scores on these texts are learnt, in place of any annotation."""
     singletons: Literal["keep", "drop"] | None = None
@@ -67,8 +67,7 @@ class Config(Design, RunConfig):
     def _complete(self) -> Self:
         self.scorer = SCORERS.complete(self.scorer)
         for source in (*self.train, *self.dev):
-            source.scheme = source.scheme or self.schemes[0]
-            if source.scheme not in self.schemes:
+            if source.scheme not in (None, *self.schemes):
                 raise ValueError(f"{source.path}: its scheme {source.scheme!r} is not among {', '.join(self.schemes)}")
         return self
 

@@ -50,21 +50,22 @@ def load_examples(config: Config, vocabulary: Vocabulary) -> list[list[Example]]
         for given in read_source(source, config.data):
             document, language = tokenized(given, config, vocabulary)
             passage = passage_of(document, own_spacing=given.tokens is None)
+            scheme = source.scheme or config.default_scheme(language)
             if not (example := known.get(tuple(passage.words))):
                 example = Example(passage, [], _syntax(document), source.share, is_english=not language)
                 own += [example] if len(passage) else []
             if source.teacher:
-                example.taught.append(Taught(source.teacher, str(source.scheme)))
+                example.taught.append(Taught(source.teacher, scheme))
                 continue
             if document.entities is None:
                 raise CorefnnError(f"{document.place} has no annotated entities to learn from")
-            annotation = annotation_of(document, passage, source)
+            annotation = annotation_of(document, passage, scheme, partial=source.partial)
             if source.phrases:
                 if document.id not in phrases or phrases[document.id].words != document.words:
                     raise CorefnnError(f"{document.place}: {source.phrases} has no document with its id and words")
-                annotation = with_singletons(annotation, annotation_of(phrases[document.id], passage, source))
-                annotation = with_lists(annotation, passage.words, example.syntax)
-            if source.scheme in config.zeros:
+                fuller = annotation_of(phrases[document.id], passage, scheme, partial=source.partial)
+                annotation = with_lists(with_singletons(annotation, fuller), passage.words, example.syntax)
+            if scheme in config.zeros:
                 annotation = with_zeros(annotation, document)
             example.annotations.append(annotation)
         known |= {tuple(example.passage.words): example for example in own}

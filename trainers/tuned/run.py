@@ -99,9 +99,7 @@ def finish(
     contents.write(draft)
     loaded = engine.load(draft, run.device)
     judged = [judge(loaded, own, source, config) for own, source in zip(keys, config.dev, strict=True)]
-    fitted = {
-        str(source.scheme): own.calibration for source, own in zip(config.dev, judged, strict=True) if own.calibration
-    }
+    fitted = {own.scheme: own.calibration for own in judged if own.calibration}
     facts, calibration = facts_of(config, judged), calibration | fitted
     contents.write(config.output, model_card(config, facts, judged), calibration=calibration, about=facts)
     shutil.rmtree(draft)

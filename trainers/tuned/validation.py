@@ -1,6 +1,7 @@
 """Scores a tuned engine on the dev documents, and calibrates it on them."""
 
 from collections.abc import Sequence
+from statistics import mode
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,8 +32,10 @@ class Answer(NamedTuple):
 class Judged(NamedTuple):
     """How an engine does on one dev corpus."""
 
+    scheme: str
     report: dict[str, Any]
-    naming: dict[str, float]
+    naming: dict[str, float] | None
+    """None outside English, whose pronouns are the only ones that are judged."""
     calibration: list[float] | None
     calibration_error: float | None
 
@@ -58,8 +61,10 @@ def answer(engine: TunedEngine, key: Document, scheme: str | None, *, given: boo
 def judge(engine: TunedEngine, keys: Sequence[Document], source: SchemeSource, config: Config) -> Judged:
     answers = [answer(engine, key, source.scheme, given=config.mentions == "given") for key in keys]
     counts = (metrics.count(key, response, settings_for(source, config)) for key, response, _ in answers)
-    naming = score_naming((key, response) for key, response, _ in answers)
-    return Judged(metrics.report(sum(counts, metrics.Counts())), naming, *_calibration(answers))
+    language = mode(worked.language if worked else None for _, _, worked in answers)
+    naming = None if language else score_naming((key, response) for key, response, _ in answers)
+    scheme = source.scheme or config.default_scheme(language)
+    return Judged(scheme, metrics.report(sum(counts, metrics.Counts())), naming, *_calibration(answers))
 
 
 def _calibration(answers: Sequence[Answer]) -> tuple[list[float] | None, float | None]:

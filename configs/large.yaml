@@ -1,7 +1,5 @@
-extends: base
-notes: >
-  It fetches FacebookAI/roberta-base (MIT licence, 500 MB) at first use. GUM's bio and voyage texts, GAP's and GICoref's
-  are from Wikimedia projects, under CC BY-SA. `corefnn download` can't make three of the files: litbank-quotes
-  (dbamman/litbank at 3e50db0, its coreference and quotations as JSON Lines, split as fold 0), tne (yanaiela/TNE at
-  cf4a605, read from its viewer pages) and gicoref (TristaCao/into_inclusivecoref at 1121bef, the Wikipedia documents).
-  The config `large-open` is this recipe without them.
+# First make the stage that it starts from: corefnn train large-first --output runs/large-first
+extends: large-first
+init: runs/large-first
+seed: 1
+method: {epochs: 3, learning_rate: 4.0e-4, encoder_learning_rate: 3.0e-4, piece_words: 900}

@@ -14,7 +14,7 @@ from corefnn.parsed.system import Design
 from corefnn.trainers import load_config
 from corefnn.trainers.parsed.card import model_card
 from corefnn.trainers.parsed.config import Config
-from corefnn.trainers.settings import packaged_configs
+from corefnn.trainers.settings import packaged_configs, read_settings
 from tests.helpers import groups
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -128,5 +128,6 @@ def test_a_packaged_checkpoint_comes_from_its_config(name):
 
 @pytest.mark.parametrize("name", packaged_configs())
 def test_every_packaged_config_is_valid(name):
-    config = load_config(name)
+    is_later_stage = read_settings(name).get("init", "").startswith("runs/")
+    config = load_config(name, {"init": None} if is_later_stage else {})
     assert config.method["name"] if config.engine == "parsed" else config.method.epochs

@@ -51,7 +51,10 @@ class Vocabulary:
         self._tokenizer.encode_special_tokens = True  # a user's "</s>" is just text
 
     def encode(self, passage: Passage) -> Subwords:
-        """A separator stands between paragraphs, and a new speaker's name before the turn."""
+        """A separator stands between paragraphs, and a new speaker's name before the turn.
+
+        No space follows a mark, as in pretraining: after one, roberta-large all but loses the word.
+        """
         ids: list[int] = []
         firsts, lasts = [], []
         starts = [word for word, is_break in enumerate(passage.breaks) if is_break or word == 0]
@@ -59,9 +62,11 @@ class Vocabulary:
             ids += [self._separator] if start else []
             speaker = passage.speakers[start]
             is_labelled = speaker.replace(" ", "") + ":" in "".join(passage.words[start : start + _LABEL_WORDS])
-            if speaker and not is_labelled and (start == 0 or speaker != passage.speakers[start - 1]):
-                ids += self._tokenizer.encode(f" {spoken_name(speaker)}:", add_special_tokens=False).ids
-            own, first, last = self._paragraph(passage.words[start:end], passage.spaced[start:end])
+            needs_label = bool(speaker) and not is_labelled and (start == 0 or speaker != passage.speakers[start - 1])
+            if needs_label:
+                ids += self._tokenizer.encode(f"{spoken_name(speaker)}:", add_special_tokens=False).ids
+            spaced = [needs_label, *passage.spaced[start + 1 : end]]
+            own, first, last = self._paragraph(passage.words[start:end], spaced)
             firsts.append(first + len(ids))
             lasts.append(last + len(ids))
             ids += own
@@ -73,7 +78,7 @@ class Vocabulary:
     def _paragraph(self, words: list[str], spaced: list[bool]) -> tuple[list[int], np.ndarray, np.ndarray]:
         """The words are cut as running text, so one subword may serve two of them."""
         words = [_AS_OWNER.get(word, word) for word in words]
-        pieces = [" " * space + word[:_LONGEST_WORD] for word, space in zip(words, [True, *spaced[1:]], strict=True)]
+        pieces = [" " * space + word[:_LONGEST_WORD] for word, space in zip(words, spaced, strict=True)]
         ends = np.fromiter(accumulate(map(len, pieces)), np.int64)
         starts = ends - [min(len(word), _LONGEST_WORD) for word in words]
         encoding = self._tokenizer.encode("".join(pieces).translate(_PLAIN), add_special_tokens=False)

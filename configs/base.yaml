@@ -1,4 +1,4 @@
-# The teacher of `small`, and the recipe of `large`.
+# The first teacher of `small`.
 engine: tuned
 description: A tuned roberta-base that finds its own mentions, speakers and links.
 scheme: OntoNotes rules, or with --scheme those of GUM or LitBank

@@ -1,5 +1,5 @@
-extends: small
-description: The recipe of `small`, on only the corpora that `corefnn download` fetches, with `large` as its teacher.
+extends: small-first
+description: The first stage of `small`, on only the corpora that `corefnn download` fetches, with `large` as its teacher.
 notes: Add texts of your own as further sources with a teacher, since it learns most from those.
 train:
   - &ontogum

@@ -23,10 +23,10 @@ from tests.helpers import groups, spans, trained
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "fixtures/links.jsonl").read_text().splitlines()]
 STILL_WRONG = {
     "small": (
-        *("Exports to the United", "Brightwell Motors", "Walter Grimm", "Doris Kemble"),
-        *("Norvik Steel", "Arden Press", "Engineers shrink", "Growers wax"),
+        *("Exports to the United", "Brightwell Motors", "A reporter phoned", "Doris Kemble"),
+        *("Norvik Steel", "Arden Press", "Growers wax"),
     ),
-    "large": ("Despite its small size", "so i called mark"),
+    "large": (),
 }
 STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
@@ -80,6 +80,12 @@ def test_a_name_with_a_contraction_is_no_pronoun(name, model, loaded):
     assert result.rewrite() == f"{name}'s late again. {name} missed the bus."
 
 
+@pytest.mark.parametrize("heading", ["", "Notes\n\n"])
+@pytest.mark.parametrize("name", ["Laura Bianchi", "Maria Okoro"])
+def test_a_name_that_opens_a_paragraph_is_whole(heading, name, model, loaded):
+    assert groups(loaded(model)(f"{heading}{name} wrote the report, and she sent it."))[0] == [name, "she"]
+
+
 def test_torch_finds_what_onnx_runtime_does(model, loaded):
     on_torch = TunedEngine(TorchRuntime(saving.load(Stored.open(checkpoint.locate(model)))), {})
     assert spans(corefnn.Resolver(on_torch)(STORY)) == spans(loaded(model)(STORY))
@@ -125,7 +131,7 @@ def test_the_spacy_component_and_a_scheme(model):
 
 
 def test_it_comes_from_its_config(model):
-    stored, config = Stored.open(checkpoint.locate(model)), load_config(model)
+    stored, config = Stored.open(checkpoint.locate(model)), load_config(model, {"init": None})
     assert (stored.design, stored.config["about"]["training"]["method"]) == (config.design, config.method.model_dump())
     assert all(
         source.credit in (stored.folder / checkpoint.CARD).read_text(encoding="utf-8") for source in config.train

@@ -162,7 +162,9 @@ def test_two_processes(tiny_config, stories, tmp_path):
     assert "dev" in checkpoint.read_config(tmp_path / "m")["about"]
 
 
-@pytest.mark.parametrize("name", ["base", "large", "large-open", "small", "small-open", "multilingual-first"])
+@pytest.mark.parametrize(
+    "name", ["base", "large-first", "large-open", "small-first", "small-open", "multilingual-first"]
+)
 def test_the_packaged_recipes_run(name, tiny_encoder, corpora, tmp_path):
     config = load_config(name)
     few = {key: [own.model_dump() | {"limit": 1} for own in getattr(config, key)] for key in ("train", "dev")}

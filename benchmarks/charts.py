@@ -13,11 +13,10 @@ def tradeoff(figure: Figure, accuracy: dict, speed: dict) -> None:
         if "ontogum" in runs:
             point = speed["ontogum"][model]["share"], runs["raw"]["conll"]
             axes.plot(*point, "o", color="tab:blue")
-            offset = (-24, -14) if model == "transformer" else (6, -3)  # clear of large's label
-            axes.annotate(model, point, xytext=offset, textcoords="offset points")
+            axes.annotate(model, point, xytext=(6, -3), textcoords="offset points")
     axes.axvline(1, color="grey", linestyle=":")
     axes.set(
-        xlim=(0, 2.3),
+        xlim=(0, 4.7),
         xlabel="throughput, as a share of stock spaCy's parse alone",
         ylabel="CoNLL F1, OntoGUM test as raw text",
     )

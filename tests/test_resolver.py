@@ -22,7 +22,7 @@ STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
     "They had finished it early. Okoro said that her council would pay them well. The bridge is now open."
 )
-STILL_WRONG = {"small": ("By noon", "Output at"), "neural": ("🙂",)}
+STILL_WRONG = {"small": ("Output at",), "neural": ("🙂",)}
 WRONG_LINK = pytest.mark.xfail(strict=True, reason="the model links this wrongly")
 
 

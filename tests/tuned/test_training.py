@@ -163,10 +163,10 @@ def test_two_processes(tiny_config, stories, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["base", "large-first", "large-open", "small-first", "small-open", "multilingual-first"]
+    "name", ["base", "large-first", "large", "large-open", "small-first", "small", "small-open", "multilingual-first"]
 )
 def test_the_packaged_recipes_run(name, tiny_encoder, corpora, tmp_path):
-    config = load_config(name)
+    config = load_config(name, {"init": None})
     few = {key: [own.model_dump() | {"limit": 1} for own in getattr(config, key)] for key in ("train", "dev")}
     few["dev"] = few["dev"][:1]
     few["train"] = [own | {"teacher": own["teacher"] and "small"} for own in few["train"][:8]]
@@ -175,6 +175,7 @@ def test_the_packaged_recipes_run(name, tiny_encoder, corpora, tmp_path):
         name,
         tmp_path / "m",
         **few,
+        init=None,
         data=str(corpora),
         encoder=encoder,
         width=16,

@@ -27,8 +27,13 @@ def tag(word):
     return "NNP" if word.istitle() else "VBD" if word == "said" else "NNS" if word == "twins" else "NN"
 
 
-def resolved(marked, links=(), turns=False, names=None, vocatives=(), singletons=False, otherwise=-6.0, language=None):
-    """Brackets mark the mentions, all people. ``links`` gives scores by (mention, antecedent), counting from 0."""
+def resolved(
+    marked, links=(), turns=False, names=None, vocatives=(), singletons=False, otherwise=-6.0, language=None, places=()
+):
+    """Brackets mark the mentions. ``links`` gives scores by (mention, antecedent), counting from 0.
+
+    All are people, but for the chance that ``places`` gives a mention of being a place.
+    """
     lines = [line.split(": ") for line in marked.splitlines()] if turns else []
     marked = "\n".join(text for _, text in lines) or marked
     text = re.sub(r"[\[\]]", "", marked)
@@ -53,6 +58,8 @@ def resolved(marked, links=(), turns=False, names=None, vocatives=(), singletons
     relations[end[list(vocatives)] - 1] = RELATIONS.index("vocative")
     sentences = np.cumsum([0, *(word == "." for word in words[:-1])])
     types = np.eye(len(TYPES))[[TYPES.index("person")] * count]
+    for mention, chance in dict(places).items():
+        types[mention, [TYPES.index("person"), TYPES.index("place")]] = 1 - chance, chance
     tags = np.array([TAGS.index(tag(word)) for word in words])
     reading = Reading(tags, relations, sentences, Spans(start, end, end - 1, np.full(count, 5.0)), None, types, None)
     scores = np.where(np.tri(count, k=-1), otherwise, -np.inf)
@@ -169,6 +176,17 @@ def test_a_split_antecedent():
     assert resolved("[Ola] met [Kai] and [the twins]. [They] left.", {(3, 2): 3}).document.groups == ()
 
 
+@pytest.mark.parametrize(("chance", "count"), [(0.8, 1), (0.99, 0)])
+def test_a_name_that_may_be_a_persons_joins_a_group(chance, count):
+    assert len(resolved("[Ola] met [Kai]. [They] left.", places={1: chance}).document.groups) == count
+
+
+def test_a_nickname_stands_for_one_full_name():
+    names = ["Albert Voss"] * 20 + ["Al", "Mr. Al Voss", "Alfred"] * 4
+    result = resolved(" ".join(f"[{name}] sat." for name in names), otherwise=-np.inf)
+    assert [set(entity.aliases) for entity in result.entities] == [{"Albert Voss", "Al", "Mr. Al Voss"}, {"Alfred"}]
+
+
 def test_recurring_names_become_characters_without_any_link():
     names = ["Margaret", "Mr. Hale", "Maggie", "Mrs. Hale", "Miss Margaret Hale", "Mr. Thornton", "Thornton"] * 4
     result = resolved(" ".join(f"[{name}] sat." for name in names), otherwise=-np.inf)
@@ -215,6 +233,7 @@ def test_miss_and_a_first_name_meet_in_a_full_name():
     assert len(groups(resolved(text, links))) == 1
 
 
-def test_an_alias_has_no_epithet():
-    result = resolved("[Ida] sat. [Poor Ida] wept. [She] left.", {(1, 0): 6, (2, 1): 6})
+@pytest.mark.parametrize("span", ["Poor Ida", ", Ida", "Ida and Ruth", "Ida's Eyes"])
+def test_an_alias_is_the_name_alone(span):
+    result = resolved(f"[Ida] sat. [{span}] wept. [She] left.", {(1, 0): 16, (2, 1): 6})
     assert [entity.aliases for entity in result.entities] == [("Ida",)]

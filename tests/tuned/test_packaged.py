@@ -86,6 +86,10 @@ def test_a_name_that_opens_a_paragraph_is_whole(heading, name, model, loaded):
     assert groups(loaded(model)(f"{heading}{name} wrote the report, and she sent it."))[0] == [name, "she"]
 
 
+def test_they_sums_up_two_people_with_rare_names(model, loaded):
+    assert loaded(model)("Ruta picked up Emeka. They drove north.").rewrite().endswith("Ruta and Emeka drove north.")
+
+
 def test_torch_finds_what_onnx_runtime_does(model, loaded):
     on_torch = TunedEngine(TorchRuntime(saving.load(Stored.open(checkpoint.locate(model)))), {})
     assert spans(corefnn.Resolver(on_torch)(STORY)) == spans(loaded(model)(STORY))

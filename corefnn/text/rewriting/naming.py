@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import dropwhile, takewhile
 
 from corefnn.document import Document, Mention, Span
 from corefnn.text import english
@@ -14,6 +15,8 @@ from corefnn.text.wording import Wording
 Wordings = Mapping[Mention, Wording]
 
 _PREFERENCE = (Kind.NAME, Kind.NOMINAL, Kind.PRONOUN, Kind.OTHER)
+_USUAL_DESCRIPTION = 4
+"""The uses that a person's description needs to displace the first one."""
 
 
 def entity_name(document: Document, mentions: Sequence[Mention], wordings: Wordings) -> str:
@@ -51,7 +54,7 @@ def words_between(document: Document, start: int, end: int) -> str:
 
 
 def best_mention(document: Document, mentions: Sequence[Mention], wordings: Wordings, person: bool) -> Mention:
-    """The commonest name, or failing that the first description, or the first pronoun."""
+    """The commonest name, or failing that a person's usual description, the first description, or the first pronoun."""
 
     def rank(mention: Mention) -> tuple[bool, bool, int, bool]:
         wording = wordings[mention]
@@ -65,7 +68,10 @@ def best_mention(document: Document, mentions: Sequence[Mention], wordings: Word
         return best[0]
     names = [name_of(document, wordings[mention], person).lower() for mention in best]
     stems = [name.removeprefix("the ") for name in names]
-    chosen = Counter(stems).most_common(1)[0][0] if kind == Kind.NAME else stems[0]
+    chosen, uses = Counter(stems).most_common(1)[0]
+    is_usual = person and uses >= _USUAL_DESCRIPTION and uses > 2 * stems.count(stems[0])
+    if kind == Kind.NOMINAL and not is_usual:
+        chosen = stems[0]
     # Headlines and compounds drop articles, so one use in three is enough to show that it has one.
     with_article = [mention for mention, name in zip(best, names, strict=True) if name == f"the {chosen}"]
     bare = [mention for mention, name in zip(best, names, strict=True) if name == chosen]
@@ -87,13 +93,23 @@ def aliases(document: Document, mentions: Sequence[Mention], wordings: Wordings)
     for wording in (wordings[mention] for mention in mentions if mention.end > mention.start):
         if wording.kind == Kind.NAME:
             words = name_of(document, wording).split()
-            words = without_epithets(words) if person else words
+            words = _one_persons(without_epithets(words)) if person else words
             capitalized = [place for place, word in enumerate(words) if not word.islower()] or [0, len(words)]
             names[" ".join(words[capitalized[0] : capitalized[-1] + 1])] += 1
     # A tagger takes some titles and descriptions for names: "Madam", "her brother".
     proper = [name for name, _ in names.most_common() if not is_title(name)]
     in_capitals = {name.upper() for name in proper if not name.isupper()}  # as a letter is signed
     return tuple([name for name in proper if not name.islower() and name not in in_capitals] or proper)
+
+
+def _one_persons(words: list[str]) -> list[str]:
+    """A span that starts too early or runs on has one person's name in it: "Ida's eyes", "Ida and Ruth"."""
+    own = []
+    for word in takewhile(lambda word: word != "and", dropwhile(lambda word: not any(map(str.isalnum, word)), words)):
+        own.append(word.removesuffix("'s").removesuffix("’s"))
+        if own[-1] != word:
+            break
+    return own or words
 
 
 def commonest_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> str | None:

@@ -76,7 +76,7 @@ def find_cast(profiles: Sequence[Profile], options: Options) -> dict[Name, Chara
 
     def fits(name: Name, other: Name) -> bool:
         a, b, tie = cast[name], cast[other], _tie(name, other)
-        if a is b or _likeness(a, b) == Likeness.CONTRADICTORY:
+        if a is b or _likeness(a, b) == Likeness.CONTRADICTORY or _is_taken(other, b, name):
             return False
         if tie is Tie.TITLED_SURNAME and name.title == "miss":
             # Nothing nearby tells the network that Miss Voss is Ida, so only her full name has a say.
@@ -114,6 +114,13 @@ def _tie(a: Name, b: Name) -> Tie:
     if short.title in ("mrs", "lady"):  # more often the mother of anyone who goes by a first name
         return Tie.NOTHING
     return Tie.TITLED_SURNAME if short.title else Tie.SURNAME
+
+
+def _is_taken(nickname: Name, owner: Character, claimant: Name) -> bool:
+    """Whether a nickname already stands for another full form: Al can't make one man of Albert and Alfred."""
+    short, full = nickname.words[0], claimant.words[0]
+    forms = (name.words[0] for name in owner.names if short in nicknames_of(name.words[0]))
+    return short in nicknames_of(full) and any(not is_same_first_name(form, full) for form in forms)
 
 
 def _is_shorter(a: Name, b: Name) -> bool:

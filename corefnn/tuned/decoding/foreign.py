@@ -37,7 +37,7 @@ class ForeignProfiler(Profiler):
         phrase = Phrase(start, end, head, Kind.PRONOUN, possessive=self.tags[head] == "PRP$")
         return Profile(phrase, "", Number.UNKNOWN, self.relations[head], gender)
 
-    def _phrase(self, start: int, end: int, head: int, type: str) -> Profile:
+    def _phrase(self, start: int, end: int, head: int, type: str, person_chance: float) -> Profile:
         """With no name to compare: many languages inflect theirs."""
-        profile = super()._phrase(start, end, head, type)
+        profile = super()._phrase(start, end, head, type, person_chance)
         return profile._replace(name=None, number=Number.UNKNOWN, pronouns=profile.pronouns if profile.declared else "")

@@ -8,7 +8,7 @@ from corefnn.tuned.decoding.profiles import Profile
 
 _REACH = 40
 """In mentions."""
-_ACTORS = ("person", "organization")
+_ACTORS = {"person", "organization"}
 _ASIDES = frozenset({"appos", "compound", "nmod:desc", "vocative"})
 
 
@@ -24,12 +24,12 @@ def parties(
     selves = [actor for actor in recent if profiles[actor].is_speaker]
     others = [actor for actor in recent if actor not in selves]
     if profiles[mention].phrase.person == 1:
-        people = [actor for actor in others if _type(profiles[actor]) == "person"]
+        people = [actor for actor in others if "person" in _types(profiles[actor])]
         return sorted([selves[0], people[0]]) if selves and people else []
     others = [actor for actor in others if not profiles[actor].is_addressee]
     in_sentence = [actor for actor in others if sentences[actor] == sentences[mention]]
     members = in_sentence if len(in_sentence) > 1 else others
-    is_one_kind = len({_type(profiles[member]) for member in members}) == 1
+    is_one_kind = bool(members) and set.intersection(*(_types(profiles[member]) for member in members))
     return sorted(members) if 2 <= len(members) <= 3 and is_one_kind else []
 
 
@@ -46,10 +46,13 @@ def _recent_actors(
         holds_it = profile.phrase.end > profiles[mention].phrase.start
         # Someone with no name and no gender may well be the "they" alone.
         is_known = profile.phrase.kind != Kind.NOMINAL or entity.goes_by
-        if _type(profile) in _ACTORS and profile.number == Number.SINGULAR and is_known and not (is_aside or holds_it):
+        if _types(profile) and profile.number == Number.SINGULAR and is_known and not (is_aside or holds_it):
             latest.setdefault(entity, other)
     return list(latest.values())
 
 
-def _type(profile: Profile) -> str:
-    return "person" if profile.pronouns in ("he", "she") or profile.is_speaker else profile.type
+def _types(profile: Profile) -> set[str]:
+    """The kinds of actor that it may be."""
+    if profile.pronouns in ("he", "she") or profile.is_speaker:
+        return {"person"}
+    return _ACTORS & {profile.type, "person" if profile.may_be_person else ""}

@@ -20,6 +20,7 @@ _BY_CLASS = {
     SemanticClass.LOCATION: "place",
 }
 _ONLY_FOR_PEOPLE = english.EXCLUSIVE_TITLES | {"ms", "sir", "lady", "dr"}
+_POSSIBLE_PERSON = 0.08
 _ENDS_CONJUNCT = frozenset({"case", "acl", "nmod", "mark", "appos"})
 
 
@@ -35,6 +36,8 @@ class Profile(NamedTuple):
     """A person's."""
     kin: str = ""
     """The relative that it describes: "father" for "her poor papa"."""
+    may_be_person: bool = False
+    """For a name. One that the network doesn't know is often typed as a place's or a firm's."""
 
     @property
     def is_pronoun(self) -> bool:
@@ -61,8 +64,10 @@ class Profiler:
         spans = self.reading.spans
         columns = (spans.start, spans.end.clip(max=len(self.words)), spans.head)
         rows: list[tuple[int, int, int]] = list(zip(*(column.tolist() for column in columns), strict=True))
+        chances = self.reading.types[:, TYPES.index("person")].tolist()
         return [
-            self._pronoun(*row) or self._phrase(*row, type) for row, type in zip(rows, self._types(rows), strict=True)
+            self._pronoun(*row) or self._phrase(*row, type, chance)
+            for row, type, chance in zip(rows, self._types(rows), chances, strict=True)
         ]
 
     def _types(self, rows: list[tuple[int, int, int]]) -> list[str]:
@@ -106,7 +111,7 @@ class Profiler:
         """As in "we all" and "he himself", unlike "he and his wife"."""
         return self.tags[head] == "PRP" and end - head <= 2
 
-    def _phrase(self, start: int, end: int, head: int, type: str) -> Profile:
+    def _phrase(self, start: int, end: int, head: int, type: str, person_chance: float) -> Profile:
         tag, relation, after_head = self.tags[head], self.relations[head], self.relations[head + 1 : end]
         has_conjunct = "conj" in after_head and "cc" in after_head
         coordinated = has_conjunct and _ENDS_CONJUNCT.isdisjoint(after_head[: after_head.index("conj")])
@@ -143,7 +148,8 @@ class Profiler:
         pronouns = _BY_GENDER.get(gender, "")
         is_in_law = self.words[head + 1 : head + 2] == ["-"]
         kin = "" if name or is_in_law else KIN.get(title, "")
-        return Profile(phrase, type, number, relation, pronouns, bool(traits and gender), name, kin)
+        may_be_person = is_name and not traits and person_chance >= _POSSIBLE_PERSON
+        return Profile(phrase, type, number, relation, pronouns, bool(traits and gender), name, kin, may_be_person)
 
     def _name_around(self, start: int, end: int, head: int) -> tuple[int, int]:
         """The run of a name's words that holds the head."""

@@ -77,6 +77,7 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", default=["default"], help="packaged checkpoints or folders")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--corpora", nargs="+", default=CORPORA, help="annotated files, under the data folder")
+    parser.add_argument("--genres", nargs="+", help="keep only these")
     parser.add_argument("--thresholds", nargs="+", type=float, default=[0, 0.5, 0.6, 0.7, 0.8, 0.9])
     parser.add_argument("--raw-text", action="store_true", help="give the model no tokens, sentences or speakers")
     args = parser.parse_args()
@@ -87,7 +88,7 @@ def main() -> None:
     for model in args.models:
         resolver = corefnn.load(model)
         for corpus in (name.format(split=args.split) for name in args.corpora):
-            keys = list(formats.read(args.data / corpus))
+            keys = [key for key in formats.read(args.data / corpus) if not args.genres or key.genre in args.genres]
             questions = (replace(key, tokens=None, sentences=None, turns=()) if args.raw_text else key for key in keys)
             pairs = list(zip(keys, resolver.pipe(questions), strict=True))
             rows = []

@@ -53,6 +53,19 @@ def test_min_confidence_is_a_probability(value):
             call(min_confidence=value)
 
 
+@pytest.mark.parametrize(("phrase", "confidence", "count"), [("A boat", 0.8, 0), ("A boat", 0.9, 1), ("Acme", 0.8, 1)])
+def test_careful_asks_more_of_an_it_that_has_only_a_description(phrase, confidence, count):
+    result = marked(f"[{phrase}]1 sank. [It]1@{confidence} was old.")
+    assert (len(result.edits(careful=True)), len(result.edits(min_confidence=0.7))) == (count, 1)
+
+
+@pytest.mark.parametrize(
+    ("uses", "pronoun", "name"), [(4, "She", "The cook"), (3, "She", "A guest"), (4, "It", "A guest")]
+)
+def test_a_person_with_no_name_goes_by_the_usual_description(uses, pronoun, name):
+    assert marked(f"[A guest]1 came. [{pronoun}]1 sank." + " [The cook]1 left." * uses).entities[0].name == name
+
+
 def test_careful_takes_only_sure_chains():
     result = marked(f"[Ana]1 left. [She]1@{CAREFUL_CONFIDENCE} ran. [She]1@.99 waved.")
     assert result.rewrite(careful=True) == "Ana left. Ana ran. She waved."

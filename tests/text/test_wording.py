@@ -158,6 +158,7 @@ def test_contractions_and_agreement(phrase, sentence, expected):
         "[The boat]1 sank. [It]1 is raining/VBG.",
         "[The boat]1 sank. [It]1 seems/VBZ that we are late.",
         "[The boat]1 sank. [It]1 is hard/JJ to sell/VB a wreck.",
+        "[The boat]1 sank. Ana did/VBD [it]1.",
         "[The boat]1 came from [IT]1 today.",
         "[The keys]1 sank. We saw [them]1 all.",
         "[The queen]1 came. [Her]1 Majesty waved.",
@@ -167,6 +168,10 @@ def test_contractions_and_agreement(phrase, sentence, expected):
 )
 def test_a_pronoun_stays_where_a_name_would_read_wrongly(source):
     assert marked(source).edits() == []
+
+
+def test_it_after_did_is_replaced_as_the_subject_of_a_question():
+    assert marked("[The boat]1 sank. Did/VBD [it]1 leak/VB?").rewrite() == "The boat sank. Did the boat leak?"
 
 
 def test_a_pronoun_at_odds_with_the_others_stays():

@@ -14,8 +14,10 @@ from corefnn.text.rewriting.naming import Wordings, name_span
 from corefnn.text.rewriting.speech import Speech
 from corefnn.text.wording import Slot
 
-CAREFUL_CONFIDENCE = 0.65
+CAREFUL_CONFIDENCE = 0.6
 """The least confidence, over the whole chain of links, at which careful rewriting replaces a mention."""
+DESCRIBED_IT_CONFIDENCE = 0.9
+"""The same for an "it" that would become a description, which is wrong several times as often as other pronouns."""
 
 # Just over 1 has always been a way to ask for no edits.
 _TOO_CONFIDENT = 1.1
@@ -73,8 +75,9 @@ class Rewriter:
             return None
         confidence = None if name.confidence is None else round(name.confidence, 3)
         end, replacement = self._fitted(name, slot)
+        least = self._least_for(mention)
         breaks_table = "|" in replacement and self.document.prose is not None
-        if (confidence or 0) < self._least or breaks_table or not is_plain(self.document, mention.start, end):
+        if (confidence or 0) < least or breaks_table or not is_plain(self.document, mention.start, end):
             return None
         if replacement.lower() == self.document.text[mention.start : end].lower():
             return None
@@ -87,6 +90,10 @@ class Rewriter:
     def has_proper_name(self, mention: Mention) -> bool:
         source = self._names.namings[mention].source if mention in self._names.namings else None
         return isinstance(source, Mention) and self.wordings[source].kind == Kind.NAME
+
+    def _least_for(self, mention: Mention) -> float:
+        is_described_it = self.wordings[mention].pronoun in ("it", "its") and not self.has_proper_name(mention)
+        return max(self._least, DESCRIBED_IT_CONFIDENCE) if self._careful and is_described_it else self._least
 
     def _says_its_name(self, mention: Mention) -> bool:
         """Whether it holds the whole of the name, so that replacing it could only lose words."""

@@ -13,7 +13,7 @@ def is_fixed(text: Tagged, token: int) -> bool:
         is_part_of_word(text, token, token + 1)
         or _is_in_set_phrase(text, token)
         or _is_question_tag(text, token)
-        or (text.form(token) == english.EXPLETIVE and _is_dummy_subject(text, token))
+        or (text.form(token) == english.EXPLETIVE and (_is_dummy_subject(text, token) or _is_deed(text, token)))
     )
 
 
@@ -49,6 +49,12 @@ def _is_question_tag(text: Tagged, token: int) -> bool:
     verb = token - 1 - (text.form(token - 1) == "n't")
     mark = token + 1 + (text.form(token + 1) == "not")
     return text.form(verb) in usage.AUXILIARIES and text.word(verb - 1) == "," and text.word(mark) in ("?", ",", ".")
+
+
+def _is_deed(text: Tagged, token: int) -> bool:
+    """As in "Ana did it", which stands for an action, unlike "did it sink?"."""
+    is_inverted = text.tag(text.past_adverbs(token + 1)) == "VB"
+    return text.form(token - 1) in ("do", "does", "did", "done", "doing") and not is_inverted
 
 
 def _is_dummy_subject(text: Tagged, token: int) -> bool:

@@ -9,7 +9,7 @@ from corefnn.text import english
 
 _SAMPLES, _SAMPLE_CHARACTERS = 4, 500
 _FEWEST_LETTERS = 25
-_SURE, _UNLIKELY = 0.3, 0.01
+_SURE, _POSSIBLE, _UNLIKELY = 0.3, 0.1, 0.01
 # Common in English, and no word of its neighbours: "a", "in", "he", "was" and "of" all are.
 _ONLY_ENGLISH = re.compile(
     "the|and|that|this|with|its?|she|his|they|them|their|your?|have|were|are|been|from|by|which|who|what|when|would|not|"
@@ -18,6 +18,8 @@ _ONLY_ENGLISH = re.compile(
 )
 _WORD = re.compile(r"(?<![\w./\\<#$@-])[^\W\d_]+(?![\w/(=]|\.\w)")
 """A run of letters that isn't part of an address or of code."""
+_CITED = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”|«[^«»]*»')
+"""Where an English text has its foreign phrases."""
 
 
 def foreign_language(text: str, *, however_short: bool = False) -> str | None:
@@ -31,14 +33,20 @@ def foreign_language(text: str, *, however_short: bool = False) -> str | None:
     # Most English is settled here, which spares loading the identifier.
     if 15 * sum(bool(_ONLY_ENGLISH.fullmatch(word)) for word in words) >= len(words):
         return None
-    # Names say nothing of the language around them.
-    plain = " ".join(word for word in words if not word.istitle())
+    plain, frame = _without_names(sample), _without_names(_CITED.sub(" ", sample))
     if len(plain.encode()) < (1 if however_short else _FEWEST_LETTERS):
         return None
-    ranked = _identifier().rank(plain.lower())
+    if frame != plain and dict(_identifier().rank(frame))[english.LANGUAGE] > _POSSIBLE:
+        return None
+    ranked = _identifier().rank(plain)
     language, probability = ranked[0]
     is_language = language != "zxx"  # the identifier's code for what is no language at all
     return language if is_language and probability > _SURE and dict(ranked)[english.LANGUAGE] < _UNLIKELY else None
+
+
+def _without_names(text: str) -> str:
+    """They say nothing of the language around them."""
+    return " ".join(word for word in _WORD.findall(text) if not word.istitle()).lower()
 
 
 @cache

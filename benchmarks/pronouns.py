@@ -20,6 +20,7 @@ from common import options, table
 
 import corefnn
 from corefnn import Document, Mention, formats
+from corefnn.metrics.confidence import judged_links
 from corefnn.metrics.naming import VERDICTS, judge_pronouns, score_naming
 from corefnn.text.rewriting import rewriter
 from corefnn.text.rewriting.speech import Speech
@@ -71,6 +72,13 @@ def percentages(found: list[Outcome], threshold: float) -> list[str]:
     return [f"{100 * part / whole:.1f}" if whole else "–" for part, whole in shares]
 
 
+def calibration(pairs: list[tuple[Document, corefnn.Result]]) -> str:
+    links = [link for key, result in pairs for link in judged_links(key, result.document)]
+    verdicts = [is_right for confidence, is_right in links if 0.85 <= confidence < 0.95]
+    share = sum(verdicts) / max(len(verdicts), 1)
+    return f"Of the {len(verdicts):,} links, of any mention, with a confidence of 0.85 to 0.95, {share:.1%} are right."
+
+
 def main() -> None:
     parser = options(__doc__)
     parser.formatter_class = RawDescriptionHelpFormatter
@@ -99,7 +107,8 @@ def main() -> None:
                     rows.append([name, f"{threshold:g}" + " (default)" * is_default, *percentages(found, threshold)])
             naming = score_naming((key, result.document) for key, result in pairs)
             shares = ", ".join(f"{naming[verdict]:.1f}% {verdict}" for verdict in VERDICTS)
-            print(f"`{model}` on {corpus}: {naming['pronouns']:,} pronouns, whose entities' names are {shares}.\n")
+            print(f"`{model}` on {corpus}: {naming['pronouns']:,} pronouns, whose entities' names are {shares}.")
+            print(calibration(pairs), end="\n\n")
             print(table(HEADER, rows), flush=True)
 
 

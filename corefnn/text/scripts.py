@@ -23,6 +23,9 @@ _WORD = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _JOINED = regex.compile(rf"(?:^{_ELISION}|{_UNSPACED}|[、。「」！？])\0|\0[、。「」！？]", regex.VERSION1)
+_BEFORE_PARTICLE = regex.compile(r"(?<=[\p{Han}\p{Katakana}ー])(?=\p{Hiragana})|(?=[은는이가을를의에도와과]$)")
+"""A Japanese or Korean mention ends there, though one subword may hold both its last letter and the particle."""
+_IN_LOANWORD = regex.compile(r"(?<=[\p{Katakana}ー])(?=[\p{Katakana}ー])")
 WIDE_STOPS = frozenset("。！？」』")
 """A sentence may start after one with no space between."""
 
@@ -32,10 +35,15 @@ def tokenize(text: str, pieces: Callable[[str], Sequence[int]]) -> list[Span]:
     tokens: list[Span] = []
     for word in _WORD.finditer(text):
         if word["run"]:
-            tokens += pairwise(sorted({*word.span(), *(word.start() + cut for cut in pieces(word[0]))}))
+            cuts = {*pieces(word[0]), *_places(_BEFORE_PARTICLE, word[0])} - _places(_IN_LOANWORD, word[0])
+            tokens += pairwise(sorted({*word.span(), *(word.start() + cut for cut in cuts)}))
         else:
             tokens.append(word.span())
     return tokens
+
+
+def _places(pattern: regex.Pattern[str], run: str) -> set[int]:
+    return {match.start() for match in pattern.finditer(run)}
 
 
 def are_joined(word: str, following: str) -> bool:

@@ -48,11 +48,15 @@ def load_examples(config: Config, vocabulary: Vocabulary) -> list[list[Example]]
         phrases = _phrases(source, config.data)
         own = []
         for given in read_source(source, config.data):
-            document, language = tokenized(given, config, vocabulary)
-            passage = passage_of(document, own_spacing=given.tokens is None)
+            question = given.question(given=config.mentions == "given")
+            question = replace(question, tokens=None, sentences=None) if source.raw_text else question
+            worded, language = tokenized(question, config, vocabulary)
+            document = replace(given, tokens=worded.tokens, sentences=worded.sentences)
+            passage = passage_of(document, own_spacing=question.tokens is None)
             scheme = source.scheme or config.default_scheme(language)
             if not (example := known.get(tuple(passage.words))):
-                example = Example(passage, [], _syntax(document), source.share, is_english=not language)
+                syntax = None if source.raw_text else _syntax(document)
+                example = Example(passage, [], syntax, source.share, is_english=not language)
                 own += [example] if len(passage) else []
             if source.teacher:
                 example.taught.append(Taught(source.teacher, scheme))
@@ -65,7 +69,7 @@ def load_examples(config: Config, vocabulary: Vocabulary) -> list[list[Example]]
                     raise CorefnnError(f"{document.place}: {source.phrases} has no document with its id and words")
                 fuller = annotation_of(phrases[document.id], passage, scheme, partial=source.partial)
                 annotation = with_lists(with_singletons(annotation, fuller), passage.words, example.syntax)
-            if scheme in config.zeros:
+            if scheme in config.zeros and not source.raw_text:
                 annotation = with_zeros(annotation, document)
             example.annotations.append(annotation)
         known |= {tuple(example.passage.words): example for example in own}

@@ -97,7 +97,7 @@ class TunedEngine:
         given, spans = own_mentions(document) if request.given else (None, None)
         passage = passage_of(document, own_spacing=request.document.tokens is None)
         scheme = request.scheme or self.runtime.design.default_scheme(language)
-        scored = score(self.runtime, passage, scheme, spans)
+        scored = score(self.runtime, passage, scheme, spans, language)
         decoded = decode(scored, request.declared, self.runtime.design.link_bias, language)
         return Worked(document, scheme, given, scored, decoded, language)
 

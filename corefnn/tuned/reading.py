@@ -26,6 +26,8 @@ _SURE_START = 10.0
 """In log odds."""
 _LONGEST_ABBREVIATION = 3
 _PRONOUN_TAGS = np.isin(TAGS, list(penn.PRONOUNS))
+_DROP_SUBJECTS = ("es", "ca", "gl", "it", "pt")
+"""Spanish and the languages like it. In others, the network takes some pronouns for verbs with no subject."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,14 @@ class Reading:
         return end - start == 1 and start in self.zeros
 
 
-def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: Sequence[Span] | None = None) -> Reading:
+def read(
+    runtime: Runtime,
+    passage: Passage,
+    scheme: int,
+    least: float,
+    given: Sequence[Span] | None = None,
+    language: str | None = None,
+) -> Reading:
     """``least`` is the log odds that a span needs to be a mention. The ``given`` ones must be in text order."""
     own = None if given is None else np.array(given, np.int64).reshape(-1, 2)
     edges = (np.array(passage.quotations, np.int64).reshape(-1, 2) - (0, 1)).ravel()
@@ -56,13 +65,16 @@ def read(runtime: Runtime, passage: Passage, scheme: int, least: float, given: S
         relations = relation_scores.argmax(1)
         if not runtime.design.multilingual:
             sentence_starts[after_full_stop(part)] = _SURE_START
-        if given is None and runtime.design.schemes[scheme] in runtime.design.zeros:
-            zeros.update((np.flatnonzero(dropped[0] > 0) + start).tolist())
+        verbs = np.flatnonzero(dropped[0] > 0) if dropped and given is None else np.zeros(0, np.int64)
+        has_zeros = runtime.design.schemes[scheme] in runtime.design.zeros
+        zeros.update((verbs + start).tolist() if has_zeros else ())
         inside = None if own is None else own[(start <= own[:, 0]) & (own[:, 0] < end)] - start
         finder = _Finder(runtime, part, words, np.array([scheme]))
-        spans, vectors, types = (
-            finder.find(least, relations, sentence_starts) if inside is None else finder.take(inside)
-        )
+        found = finder.find(least, relations, sentence_starts) if inside is None else finder.take(inside)
+        if language in _DROP_SUBJECTS and not has_zeros:
+            # Schemes share most weights, so a verb would stand for its dropped subject under this one too.
+            found = found.select((found.spans.end - found.spans.start > 1) | ~np.isin(found.spans.start, verbs))
+        spans, vectors, types = found
         positions = (spans.start + start, spans.end + start, spans.head + start)
         marks = words[edges[(start <= edges) & (edges < end)] - start]
         parts.append((tags, relations, sentence_starts > 0, *positions, spans.logit, vectors, types, marks))

@@ -26,10 +26,12 @@ class Scored:
     speakers: Options  # [Q, K]
 
 
-def score(runtime: Runtime, passage: Passage, scheme: str, given: Sequence[Span] | None = None) -> Scored:
+def score(
+    runtime: Runtime, passage: Passage, scheme: str, given: Sequence[Span] | None = None, language: str | None = None
+) -> Scored:
     design = runtime.design
     least = math.log(design.least_mention / (1 - design.least_mention))
-    reading = read(runtime, passage, design.schemes.index(scheme), least, given)
+    reading = read(runtime, passage, design.schemes.index(scheme), least, given, language)
     facts = describe(passage, reading.sentences, reading.spans)
     antecedents = linking.antecedents(runtime, reading, facts)
     return Scored(passage, reading, antecedents, *linking.speakers(runtime, passage, reading, facts))

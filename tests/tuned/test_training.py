@@ -162,10 +162,13 @@ def test_two_processes(tiny_config, stories, tmp_path):
     assert "dev" in checkpoint.read_config(tmp_path / "m")["about"]
 
 
-@pytest.mark.parametrize(
-    "name", ["base", "large-first", "large", "large-open", "small-first", "small", "small-open", "multilingual-first"]
-)
-def test_the_packaged_recipes_run(name, tiny_encoder, corpora, tmp_path):
+RECIPES = "base large-first large large-open small-first small small-open multilingual-first multilingual"
+
+
+@pytest.mark.parametrize("on_gpu", [False, True], ids=["bf16", "gpu"])
+@pytest.mark.parametrize("name", RECIPES.split())
+def test_the_packaged_recipes_run(name, on_gpu, tiny_encoder, corpora, tmp_path, request):
+    how = {"device": request.getfixturevalue("gpu")} if on_gpu else {"device": "cpu", "method__precision": "bf16-mixed"}
     config = load_config(name, {"init": None})
     few = {key: [own.model_dump() | {"limit": 1} for own in getattr(config, key)] for key in ("train", "dev")}
     few["dev"] = few["dev"][:1]
@@ -182,7 +185,7 @@ def test_the_packaged_recipes_run(name, tiny_encoder, corpora, tmp_path):
         scorer__hidden=8,
         export=False,
         method__epochs=1,
-        method__precision="bf16-mixed",
+        **how,
     )
     assert all(np.isfinite(weight).all() for weight in weights(tmp_path / "m").values())
 

@@ -35,7 +35,7 @@ def model_card(config: Config, facts: dict[str, Any], judged: Sequence[Judged]) 
         "",
         f"- **Annotation schemes:** {schemes}; the first is the default{abroad}.",
         f"- **Encoder:** `{base}`, tuned, and held {held}.",
-        *([f"- **Started from:** the checkpoint `{config.init}`, whose card credits its data."] if config.init else []),
+        *([f"- **Started from:** `{config.init}`, whose card or config credits its data."] if config.init else []),
         *(f"- **Training data:** {source}." for source in facts["data"]),
         *(["", config.notes.strip()] if config.notes else []),
         *(_scores(config, judged) if judged else []),

@@ -15,7 +15,7 @@ from corefnn.tuned.features import capitals, word_kinds
 from corefnn.tuned.labels import TAGS, TYPES
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.runtime import Runtime
-from corefnn.tuned.spans import Spans, anchors, coordinations, possible_spans, propose, select
+from corefnn.tuned.spans import Spans, anchors, coordinations, possible_spans, propose, select, surer_twins
 
 STRETCH_WORDS = 4000
 """How much is read at once. Only the mentions' vectors are kept for a whole document."""
@@ -155,6 +155,7 @@ class _Finder:
             crossing = np.logaddexp(0, sentence_starts, dtype=np.float64).cumsum()
             found.spans.logit[:] -= crossing[end - 1] - crossing[start]
         found = found.select(select(found.spans, anchors(found.spans, capitals(self.passage)), least))
+        found = found.select(surer_twins(found.spans, self.passage.words))
 
         # Most corpora mark a list only if it is referred to later, so the network misses many.
         if not (lists := coordinations(found.spans, self.passage.words, relations)):

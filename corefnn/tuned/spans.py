@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from corefnn.document import Span
+from corefnn.text import english
 from corefnn.tuned.labels import RELATIONS
 from corefnn.tuned.passage import Passage
 
@@ -88,6 +89,17 @@ def select(spans: Spans, anchor: np.ndarray, least: float) -> np.ndarray:
         taken.update(identity)
         last_end[start], first_start[end] = max(end, last_end.get(start, 0)), min(start, first_start.get(end, end))
     return spans.in_text_order(np.array(chosen, np.int64))
+
+
+def surer_twins(spans: Spans, words: list[str]) -> np.ndarray:  # [M]
+    """Which mentions, in text order, to keep: "Jane's" and the "Jane" in it are one, so the less likely goes."""
+    has_ending = np.array(
+        [english.normal_form(words[end - 1]) in english.POSSESSIVE_ENDINGS for end in spans.end.tolist()], bool
+    )
+    longer = np.flatnonzero(has_ending[:-1] & (np.diff(spans.start) == 0) & (np.diff(spans.end) == -1))
+    kept = np.ones(len(spans), bool)
+    kept[longer + (spans.logit[longer] >= spans.logit[longer + 1])] = False
+    return kept
 
 
 def coordinations(spans: Spans, words: list[str], relations: np.ndarray) -> list[Span]:

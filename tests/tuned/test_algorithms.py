@@ -22,7 +22,7 @@ from corefnn.tuned.linking import _previous_with_same
 from corefnn.tuned.network.words import SpanScores
 from corefnn.tuned.passage import passage_of, with_tokens
 from corefnn.tuned.reading import after_full_stop, english_tags
-from corefnn.tuned.spans import Spans, coordinations, select
+from corefnn.tuned.spans import Spans, coordinations, select, surer_twins
 from corefnn.tuned.subwords import Subwords, Vocabulary
 
 
@@ -69,6 +69,14 @@ def test_selection(seed):
         expected += [index] if logits[index] >= -1 and not crosses and not repeats else []
     spans = Spans(*np.array(edges).T, np.array(heads), np.array(logits))
     assert select(spans, spans.head, -1).tolist() == sorted(expected, key=lambda i: (edges[i][0], -edges[i][1]))
+
+
+@pytest.mark.parametrize(("bare", "expected"), [(0.5, [(0, 3), (0, 2)]), (3.0, [(0, 3), (0, 1)])])
+def test_a_name_and_its_possessive_are_one_mention(bare, expected):
+    start, end = np.array([(0, 3), (0, 2), (0, 1)]).T
+    spans = Spans(start, end, start, np.array([0.1, 2.0, bare]))
+    kept = spans[surer_twins(spans, ["Jane", "’s", "letter"])]
+    assert list(zip(kept.start, kept.end, strict=True)) == expected
 
 
 def test_windows_keep_each_subword_once(vocabulary):

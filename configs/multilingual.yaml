@@ -68,4 +68,4 @@ dev:
   - {path: $data/id-coin/dev.jsonl.gz, scheme: id-coin, credit: "Indonesian: COIN, the other tenth of its official dev set"}
   - {path: $data/ko-koconovel/dev.jsonl.gz, scheme: ko-koconovel, limit: 40, credit: "Korean: 40 documents of KoCoNovel dev"}
   - {path: $data/ja-wac/dev.jsonl.gz, scheme: ja-wac, credit: "Japanese: the Wikipedia Annotated Corpus dev"}
-method: {epochs: 3, learning_rate: 6.0e-4, encoder_learning_rate: 4.0e-4}
+method: {epochs: 4, learning_rate: 6.0e-4, encoder_learning_rate: 4.0e-4}

@@ -122,8 +122,8 @@ def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
             has_warned = True
             warnings.warn(
                 f"{result.document.place} looks like the language {result._foreign.language!r}, but the checkpoint "
-                "knows only English: such documents get unreliable entities, and aren't rewritten. If it is English, "
-                "pass --no-language-check or check_language=False",
+                "knows only English: such documents get unreliable entities, and aren't rewritten. Use the checkpoint "
+                "'multilingual' or, if it is English, pass --no-language-check or check_language=False",
                 CorefnnWarning,
                 stacklevel=2,
             )

@@ -112,7 +112,7 @@ def test_a_checkpoint_cannot_have_a_pipeline_imported(tmp_path):
         corefnn.load(folder)("Ann left.")
 
 
-@pytest.mark.parametrize("name", [name for name in checkpoint.packaged() if name not in ("small", "large")])
+@pytest.mark.parametrize("name", sorted(checkpoint.packaged().keys() - {"small", "large", "multilingual"}))
 def test_a_packaged_checkpoint_comes_from_its_config(name):
     saved, config = checkpoint.read_config(checkpoint.locate(name)), load_config(name)
     design = Design.model_validate(saved["design"])

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import corefnn
+from corefnn import formats
 from corefnn.support.registry import SCORERS
 
 ROOT = Path(__file__).parents[1]
@@ -26,7 +27,9 @@ def elsewhere(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("code", blocks("python", "README.md", *GUIDES), ids=lambda code: code.split()[-1])
+@pytest.mark.parametrize(
+    "code", blocks("python", "README.md", "docs/languages.md", *GUIDES), ids=lambda code: code.split()[-1]
+)
 def test_python(code, elsewhere, capsys):
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
@@ -39,6 +42,18 @@ def test_commands(script, elsewhere, run):
         status, output, errors = run(*arguments)
         assert status == 0, errors
         assert output or Path(arguments[arguments.index("-o") + 1]).read_text(encoding="utf-8")
+
+
+def test_adapting_to_a_new_language(elsewhere, run):
+    words = [["Eeva", "osti", "veneen", "."], ["Hän", "maalasi", "sen", "."]]
+    document = formats.from_record({"sentences": words, "clusters": [[[0, 0], [4, 4]], [[2, 2], [6, 6]]]}, "fi")
+    for name in ("few.conllu", "held-out.conllu"):
+        with (elsewhere / name).open("w", encoding="utf-8") as stream:
+            formats.write([document], stream, "conllu")
+    for line in blocks("sh", "docs/languages.md")[0].splitlines():
+        status, output, errors = run(*shlex.split(line)[1:])
+        assert status == 0, errors
+    assert re.search(r"CoNLL\D+100", output)
 
 
 def test_the_tutorial_and_then_an_entry_point_and_an_ensemble(elsewhere, run, monkeypatch):

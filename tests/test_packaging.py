@@ -21,5 +21,6 @@ def test_the_packaged_checkpoints_stay_small():
     sizes = {name: sum(path.stat().st_size for path in own.iterdir()) for name, own in checkpoint.packaged().items()}
     assert sizes.pop("rahman-ng") <= 5e6
     assert sizes.pop("large") <= 15e6
+    assert sizes.pop("multilingual") <= 15e6
     assert sizes.pop("small") <= 28e6
     assert len(sizes) == 10 and sum(sizes.values()) < 35e6

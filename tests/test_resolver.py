@@ -16,7 +16,7 @@ from corefnn.parsed import long_texts
 from tests.helpers import groups, spans
 
 # Those that need a download are tested apart.
-MODELS = [name for name in checkpoint.packaged() if name not in ("transformer", "fiction", "large")]
+MODELS = [name for name in checkpoint.packaged() if name not in ("transformer", "fiction", "large", "multilingual")]
 NG_MODELS = ("heuristic", "em", "haghighi-klein")
 STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
@@ -158,6 +158,12 @@ def test_people_of_other_names_stay_apart(loaded):
     entities = groups(loaded()((Path(__file__).parents[1] / "examples/darwin.txt").read_text(encoding="utf-8")))
     (darwin,) = (own for own in entities if "Charles Darwin" in own)
     assert not {"Robert FitzRoy", "John Gould", "Emma Wedgwood"} & set(darwin)
+
+
+@pytest.mark.xfail(reason="small gives the pronoun to the first subject", strict=False)
+def test_the_demo_gives_a_pronoun_to_the_new_subject(loaded):
+    result = loaded()((Path(__file__).parents[1] / "examples/darwin.txt").read_text(encoding="utf-8"))
+    assert "FitzRoy had wanted" in result.rewrite()
 
 
 def test_many_words_with_no_full_stop_between_two_short_texts(loaded):

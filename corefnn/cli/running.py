@@ -30,7 +30,9 @@ def add_model_options(parser: ArgumentParser) -> None:
         help="a packaged checkpoint, a folder, or hf:OWNER/NAME[@REVISION]",
     )
     parser.add_argument(
-        "--scheme", help="whose annotation rules a tuned checkpoint follows: ontonotes (the default), gum or litbank"
+        "--scheme",
+        help="whose annotation rules a tuned checkpoint follows: ontonotes (the default in English), gum, litbank or, "
+        "for multilingual, a corpus such as es-ancora",
     )
     parser.add_argument(
         "--mentions",

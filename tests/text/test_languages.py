@@ -48,7 +48,7 @@ def test_english_and_code(text):
 
 
 def test_one_warning_and_no_rewriting():
-    with pytest.warns(CorefnnWarning, match="document '2' looks like the language 'es'") as caught:
+    with pytest.warns(CorefnnWarning, match="document '2' looks like the language 'es'.*'multilingual'") as caught:
         results = list(corefnn.Resolver(StandIn()).pipe(["Omar said he left.", SPANISH, SPANISH]))
     assert len(caught) == 1
     assert [result.rewrite() for result in results] == ["Omar said Omar left.", SPANISH, SPANISH]

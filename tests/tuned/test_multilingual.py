@@ -53,7 +53,9 @@ def test_zeros_are_not_scored_against_a_key_that_lists_them_apart(model, corpus)
 
 def test_only_its_own_scheme_has_zeros(model):
     result = corefnn.load(model, scheme="other")(record("Marta"), singletons=True)
-    assert all(mention.text for entity in result.entities for mention in entity.mentions)
+    assert {mention.text for entity in result.entities for mention in entity.mentions}.isdisjoint(
+        {"", "Canta", "duerme"}
+    )
 
 
 @pytest.mark.filterwarnings("error")
@@ -85,6 +87,22 @@ def test_a_corpus_with_no_scheme_teaches_the_default_of_its_language(tiny_config
     assert [{example.annotations[0].scheme for example in group} for group in groups] == [{"plain"}, {"other"}]
 
 
+@pytest.mark.parametrize(
+    ("raw_text", "fields", "words"),
+    [
+        (False, {"sentences": [["Marta", "vive", "aquí."]], "clusters": [[[0, 0]]]}, ["Marta", "vive", "aquí."]),
+        (True, {"sentences": [["Marta", "vive", "aquí."]], "clusters": [[[0, 0]]]}, ["Marta", "vive", "aquí", "."]),
+        (False, {"text": "Marta vive aquí.", "clusters": [[[0, 3]]]}, ["Marta", "vive", "aquí", "."]),
+    ],
+)
+def test_words_are_the_corpuss_or_ours_and_no_answer_cuts_them(tiny_config, model, tmp_path, raw_text, fields, words):
+    (tmp_path / "es.jsonl").write_text(json.dumps(fields))
+    source = {"path": str(tmp_path / "es.jsonl"), "raw_text": raw_text}
+    config = load_config(tiny_config, {"init": model, "train": [source]})
+    ((example,),) = load_examples(config, saving.load(Stored.open(model)).vocabulary)
+    assert (example.passage.words, example.annotations[0].entities) == (words, {(0, 1): 0})
+
+
 def test_the_foreign_scheme_must_be_known(tiny_config):
     with pytest.raises(CorefnnError, match="foreign_scheme 'tatar' is not among plain, other"):
         load_config(tiny_config, {"foreign_scheme": "tatar"})
@@ -94,3 +112,18 @@ def test_malformed_zeros(tiny_config, tmp_path):
     (tmp_path / "es.jsonl").write_text(json.dumps(record("Marta") | {"zeros": [[6, 6, 4]]}))
     with pytest.raises(CorefnnError, match=r"es\.jsonl:1.*'zeros' must be"):
         trained(tiny_config, tmp_path / "m", train=tmp_path / "es.jsonl", zeros=["plain"])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Marta compró una casa. Vive allí con su padre.", ["Marta", "su"]),
+        ("Анна купила машину. Она сразу поехала на дачу.", ["Анна", "Она"]),
+        ("李明昨天买了一辆自行车。他每天去上班。", ["李明", "他"]),
+        ("Ingrid repaired the gate. She painted it.", ["Ingrid", "She"]),
+    ],
+)
+def test_the_packaged_checkpoint(text, first, loaded):
+    mentions = loaded("multilingual")(text).entities[0].mentions
+    assert [text[mention.start : mention.end] for mention in mentions] == first

@@ -134,6 +134,7 @@ def test_the_spacy_component_and_a_scheme(model):
     assert found == [["Ingrid", "She"]]  # LitBank marks no objects
 
 
+@pytest.mark.parametrize("model", [*STILL_WRONG, "multilingual"])
 def test_it_comes_from_its_config(model):
     stored, config = Stored.open(checkpoint.locate(model)), load_config(model, {"init": None})
     assert (stored.design, stored.config["about"]["training"]["method"]) == (config.design, config.method.model_dump())

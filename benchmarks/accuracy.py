@@ -1,11 +1,9 @@
 """The packaged checkpoints' test figures: each is one `corefnn evaluate` command, printed before its result."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
-from common import options
+from common import options, run_corefnn
 
 _ONTOGUM = "ontogum/test.conllu.gz --singletons drop"
 _ACE_LIKE = "gum/test.conllu.gz --entity-types person,organization,place"
@@ -43,18 +41,7 @@ def main() -> None:
         for name, arguments in RUNS[model].items():
             corpus, *flags = arguments.split()
             print(f"corefnn evaluate {arguments} --model {model}", flush=True)
-            command = [
-                sys.executable,
-                "-m",
-                "corefnn",
-                "evaluate",
-                args.data / corpus,
-                *flags,
-                "--model",
-                model,
-                "--json",
-            ]
-            results[name] = json.loads(subprocess.check_output(command))
+            results[name] = json.loads(run_corefnn("evaluate", args.data / corpus, *flags, "--model", model, "--json"))
             print(f"    {summary(results[name])}", flush=True)
         if args.json:
             earlier = json.loads(args.json.read_text()) if args.json.exists() else {}

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import subprocess
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
@@ -19,6 +20,10 @@ def options(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, default=data_folder(), help="the corpora")
     return parser
+
+
+def run_corefnn(*arguments: object) -> str:
+    return subprocess.check_output([sys.executable, "-m", "corefnn", *map(str, arguments)], text=True)
 
 
 def megabytes(usage: resource.struct_rusage) -> float:

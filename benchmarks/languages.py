@@ -5,12 +5,10 @@ which saw no Indonesian.
 """
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import options, table
+from common import options, run_corefnn, table
 
 from corefnn import formats
 
@@ -23,13 +21,9 @@ UNSEEN = ("id-coin", "fr-democrat")
 DEFAULT_SCHEME = "nl-openboek"
 
 
-def corefnn(*arguments: object) -> str:
-    return subprocess.check_output([sys.executable, "-m", "corefnn", *map(str, arguments)], text=True)
-
-
 def f1(corpus: Path, model: object, scheme: str | None = None) -> str:
     flags = ("--scheme", scheme) if scheme else ()
-    scores = json.loads(corefnn("evaluate", corpus, "--model", model, "--singletons", "drop", "--json", *flags))
+    scores = json.loads(run_corefnn("evaluate", corpus, "--model", model, "--singletons", "drop", "--json", *flags))
     return f"{scores['conll']:.1f}"
 
 
@@ -49,17 +43,16 @@ def schemes(args) -> str:
 
 def curve(args) -> str:
     """The manual's recipe, on the first documents of train as CoNLL-U."""
-    corpus, documents = (
-        args.data / f"id-coin/{args.split}.jsonl.gz",
-        list(formats.read(args.data / "id-coin/train.jsonl.gz")),
-    )
+    corpus = args.data / f"id-coin/{args.split}.jsonl.gz"
+    documents = list(formats.read(args.data / "id-coin/train.jsonl.gz"))
     rows = [[0, 0, f1(corpus, FIRST_STAGE, DEFAULT_SCHEME)]]
     with TemporaryDirectory() as folder:
         few, model = Path(folder, "few.conllu"), Path(folder, "model")
-        corefnn("convert", args.data / "id-coin/train.jsonl.gz", "-o", few)
+        with few.open("w", encoding="utf-8") as stream:
+            formats.write(documents, stream, "conllu")
         for count in args.documents:
             stage = ("--init", FIRST_STAGE, "--foreign-scheme", DEFAULT_SCHEME)
-            corefnn("train", "finetune", *stage, "--train.path", few, "--train.limit", count, "--output", model)
+            run_corefnn("train", "finetune", *stage, "--train.path", few, "--train.limit", count, "--output", model)
             rows.append([count, sum(len(own.tokens) for own in documents[:count]), f1(corpus, model)])
     return table(("Documents", "Words", "CoNLL F1"), rows)
 

@@ -1,4 +1,4 @@
-"""Show why a mention was linked: a linear model's strongest features, and each ensemble member's vote."""
+"""Show why a mention was linked: a tuned model's options, or a linear model's strongest features and members' votes."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -100,6 +100,17 @@ def test_you_is_the_other_speaker_in_a_short_turn_only():
     assert groups(resolved(talk.format(" there" * 40), turns=True)) == [["I", "you"]]
 
 
+@pytest.mark.parametrize("label", ["Ida", "IDA", "Ida Voss (host)", "IdaVoss", "Dr. Ida Voss"])
+def test_a_speakers_name_joins_their_i_whichever_comes_first(label):
+    assert groups(resolved(f"Bo: Ask [Ida].\n{label}: [I] know.", turns=True)) == [["Ida", "I"]]
+    assert groups(resolved(f"{label}: [I] know.\nBo: Ask [Ida].", turns=True)) == [["I", "Ida"]]
+
+
+@pytest.mark.parametrize(("name", "other"), [("Voss", "Bo Voss"), ("Ruth Voss", "Bo"), ("Ida May Voss", "Bo")])
+def test_a_name_that_may_be_someone_elses_joins_no_speaker(name, other):
+    assert groups(resolved(f"Ida Voss: [I] know.\n{other}: [I] do.\nKai: Ask [{name}].", turns=True)) == []
+
+
 @pytest.mark.parametrize(("a", "b"), [("Ida Voss", "Ruth Voss"), ("Mrs. Voss", "Miss Voss"), ("Mr. Voss", "Mrs. Voss")])
 def test_relatives_stay_apart(a, b):
     assert groups(resolved(f"[{a}] met [{b}].", {(1, 0): 4})) == []

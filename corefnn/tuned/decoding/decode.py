@@ -12,6 +12,7 @@ from corefnn.tuned.decoding.dialogue import Dialogue, Speech
 from corefnn.tuned.decoding.entity import Growing, Joiner
 from corefnn.tuned.decoding.foreign import ForeignProfiler
 from corefnn.tuned.decoding.joining import Choice, Joining
+from corefnn.tuned.decoding.participants import speakers_named
 from corefnn.tuned.decoding.profiles import Profile, Profiler
 from corefnn.tuned.features import quotation_numbers
 from corefnn.tuned.scoring import Scored
@@ -51,7 +52,7 @@ def decode(scored: Scored, declared: Declared, link_bias: float, language: str |
         None if is_quoted else passage.speakers[start] or narrator
         for start, is_quoted in zip(reading.spans.start.tolist(), quoted, strict=True)
     ]
-    listeners = _listeners(passage.speakers)
+    participants = _participants(profiles, speakers, passage.speakers)
     joiners = [
         Joiner(
             mention,
@@ -59,7 +60,7 @@ def decode(scored: Scored, declared: Declared, link_bias: float, language: str |
             cast.get(profile.name) if profile.name else None,
             speaker,
             bool(is_quoted) and (profile.is_speaker or profile.is_addressee),
-            listeners[profile.phrase.start] if speaker and profile.phrase.person == 2 else None,
+            participants[mention],
         )
         for mention, (profile, speaker, is_quoted) in enumerate(zip(profiles, speakers, quoted, strict=True))
     ]
@@ -75,6 +76,21 @@ def decode(scored: Scored, declared: Declared, link_bias: float, language: str |
         lasts[entity] = mention
     spoken = [(speech, firsts.get(speech.speaker)) for speech in speeches]
     return Decoded(profiles, first, previous, joining.choices, spoken, joining.groups)
+
+
+def _participants(
+    profiles: Sequence[Profile], said_by: Sequence[str | None], speakers: Sequence[str]
+) -> list[str | None]:
+    """For each mention, the other speaker that it seems to be. ``speakers`` has one entry per word."""
+    named = speakers_named((profile.name for profile in profiles if profile.name), speakers)
+    listeners = _listeners(speakers)
+
+    def participant(profile: Profile, speaker: str | None) -> str | None:
+        if profile.name:
+            return None if named.get(profile.name) == speaker else named.get(profile.name)
+        return listeners[profile.phrase.start] if speaker and profile.phrase.person == 2 else None
+
+    return list(map(participant, profiles, said_by))
 
 
 def _listeners(speakers: Sequence[str]) -> list[str | None]:

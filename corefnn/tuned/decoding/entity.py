@@ -34,8 +34,8 @@ class Joiner(NamedTuple):
     """Who says it: "" for the narrator, and None inside a quotation or where that is unknown."""
     is_guest: bool = False
     """Whether it is a quotation's "I", "you" or "my dear", which may yet be moved, and so ties nothing together."""
-    listener: str | None = None
-    """For a "you" in a short turn, the speaker that it is said to."""
+    participant: str | None = None
+    """The speaker whom a name fits, or to whom a "you" in a short turn is said."""
 
 
 class Growing:

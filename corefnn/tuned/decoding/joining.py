@@ -28,8 +28,8 @@ _RECENT, _MISFIT = 4, 0.4
 _SELF_OWNED = 0.02
 _SAME_RELATIVE = 2.5
 """The log odds that someone's father or wife is the one already known."""
-_LISTENER, _DECLARED = 2.5, 0.5
-"""The log odds that "you" is the other speaker, and "he" the last one declared male, beside the network's links."""
+_PARTICIPANT, _DECLARED = 2.5, 0.5
+"""The log odds that "you" or a name is a speaker, and "he" the last one declared male, beside the network's links."""
 
 
 class Choice(NamedTuple):
@@ -55,7 +55,7 @@ class Joining:
         self._counts: list[int] = []  # of each mention's options that are worth weighing
         self._homes: dict[Hashable, int] = {}  # a mention of each character and each speaker
         self._namesakes, self._kin = Namesakes(scored.passage.words), Kin()
-        self._speaker_entities: dict[str, Growing] = {}  # each one's "I", or till then the "you" said to them
+        self._speaker_entities: dict[str, Growing] = {}  # each one's "I", or till then their name or "you"
         self._last_declared: dict[str, Growing] = {}  # by "he" or "she"
 
     def run(self, joiners: Sequence[Joiner]) -> None:
@@ -77,8 +77,8 @@ class Joining:
             self._last_declared[profile.pronouns] = entity
         if joiner.speaker and profile.is_speaker:
             self._speaker_entities[joiner.speaker] = entity
-        elif joiner.listener:
-            self._speaker_entities.setdefault(joiner.listener, entity)
+        elif joiner.participant:
+            self._speaker_entities.setdefault(joiner.participant, entity)
 
     def _join(self, joiner: Joiner, odds: dict[Growing, float]) -> None:
         new = math.exp(-self.link_bias - self._bias(joiner))
@@ -129,11 +129,11 @@ class Joining:
         return odds
 
     def _expected(self, joiner: Joiner) -> tuple[Growing | None, float]:
-        """Whom a marriage suggests for a name, and the turns or the user's table of names for a pronoun."""
+        """Whom the turns suggest, or else a marriage for a name, and the user's table of names for a pronoun."""
+        if party := joiner.speaker if joiner.profile.is_speaker else joiner.participant:
+            return self._speaker_entities.get(party), _PARTICIPANT
         if joiner.profile.name:
             return self._kin.described_before(joiner.profile.name), _SAME_RELATIVE
-        if party := joiner.speaker if joiner.profile.is_speaker else joiner.listener:
-            return self._speaker_entities.get(party), _LISTENER
         return self._last_declared.get(joiner.profile.pronouns) if joiner.profile.is_pronoun else None, _DECLARED
 
     def _given_owner(self, joiner: Joiner, odds: dict[Growing, float]) -> dict[Growing, float]:

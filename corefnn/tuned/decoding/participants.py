@@ -1,0 +1,38 @@
+"""Which of a transcript's speakers a name in its text stands for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from corefnn.text import english
+from corefnn.text.english.people import Likeness, is_title, likeness, nicknames_of
+from corefnn.text.names import Name, folded
+
+_RUN_TOGETHER = re.compile(r"(?<=[a-z])(?<!Mc)(?=[A-Z])|_")
+"""Corpora write labels such as AnnLee and Ann_Lee."""
+_ASIDE = re.compile(r"\(.*?\)")
+
+
+def speakers_named(names: Iterable[Name], speakers: Iterable[str]) -> dict[Name, str]:
+    """The names that fit one speaker's label. One that says more than the label may be a namesake's, so it doesn't."""
+    labels: dict[str, dict[str, Name]] = defaultdict(dict)  # by any word that a fitting name may end in
+    for speaker in set(speakers):
+        label = _as_name(speaker)
+        for word in {*label.words, *nicknames_of(label.words[0])} if label.words else ():
+            labels[word][speaker] = label
+    named = {}
+    for name in set(names):
+        fitting = [speaker for speaker, label in labels[name.words[-1]].items() if _fits(name, label)]
+        if len(fitting) == 1:
+            named[name] = fitting[0]
+    return named
+
+
+def _fits(name: Name, label: Name) -> bool:
+    return len(name.words) <= len(label.words) and likeness(name, label) >= Likeness.COMPATIBLE
+
+
+def _as_name(label: str) -> Name:
+    words = _RUN_TOGETHER.sub(" ", _ASIDE.sub("", label)).split()
+    title = english.normal_form(words.pop(0)) if len(words) > 1 and is_title(words[0]) else ""
+    return Name(title, tuple(folded(" ".join(words)).split()))

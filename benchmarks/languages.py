@@ -52,7 +52,8 @@ def curve(args) -> str:
             formats.write(documents, stream, "conllu")
         for count in args.documents:
             stage = ("--init", FIRST_STAGE, "--foreign-scheme", DEFAULT_SCHEME)
-            run_corefnn("train", "finetune", *stage, "--train.path", few, "--train.limit", count, "--output", model)
+            given = ("--train.path", few, "--train.limit", count)
+            run_corefnn("train", "new-language", *stage, *given, "--output", model)
             rows.append([count, sum(len(own.tokens) for own in documents[:count]), f1(corpus, model)])
     return table(("Documents", "Words", "CoNLL F1"), rows)
 

@@ -162,11 +162,12 @@ def test_two_processes(tiny_config, stories, tmp_path):
     assert "dev" in checkpoint.read_config(tmp_path / "m")["about"]
 
 
-RECIPES = "base large-first large large-open small-first small small-open multilingual-first multilingual"
+RECIPES = ["base", "large-first", "large", "large-open", "small-first", "small", "small-open"]
+RECIPES += ["multilingual-first", "multilingual-second", "multilingual"]
 
 
 @pytest.mark.parametrize("on_gpu", [False, True], ids=["bf16", "gpu"])
-@pytest.mark.parametrize("name", RECIPES.split())
+@pytest.mark.parametrize("name", RECIPES)
 def test_the_packaged_recipes_run(name, on_gpu, tiny_encoder, corpora, tmp_path, request):
     how = {"device": request.getfixturevalue("gpu")} if on_gpu else {"device": "cpu", "method__precision": "bf16-mixed"}
     config = load_config(name, {"init": None})
@@ -195,14 +196,13 @@ def test_a_source_with_an_unknown_scheme(tiny_config):
         load_config(tiny_config, {"train": {"path": "a.jsonl", "scheme": "ace"}})
 
 
-def test_it_trains_and_resolves_on_a_gpu(gpu, tiny_config, tiny_model, stories, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["finetune", "new-language"])
+def test_it_trains_and_resolves_on_a_gpu(name, gpu, tiny_config, tiny_model, stories, tmp_path, monkeypatch):
     monkeypatch.setenv("COREFNN_CACHE", str(tmp_path))
     (tmp_path / "a.jsonl").write_text(json.dumps({"text": '"I ran," said Ada.', "clusters": [[[1, 2], [14, 17]]]}))
     few = {"path": str(stories), "limit": 1}
     sources = [few, str(tmp_path / "a.jsonl"), few | {"teacher": str(tiny_model), "scheme": "other"}]
-    engine = trained(
-        "finetune", tmp_path / "m", init=str(tiny_model), train=sources, dev=few, device=gpu, method__epochs=1
-    )
+    engine = trained(name, tmp_path / "m", init=str(tiny_model), train=sources, dev=few, device=gpu, method__epochs=1)
     key = next(formats.read(stories))
     assert engine.on_gpu
     assert spans(corefnn.Resolver(engine)(key)) == spans(corefnn.load(tmp_path / "m", device="cpu")(key))

@@ -1,8 +1,6 @@
 """The steps of decoding, in order."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
@@ -12,13 +10,10 @@ from corefnn.tuned.decoding.dialogue import Dialogue, Speech
 from corefnn.tuned.decoding.entity import Growing, Joiner
 from corefnn.tuned.decoding.foreign import ForeignProfiler
 from corefnn.tuned.decoding.joining import Choice, Joining
-from corefnn.tuned.decoding.participants import speakers_named
+from corefnn.tuned.decoding.participants import find_participants
 from corefnn.tuned.decoding.profiles import Profile, Profiler
 from corefnn.tuned.features import quotation_numbers
 from corefnn.tuned.scoring import Scored
-
-_SHORT_TURN = 40
-"""In words. The "you" of a longer one is often anyone at all."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ def decode(scored: Scored, declared: Declared, link_bias: float, language: str |
         None if is_quoted else passage.speakers[start] or narrator
         for start, is_quoted in zip(reading.spans.start.tolist(), quoted, strict=True)
     ]
-    participants = _participants(profiles, speakers, passage.speakers)
+    participants = find_participants(profiles, speakers, passage.speakers)
     joiners = [
         Joiner(
             mention,
@@ -76,29 +71,3 @@ def decode(scored: Scored, declared: Declared, link_bias: float, language: str |
         lasts[entity] = mention
     spoken = [(speech, firsts.get(speech.speaker)) for speech in speeches]
     return Decoded(profiles, first, previous, joining.choices, spoken, joining.groups)
-
-
-def _participants(
-    profiles: Sequence[Profile], said_by: Sequence[str | None], speakers: Sequence[str]
-) -> list[str | None]:
-    """For each mention, the other speaker that it seems to be. ``speakers`` has one entry per word."""
-    named = speakers_named((profile.name for profile in profiles if profile.name), speakers)
-    listeners = _listeners(speakers)
-
-    def participant(profile: Profile, speaker: str | None) -> str | None:
-        if profile.name:
-            return None if named.get(profile.name) == speaker else named.get(profile.name)
-        return listeners[profile.phrase.start] if speaker and profile.phrase.person == 2 else None
-
-    return list(map(participant, profiles, said_by))
-
-
-def _listeners(speakers: Sequence[str]) -> list[str | None]:
-    """For each word of a short turn, who spoke before it, or for the first turn who speaks next."""
-    turns = [(speaker, len(list(words))) for speaker, words in groupby(speakers)]
-    others = [turns[1][0] if len(turns) > 1 else None, *(speaker for speaker, _ in turns)]
-    return [
-        other if length <= _SHORT_TURN else None
-        for other, (_, length) in zip(others, turns, strict=False)
-        for _ in range(length)
-    ]

@@ -1,7 +1,7 @@
-"""`multilingual` in each language, the choice of its default scheme, and how few documents adapt it to a new one.
+"""`multilingual` in each language, its dropped subjects, its default scheme, and its adaptation to a new language.
 
-All are CoNLL F1 from given words, with exact spans and no singletons. The last two use the first stage of training,
-which saw no Indonesian.
+Scores are CoNLL F1 from given words, with exact spans and no singletons. The last two checks use the first stage of
+training, which saw no Indonesian.
 """
 
 import json
@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from common import options, run_corefnn, table
 
+import corefnn
 from corefnn import formats
 
 FIRST_STAGE = Path(__file__).parents[1] / "stages/multilingual-first"
@@ -33,6 +34,25 @@ def scores(args) -> str:
         corpus = args.data / f"{name}/{args.split}.jsonl.gz"
         rows.append([name, f1(corpus, args.model, name), f1(corpus, args.model)])
     return table(("Corpus", "Its own scheme", "No scheme"), rows)
+
+
+def zeros(args) -> str:
+    """A dropped subject is found by its verb, and linked rightly if its entity's nearest overt mention is the key's."""
+    keys = list(formats.read(args.data / f"es-ancora/{args.split}.jsonl.gz"))
+    annotated = predicted = found = right = 0
+    for key, result in zip(keys, corefnn.load(args.model, scheme="es-ancora").pipe(keys), strict=True):
+        record = key.source.record
+        spans_by_verb = {verb: [] if own is None else record["clusters"][own] for _, verb, own in record["zeros"]}
+        annotated += len(record["zeros"])
+        for entity in result.entities:
+            overt = [[mention.token_start, mention.token_end - 1] for mention in entity.mentions if mention.text]
+            for verb in (mention.token_start for mention in entity.mentions if not mention.text):
+                nearest = [span for span in overt if span[0] < verb][-1:] or overt[:1]
+                predicted += 1
+                found += verb in spans_by_verb
+                right += any(span in spans_by_verb.get(verb, ()) for span in nearest)
+    shares = (f"{100 * part / whole:.1f}" for part, whole in ((found, predicted), (found, annotated), (right, found)))
+    return table(("Dropped subjects", "Precision", "Recall", "Linked rightly, of those found"), [[annotated, *shares]])
 
 
 def schemes(args) -> str:
@@ -59,9 +79,9 @@ def curve(args) -> str:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (scores, schemes, curve)}
+    checks = {check.__name__: check for check in (scores, zeros, schemes, curve)}
     parser = options(__doc__)
-    parser.add_argument("--model", default="multilingual", help="for the scores")
+    parser.add_argument("--model", default="multilingual", help="for the scores and zeros")
     parser.add_argument("--split", choices=("dev", "test"), default="test", help="schemes are always compared on dev")
     parser.add_argument("--documents", nargs="+", type=int, default=[1, 5, 20], help="the points of the curve")
     parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))

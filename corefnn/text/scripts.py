@@ -23,9 +23,22 @@ _WORD = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _JOINED = regex.compile(rf"(?:^{_ELISION}|{_UNSPACED}|[、。「」！？])\0|\0[、。「」！？]", regex.VERSION1)
-_BEFORE_PARTICLE = regex.compile(r"(?<=[\p{Han}\p{Katakana}ー])(?=\p{Hiragana})|(?=[은는이가을를의에도와과]$)")
+_LAST_IN_KOREAN = "[은는이가을를의에도와과]"
+_BEFORE_PARTICLE = regex.compile(
+    rf"(?<=[\p{{Han}}\p{{Katakana}}ー])(?=\p{{Hiragana}})|(?<=さん|たち)(?=[はがをにのとも])|(?={_LAST_IN_KOREAN}$)"
+)
 """A Japanese or Korean mention ends there, though one subword may hold both its last letter and the particle."""
-_IN_LOANWORD = regex.compile(r"(?<=[\p{Katakana}ー])(?=[\p{Katakana}ー])")
+_IN_WORD = regex.compile(r"(?<=[\p{Katakana}ー])(?=[\p{Katakana}ー])|(?<=彼)(?=[女ら])|(?<=그)(?=녀)")
+"""In a loanword or a pronoun."""
+_PARTICLE = regex.compile(
+    rf"""
+      \0\ ?(?:[はがをの的] | [にでとへ][はも]? | も | から | まで | より)\0
+    | \w\0(?:{_LAST_IN_KOREAN} | 에게 | 에서)\0(?!\p{{Hangul}})
+    """,
+    regex.VERBOSE,
+)
+_ENDING = regex.compile(r"\p{Han}\0(?![こそあわおご])\p{Hiragana}")
+"""Kana after a Chinese character, unless they may begin a Japanese pronoun or a polite noun."""
 WIDE_STOPS = frozenset("。！？」』")
 """A sentence may start after one with no space between."""
 
@@ -35,7 +48,7 @@ def tokenize(text: str, pieces: Callable[[str], Sequence[int]]) -> list[Span]:
     tokens: list[Span] = []
     for word in _WORD.finditer(text):
         if word["run"]:
-            cuts = {*pieces(word[0]), *_places(_BEFORE_PARTICLE, word[0])} - _places(_IN_LOANWORD, word[0])
+            cuts = {*pieces(word[0]), *_places(_BEFORE_PARTICLE, word[0])} - _places(_IN_WORD, word[0])
             tokens += pairwise(sorted({*word.span(), *(word.start() + cut for cut in cuts)}))
         else:
             tokens.append(word.span())
@@ -44,6 +57,17 @@ def tokenize(text: str, pieces: Callable[[str], Sequence[int]]) -> list[Span]:
 
 def _places(pattern: regex.Pattern[str], run: str) -> set[int]:
     return {match.start() for match in pattern.finditer(run)}
+
+
+def particles(words: Sequence[str], spaced: Sequence[bool]) -> list[bool]:
+    """Those of Chinese, Japanese and Korean, which mark the role of a phrase and are no part of it."""
+    written = ["", *(" " * space + word for word, space in zip(words, spaced, strict=True)), ""]
+    return [bool(_PARTICLE.search("\0".join(written[word : word + 3]))) for word in range(len(words))]
+
+
+def endings(words: Sequence[str]) -> list[bool]:
+    """The words that only inflect the Japanese word before."""
+    return [bool(_ENDING.search("\0".join(pair))) for pair in pairwise(["", *words])]
 
 
 def are_joined(word: str, following: str) -> bool:

@@ -15,7 +15,16 @@ from corefnn.tuned.features import capitals, word_kinds
 from corefnn.tuned.labels import TAGS, TYPES
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.runtime import Runtime
-from corefnn.tuned.spans import Spans, anchors, coordinations, possible_spans, propose, select, surer_twins
+from corefnn.tuned.spans import (
+    Spans,
+    anchors,
+    coordinations,
+    possible_spans,
+    propose,
+    select,
+    surer_twins,
+    without_particles,
+)
 
 STRETCH_WORDS = 4000
 """How much is read at once. Only the mentions' vectors are kept for a whole document."""
@@ -147,6 +156,8 @@ class _Finder:
     def find(self, least: float, relations: np.ndarray, sentence_starts: np.ndarray) -> _Mentions:
         """``sentence_starts`` are each word's log odds of starting one."""
         (scores,) = self.runtime.run("spans", self.words, self.scheme)
+        if self.runtime.design.multilingual:
+            scores = without_particles(scores, self.passage)
         start, end = propose(scores, possible_spans(self.passage, self.runtime.design.widest_mention))
         found = self._describe(start, end)
         found.spans.logit[:] += scores[start, end - start - 1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from corefnn.document import Span
-from corefnn.text import english
+from corefnn.text import english, scripts
 from corefnn.tuned.labels import RELATIONS
 from corefnn.tuned.passage import Passage
 
@@ -47,6 +47,22 @@ def possible_spans(passage: Passage, widest: int) -> np.ndarray:  # [T, widest]
     # The encoder never sees the underscores that mark italics, so they have the vectors of their neighbours.
     is_word = np.array([bool(word.strip("_")) for word in passage.words] + [False] * widest)
     return (np.arange(widest) < room[:, None]) & is_word[words, None] & is_word[words[:, None] + np.arange(widest)]
+
+
+def without_particles(logits: np.ndarray, passage: Passage) -> np.ndarray:  # [T, widest]
+    """A span that ends in a particle gives its score to the phrase before it. None starts with one, or inside a word.
+
+    Most schemes were learnt from languages with no particles, where the network takes them for endings or pronouns.
+    """
+    count, widest = logits.shape
+    is_particle = np.array(scripts.particles(passage.words, passage.spaced) + [False] * widest)
+    ends_in_particle = is_particle[np.arange(count)[:, None] + np.arange(widest)]
+    moved = logits.copy()
+    for width in range(widest - 1, 0, -1):
+        longer = np.where(ends_in_particle[:, width], moved[:, width], -np.inf)
+        moved[:, width - 1] = np.maximum(moved[:, width - 1], longer)
+    is_inside = is_particle[:count] | scripts.endings(passage.words)
+    return np.where(ends_in_particle | is_inside[:, None], -np.inf, moved)
 
 
 def propose(logits: np.ndarray, possible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

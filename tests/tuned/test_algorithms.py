@@ -20,9 +20,9 @@ from corefnn.tuned.design import Design
 from corefnn.tuned.labels import RELATIONS, TAGS
 from corefnn.tuned.linking import _previous_with_same
 from corefnn.tuned.network.words import SpanScores
-from corefnn.tuned.passage import passage_of, with_tokens
+from corefnn.tuned.passage import Passage, passage_of, with_tokens
 from corefnn.tuned.reading import after_full_stop, english_tags
-from corefnn.tuned.spans import Spans, coordinations, select, surer_twins
+from corefnn.tuned.spans import Spans, coordinations, select, surer_twins, without_particles
 from corefnn.tuned.subwords import Subwords, Vocabulary
 
 
@@ -77,6 +77,22 @@ def test_a_name_and_its_possessive_are_one_mention(bare, expected):
     spans = Spans(start, end, start, np.array([0.1, 2.0, bare]))
     kept = spans[surer_twins(spans, ["Jane", "’s", "letter"])]
     assert list(zip(kept.start, kept.end, strict=True)) == expected
+
+
+def test_scores_move_off_particles():
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        words = rng.choice(["猫", "は", "に", "しい", "その"], rng.integers(1, 9)).tolist()
+        logits = rng.normal(size=(len(words), 4))
+        expected = np.full_like(logits, -np.inf)
+        for start, width in np.ndindex(logits.shape):
+            own = [*words, "", "", ""][start : start + width + 1]
+            while own and own[-1] in ("は", "に"):
+                own.pop()
+            if own and own[0] not in ("は", "に") and words[max(start - 1, 0) : start + 1] != ["猫", "しい"]:
+                expected[start, len(own) - 1] = max(expected[start, len(own) - 1], logits[start, width])
+        unspaced = Passage(words, [False] * len(words), [], [], None, [])
+        assert np.array_equal(without_particles(logits, unspaced), expected)
 
 
 def test_windows_keep_each_subword_once(vocabulary):

@@ -10,13 +10,17 @@ import numpy as np
 
 Tensors = Mapping[str, np.ndarray]
 LORA_SCALE = 2
+_ROWS = 1024
+"""Quantized at once: each temporary copy of a whole multilingual embedding would take 770 MB."""
 
 
 def quantize(module: str, weight: np.ndarray, smoothing: np.ndarray | None) -> dict[str, np.ndarray]:
     """A linear layer's ``[out, in]`` weight becomes ``[in, out]``. An embedding, with no smoothing, stays as it is."""
-    weight = weight.astype(np.float32, copy=False) * (np.float32(1) if smoothing is None else smoothing)
-    scale = np.maximum(np.abs(weight).max(1), 1e-8) / np.float32(127)
-    levels = np.rint(weight / scale[:, None]).astype(np.int8)
+    levels, scale = np.empty(weight.shape, np.int8), np.empty(len(weight), np.float32)
+    for rows in (slice(first, first + _ROWS) for first in range(0, len(weight), _ROWS)):
+        block = weight[rows].astype(np.float32) * (np.float32(1) if smoothing is None else smoothing)
+        scale[rows] = np.maximum(np.abs(block).max(1), 1e-8) / np.float32(127)
+        levels[rows] = np.rint(block / scale[rows, None])
     return {f"{module}.int8": levels if smoothing is None else np.ascontiguousarray(levels.T), f"{module}.scale": scale}
 
 

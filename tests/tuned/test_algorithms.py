@@ -130,9 +130,11 @@ def test_recall_of_far_mentions():
 
 @pytest.mark.parametrize("smoothing", [None, np.linspace(1, 4, 7, dtype=np.float32)])
 def test_int8_weights_come_back(smoothing):
-    weight = np.random.default_rng(0).normal(size=(5, 7)).astype(np.float32)
+    weight = np.random.default_rng(0).normal(size=(2500, 7)).astype(np.float32)
     tensors = int8.quantize("m", weight, smoothing) | ({} if smoothing is None else {"m.smoothing": smoothing})
-    assert np.abs(int8.restore(tensors)["m.weight"] - weight).max() < 0.04
+    factor = 1 if smoothing is None else smoothing
+    half_a_level = np.abs(weight * factor).max(1, keepdims=True) / 254 / factor
+    assert (np.abs(int8.restore(tensors)["m.weight"] - weight) <= half_a_level * 1.001).all()
 
 
 @pytest.mark.parametrize("seed", range(10))

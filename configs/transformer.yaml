@@ -1,5 +1,5 @@
 extends: ontogum
-description: The most accurate checkpoint, the average of three neural detectors and mention rankers on one frozen roberta-base.
+description: The average of three neural detectors and mention rankers on one frozen roberta-base.
 notes: >
   It downloads FacebookAI/roberta-base (MIT licence) at first use.
   GUM teaches it which phrases refer and to what type of thing, and GAP teaches it links only.

@@ -74,6 +74,11 @@ def test_untidy_text_gives_the_same_entities(untidy, model, loaded):
     assert found == groups(loaded(model)(STORY))
 
 
+def test_the_ending_of_lets_names_no_entity(loaded):
+    (entity,) = loaded("small")("Let's go home. They can't stop us now.").entities
+    assert (entity.mentions[0].text, entity.name) == ("'s", "us")
+
+
 @pytest.mark.parametrize("name", ["Anna", "Mei", "Sam"])
 def test_a_name_with_a_contraction_is_no_pronoun(name, model, loaded):
     result = loaded(model)(f"{name}'s late again. She missed the bus.")

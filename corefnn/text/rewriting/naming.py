@@ -59,7 +59,8 @@ def best_mention(document: Document, mentions: Sequence[Mention], wordings: Word
     def rank(mention: Mention) -> tuple[bool, bool, int, bool]:
         wording = wordings[mention]
         is_predicate = wording.predicative and wording.kind == Kind.NOMINAL
-        return mention.start == mention.end, not wording.name.usable, _PREFERENCE.index(wording.kind), is_predicate
+        is_poor = is_predicate or mention.text in ("'s", "’s")  # of "let's"
+        return mention.start == mention.end, not wording.name.usable, _PREFERENCE.index(wording.kind), is_poor
 
     top = min(map(rank, mentions))
     best = [mention for mention in mentions if rank(mention) == top]

@@ -134,7 +134,9 @@ def test_int8_weights_come_back(smoothing):
     tensors = int8.quantize("m", weight, smoothing) | ({} if smoothing is None else {"m.smoothing": smoothing})
     factor = 1 if smoothing is None else smoothing
     half_a_level = np.abs(weight * factor).max(1, keepdims=True) / 254 / factor
-    assert (np.abs(int8.restore(tensors)["m.weight"] - weight) <= half_a_level * 1.001).all()
+    error = np.abs(int8.restore(tensors)["m.weight"] - weight)
+    assert error[:5].max() < 0.04
+    assert (error <= half_a_level * 1.001).all()
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -121,10 +121,8 @@ def test_malformed_zeros(tiny_config, tmp_path):
         ("Marta compró una casa. Vive allí con su padre.", ["Marta", "su"]),
         ("Анна купила машину. Она сразу поехала на дачу.", ["Анна", "Она"]),
         ("李明昨天买了一辆自行车。他每天去上班。", ["李明", "他"]),
-        (
-            "佐藤さんは医者です。彼女は病院で働いています。",
-            ["佐藤さん", "医者", "彼女"],
-        ),  # this scheme links predicates
+        # The default scheme links predicates, such as "a doctor" here.
+        ("佐藤さんは医者です。彼女は病院で働いています。", ["佐藤さん", "医者", "彼女"]),
         ("지훈은 학교에 갔다. 그는 친구를 만났다.", ["지훈", "그"]),
         ("Ingrid repaired the gate. She painted it.", ["Ingrid", "She"]),
     ],

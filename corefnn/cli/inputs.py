@@ -1,6 +1,7 @@
 """A command's input files: which they are, that no output lands on one, and their documents."""
 
 import os
+import stat
 import sys
 import warnings
 from argparse import Namespace
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TextIO
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError, CorefnnWarning
@@ -28,13 +30,21 @@ def read_inputs(
     choices = Choices(args.text_field, args.id_field, args.text_format, as_key, on_error)
     outputs = [path for name in ("output", "error_file") if (path := getattr(args, name, None))]
     for path in filter(None, (*paths, getattr(args, "names", None))):
-        if any(_is_same_file(path, output) for output in outputs):
-            raise CorefnnError(f"{path}: is an input, and the output would replace it; name another output")
+        _refuse_as_output(sys.stdin if path == "-" else Path(path), outputs)
     files = []
     for path in paths:
         found = inputs_in(path, args.input_format, args.encoding, choices)
         files += _without_output(found, args) if path != "-" and Path(path).is_dir() else found
     return (document for file in files for document in read_file(file, args.input_format))
+
+
+def _refuse_as_output(source: Path | TextIO, outputs: Iterable[Path]) -> None:
+    for output in outputs:
+        if _is_same_file(source, output):
+            raise CorefnnError(f"{output}: is an input, and the output would replace it; name another output")
+    if _is_same_file(source, sys.stdout):  # With >>, it would read its own output until the disk was full.
+        name = source if isinstance(source, Path) else "standard input"
+        raise CorefnnError(f"{name}: is also where standard output goes; send that to another file")
 
 
 def _without_output(files: list[Input], args: Namespace) -> list[Input]:
@@ -52,12 +62,8 @@ def _without_output(files: list[Input], args: Namespace) -> list[Input]:
 
 
 def _is_output(path: Path, args: Namespace) -> bool:
-    if any(_is_same_file(path, getattr(args, name, None)) for name in ("output", "error_file")):
-        return True
-    with suppress(OSError, ValueError):  # The shell may have sent standard output there.
-        if os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno())):
-            return True
-    return path.name.endswith(ERROR_FILE_ENDING)
+    outputs = (getattr(args, "output", None), getattr(args, "error_file", None), sys.stdout)
+    return any(_is_same_file(path, output) for output in outputs) or path.name.endswith(ERROR_FILE_ENDING)
 
 
 def _is_made_from(file: Input, others: Iterable[Input], args: Namespace) -> bool:
@@ -87,5 +93,12 @@ def _is_made_from(file: Input, others: Iterable[Input], args: Namespace) -> bool
         )
 
 
-def _is_same_file(path: str | Path, other: Path | None) -> bool:
-    return other is not None and str(path) != "-" and other.is_file() and Path(path).exists() and other.samefile(path)
+def _is_same_file(one: Path | TextIO | None, other: Path | TextIO | None) -> bool:
+    """Whether both are one regular file. The shell may have tied a stream to one."""
+    if one is None or other is None:
+        return False
+    try:
+        first, second = (each.stat() if isinstance(each, Path) else os.fstat(each.fileno()) for each in (one, other))
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)

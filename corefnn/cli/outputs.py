@@ -19,7 +19,7 @@ from corefnn.formats.records import RecordSource
 from corefnn.formats.tables import TABLE_FORMATS, delimited, parquet
 from corefnn.formats.tables.reading import Table
 from corefnn.formats.tables.writing import with_columns
-from corefnn.support.files import atomic_file
+from corefnn.support.files import atomic_file, name_if_full
 
 # Formats that Python's own table of media types lacks.
 _FOREIGN = {".docx", ".xlsx", ".pptx", ".odt", ".ods", ".epub", ".rtf", ".yaml", ".yml", ".toml", ".gexf", ".ann"}
@@ -36,7 +36,12 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    yield sys.stdout
+    try:
+        yield sys.stdout
+        sys.stdout.flush()
+    except OSError as error:
+        name_if_full(error, error.filename or "standard output")
+        raise
 
 
 def output_format(path: Path | None) -> str | None:

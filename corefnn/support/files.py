@@ -58,7 +58,7 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
             target.rename(previous)
         draft.rename(target)
     except OSError as error:
-        _name_if_full(error, path)
+        name_if_full(error, path)
         raise
     finally:
         if previous.exists() and not target.exists():
@@ -92,13 +92,13 @@ def atomic_path(path: Path) -> Iterator[Path]:
         yield draft
         draft.replace(target)
     except OSError as error:
-        _name_if_full(error, path)
+        name_if_full(error, path)
         raise
     finally:
         draft.unlink(missing_ok=True)
 
 
-def _name_if_full(error: OSError, path: str | Path) -> None:
+def name_if_full(error: OSError, path: str | Path) -> None:
     """A failed write doesn't say which file it was for."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         error.filename = str(path)

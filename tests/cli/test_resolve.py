@@ -1,6 +1,10 @@
 """``resolve`` and ``score`` with the stand-in engine: what they read, what they write and what they refuse."""
 
+import errno
+import io
 import json
+import os
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -36,6 +40,41 @@ def test_an_input_is_never_replaced(resolve, arguments):
     status, _, errors = resolve(*arguments, "-o", "in/a.txt")
     assert (status, Path("in/a.txt").read_text()) == (1, TEXT)
     assert "the output would replace it" in errors
+
+
+def test_a_file_on_standard_input_is_never_replaced(resolve, monkeypatch):
+    with Path(save("a.txt", TEXT)).open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        status, _, errors = resolve("-o", "a.txt")
+        assert (status, Path("a.txt").read_text()) == (1, TEXT) and "a.txt: is an input" in errors
+        assert resolve("-o", save("b.txt", "earlier"), "--to", "rewritten")[0] == 0
+    assert Path("b.txt").read_text().strip() == REWRITTEN
+
+
+@pytest.mark.parametrize(("source", "name"), [("a.jsonl", "a.jsonl"), ("-", "standard input")])
+def test_output_is_never_appended_to_an_input(resolve, monkeypatch, source, name):
+    file = Path(save("a.jsonl", RECORD))
+    with file.open() as start, file.open("a") as end, redirect_stdout(end):
+        monkeypatch.setattr("sys.stdin", start)
+        status, _, errors = resolve(source, "--from", "jsonl", "--to", "jsonl")
+    assert (status, file.read_text()) == (1, RECORD)
+    assert f"{name}: is also where standard output goes" in errors
+
+
+def test_one_device_may_be_both_input_and_output(resolve, monkeypatch):
+    with Path(os.devnull).open("r+") as device, redirect_stdout(device):
+        monkeypatch.setattr("sys.stdin", device)
+        assert resolve()[0] == 0
+
+
+def test_a_full_disk_under_standard_output_is_named(resolve):
+    class Full(io.StringIO):
+        def flush(self):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with redirect_stdout(Full()):
+        status, _, errors = resolve(save("a.txt", TEXT))
+    assert status == 1 and "standard output: No space left on device" in errors
 
 
 @pytest.mark.parametrize("output", ["in/out.jsonl", "in/out.conllu"])

@@ -13,6 +13,8 @@ from corefnn.cli.options import add_input_options
 from corefnn.cli.outputs import open_output
 from corefnn.document import Document
 from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.formats.records import RecordSource
+from corefnn.formats.records.dialects import unread_predictions
 
 if TYPE_CHECKING:
     from corefnn.metrics import Settings
@@ -74,6 +76,7 @@ def scorable_pairs(
     if bare := next((response for _, response in paired if response.entities is None), None):
         message = f"{bare.place} has no entities or clusters, and is scored as if nothing had been found"
         warnings.warn(message, CorefnnWarning, stacklevel=2)
+    _warn_of_unread_predictions(response for _, response in paired)
     for key, response in paired:
         response = align(key, response)
         if settings.match != "exact":
@@ -82,6 +85,16 @@ def scorable_pairs(
             response = _with_parsed_heads(borrow_heads(response, key))
         pairs.append((key, response))
     return pairs
+
+
+def _warn_of_unread_predictions(responses: Iterable[Document]) -> None:
+    """Such a response would be scored by its copy of the key."""
+    for response in responses:
+        if isinstance(response.source, RecordSource) and (field := unread_predictions(response.source.record)):
+            advice = "if those are a copy of the key, put the system's clusters in 'predicted_clusters', as a list"
+            message = f"{response.place} is scored by its annotated clusters, and not by {field!r}; {advice}"
+            warnings.warn(message, CorefnnWarning, stacklevel=3)
+            return
 
 
 def print_scores(scores: dict, args: Namespace) -> None:

@@ -190,6 +190,24 @@ def test_a_response_is_scored_by_its_predictions_not_its_copy_of_the_key(resolve
     assert "has no entities or clusters" in run("score", "key.jsonl", save("raw.txt", TEXT))[2]
 
 
+@pytest.mark.parametrize(
+    ("field", "value", "is_doubtful"),
+    [
+        ("system", [[[1, 1], [3, 3]]], True),
+        ("predicted_clusters", None, True),
+        ("predicted_clusters", [], False),
+        ("phrases", [[0, 1], [2, 3]], False),
+        ("ner", [[[0, 0, "PER"]], []], False),
+        ("relations", [[], []], False),
+    ],
+)
+def test_a_field_that_may_be_the_predictions_is_named(resolve, run, field, value, is_doubtful):
+    key = {"id": "p", "tokens": TEXT.split(), "clusters": [[[0, 0], [2, 2]]]}
+    files = save("key.jsonl", json.dumps(key)), save("response.jsonl", json.dumps(key | {field: value}))
+    status, _, errors = run("score", *files)
+    assert (status, f"and not by {field!r}" in errors) == (0, is_doubtful)
+
+
 def test_a_transcript_is_shown_with_each_label_once(resolve):
     output = resolve(save("a.txt", "Ann: Noor left.\nBo: so she did.\n"), "--from", "transcript")[1]
     assert "Ann: [Noor]#1 left.\nBo: so [she]#1 did." in output and output.count("Ann") == 1

@@ -181,8 +181,18 @@ def test_other_toolkits_records(record):
     assert (again.id, again.tokens, texts(again)) == (document.id, document.tokens, texts(document))
 
 
-def test_a_key_is_the_clusters_and_not_the_predictions(load):
-    assert texts(load(lines(DIALECTS["e2e"]), "jsonl", as_key=True)[0]) == [["left"]]
+@pytest.mark.parametrize(
+    "record",
+    [
+        DIALECTS["e2e"],
+        {"cased_words": WORDS, "span_clusters": [[[2, 3]]], "predicted_clusters": [[[0, 2], [4, 5]]]},
+        {"sentences": [WORDS], "mention_clusters": [[[0, 2, 3]]], "predicted_clusters": [[[0, 0, 2], [0, 4, 5]]]},
+    ],
+    ids=["e2e", "wl-coref", "preco"],
+)
+def test_a_key_is_the_annotation_and_a_response_the_predictions(load, record):
+    assert texts(load(lines(record), "jsonl", as_key=True)[0]) == [["left"]]
+    assert texts(load(lines(record), "jsonl")[0]) == [["Noor Kel", "She"]]
 
 
 def test_spans_that_could_count_characters_or_tokens_are_refused():

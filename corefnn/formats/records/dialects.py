@@ -9,6 +9,7 @@ from corefnn.formats.building import brief
 from corefnn.formats.records.shapes import Record, as_list, is_list, is_pair
 
 _PREDICTIONS = ("predicted_clusters", "pred_clusters")
+_ANNOTATIONS = ("clusters", "span_clusters", "mention_clusters")
 _SPECIAL_SUBWORDS = ("[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>")
 _WORD_STARTS = ("▁", "Ġ")
 
@@ -18,8 +19,8 @@ Word = tuple[object, str, object]
 
 def standardized(record: Record, place: str, as_key: bool) -> Record:
     """The record in our terms. A system's output may hold both its predictions and a copy of the key."""
-    predicted = next((name for name in _PREDICTIONS if is_list(record.get(name))), None)
-    if predicted and not (as_key and record.get("clusters") is not None):
+    predicted = None if as_key and _is_annotated(record) else _predictions_field(record)
+    if predicted:
         record = {**record, "clusters": record[predicted]}
     if is_list(record.get("cased_words")) and record.get("sentences") is None:
         return _from_wl_coref(record, place, is_predicted=bool(predicted))
@@ -27,12 +28,32 @@ def standardized(record: Record, place: str, as_key: bool) -> Record:
     if not (sentences and is_list(sentences) and all(_are_strings(sentence) for sentence in sentences)):
         return record
     if is_list(record.get("mention_clusters")):
-        return _from_preco(record, place)
+        return _from_preco(record, place, predicted or "mention_clusters")
     first = sentences[0][0] if sentences[0] else ""
     is_subwords = first in _SPECIAL_SUBWORDS or first.startswith("▁") or is_list(record.get("subtoken_map"))
     # The first release took subwords for words, and its output has a text that spells them.
     is_spelt = isinstance(record.get("text"), str) and record["text"].split() == _flat(sentences)
     return _from_subwords(record, place) if is_subwords and not is_spelt else record
+
+
+def unread_predictions(record: Record) -> str | None:
+    """A field that may be meant as a system's predictions, in a record that is read by its annotation instead."""
+    if not _is_annotated(record) or _predictions_field(record):
+        return None
+    others = (name for name in record if name not in _ANNOTATIONS)
+    return next((name for name in others if name in _PREDICTIONS or _are_clusters(record[name])), None)
+
+
+def _predictions_field(record: Record) -> str | None:
+    return next((name for name in _PREDICTIONS if is_list(record.get(name))), None)
+
+
+def _is_annotated(record: Record) -> bool:
+    return any(record.get(name) is not None for name in _ANNOTATIONS)
+
+
+def _are_clusters(value: Any) -> bool:
+    return is_list(value) and any(value) and all(is_list(spans) and all(map(is_pair, spans)) for spans in value)
 
 
 def _from_wl_coref(record: Record, place: str, is_predicted: bool) -> Record:
@@ -53,7 +74,7 @@ def _from_wl_coref(record: Record, place: str, is_predicted: bool) -> Record:
     }
 
 
-def _from_preco(record: Record, place: str) -> Record:
+def _from_preco(record: Record, place: str, field: str) -> Record:
     """Spans are a sentence and a half-open range in it, and a sentence of one blank parts paragraphs."""
     sentences = record["sentences"]
     offsets = [0, *accumulate(map(len, sentences))]
@@ -62,11 +83,11 @@ def _from_preco(record: Record, place: str) -> Record:
     def move(span: Any) -> list[int]:
         is_triple = is_list(span) and len(span) == 3 and all(type(number) is int for number in span)
         if not (is_triple and 0 <= span[0] < len(sentences) and 0 <= span[1] < span[2] <= len(sentences[span[0]])):
-            raise CorefnnError(f"{place}: {brief(span)} in 'mention_clusters' is not a [sentence, start, end)")
+            raise CorefnnError(f"{place}: {brief(span)} in {field!r} is not a [sentence, start, end)")
         return [words_before[offsets[span[0]] + span[1]], words_before[offsets[span[0]] + span[2]] - 1]
 
     kept = [[word for word in sentence if word.strip()] for sentence in sentences]
-    return {**record, "sentences": kept, "clusters": _moved(record["mention_clusters"], place, move)}
+    return {**record, "sentences": kept, "clusters": _moved(record[field], place, move)}
 
 
 def _from_subwords(record: Record, place: str) -> Record:

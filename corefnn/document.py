@@ -7,6 +7,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
+from typing import Protocol
+
+from corefnn.errors import CorefnnError
 
 Span = tuple[int, int]
 """A half-open range."""
@@ -170,3 +173,17 @@ class Document:
         """The mention of the given characters, with its text and tokens filled in."""
         first, last = (None, None) if self.tokens is None else self.token_span(start, end)
         return Mention(start, end, self.text[start:end], first, last, head, confidence)
+
+
+class HasDocument(Protocol):
+    """A resolver's result."""
+
+    @property
+    def document(self) -> Document: ...
+
+
+def document_of(item: Document | HasDocument) -> Document:
+    document = getattr(item, "document", item)
+    if not isinstance(document, Document):
+        raise CorefnnError(f"expected a resolver's result or a Document, not a {type(item).__name__}")
+    return document

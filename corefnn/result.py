@@ -29,7 +29,7 @@ class Foreign(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class Result:
     document: Document
-    """The input, with its tokens and the entities found; `corefnn.formats.write` takes it."""
+    """The input, with its tokens and the entities found."""
     _wordings: Mapping[Mention, Wording] = field(compare=False)
     _foreign: Foreign | None = field(default=None, compare=False)
     _shortcuts: Shortcuts = field(default_factory=dict, compare=False)

@@ -1,5 +1,7 @@
 """What goes wrong for users of other tools. The texts are invented and their results model-labelled."""
 
+import io
+import json
 import logging
 import random
 import textwrap
@@ -10,7 +12,7 @@ import pytest
 import torch
 
 import corefnn
-from corefnn import checkpoint
+from corefnn import checkpoint, formats
 from corefnn.document import MAX_CHARACTERS
 from corefnn.parsed import long_texts
 from tests.helpers import groups, spans
@@ -186,6 +188,21 @@ def test_a_text_read_in_parts_has_the_entities_of_the_whole(model, loaded, monke
 def test_text_past_the_limit_is_refused(loaded):
     with pytest.raises(corefnn.CorefnnError, match=f"{MAX_CHARACTERS:,}"):
         loaded()("a" * (MAX_CHARACTERS + 1))
+
+
+def test_results_are_written_as_their_documents_are(loaded):
+    result, stream = loaded()(STORY), io.StringIO()
+    formats.write([result, result.document], stream, "jsonl")
+    first, second = map(json.loads, stream.getvalue().splitlines())
+    assert first == second and first["entities"]
+    assert formats.to_record(result) == result.to_record()
+
+
+def test_a_path_in_the_wrong_place_is_named_as_the_fault():
+    with pytest.raises(corefnn.CorefnnError, match="names is a str: give a dictionary"):
+        corefnn.load(names="names.csv")
+    with pytest.raises(corefnn.CorefnnError, match="takes an open file, not its path"):
+        formats.write([], "out.jsonl", "jsonl")
 
 
 def test_pipe_is_lazy(loaded):

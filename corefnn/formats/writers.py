@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from os import PathLike
 from typing import TextIO
 
-from corefnn.document import Document
+from corefnn.document import Document, HasDocument, document_of
 from corefnn.errors import CorefnnError
 from corefnn.formats import conll_writer, conllu_writer, jsonl, text
 from corefnn.formats.tables import TABLE_FORMATS, delimited_writer, parquet
@@ -26,24 +27,27 @@ WRITERS = (*_OF_TEXT, *TABLE_FORMATS)
 _NO_ROWS = Table(("id", "text"), ("id", "text"))
 
 
-def write(documents: Iterable[Document], stream: TextIO, format: str, *, empty: Table = _NO_ROWS) -> None:
-    """Write the documents as they come, then warn of whatever the format couldn't hold.
+def write(documents: Iterable[Document | HasDocument], stream: TextIO, format: str, *, empty: Table = _NO_ROWS) -> None:
+    """Write the documents or results as they come, then warn of whatever the format couldn't hold.
 
     Parquet goes to the stream's ``buffer``. ``empty`` is the table to write if there are no documents.
     """
     format = "text" if format in TEXT_FORMATS else format
     if format not in WRITERS:
         raise CorefnnError(f"can't write {format!r}: the formats are {', '.join(WRITERS)}")
+    if isinstance(stream, str | PathLike):
+        raise CorefnnError(f"{stream}: write takes an open file, not its path")
+    pending: Iterable[Document] = map(document_of, documents)
     losses, is_terminal = Losses(format), stream.isatty()
     if format == "parquet":
         if is_terminal or not hasattr(stream, "buffer"):
             raise CorefnnError("Parquet isn't text: write it to a file")
-        parquet.write(documents, losses, empty, stream.buffer)
+        parquet.write(pending, losses, empty, stream.buffer)
     else:
         if format not in ("jsonl", "json"):
-            documents = (_without_null(document, format) for document in documents)
+            pending = (_without_null(document, format) for document in pending)
         writer = _OF_TEXT.get(format) or partial(delimited_writer.write, empty=empty, format=format)
-        for chunk in writer(documents, losses):
+        for chunk in writer(pending, losses):
             stream.write(printable(chunk) if is_terminal else chunk)
     losses.warn()
 

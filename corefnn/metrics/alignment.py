@@ -3,9 +3,8 @@
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Protocol
 
-from corefnn.document import Document, Mention, Span, Turn
+from corefnn.document import Document, HasDocument, Mention, Span, Turn, document_of
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.metrics.characters import Ink
 
@@ -15,20 +14,8 @@ MASKS = {"_", "-", "[WORD]"}
 """What stands for a word in a file that withholds its text."""
 
 
-class HasDocument(Protocol):
-    @property
-    def document(self) -> Document: ...
-
-
 Scorable = Document | HasDocument
 """A document, or a resolver's result."""
-
-
-def document_of(item: Scorable) -> Document:
-    document = getattr(item, "document", item)
-    if not isinstance(document, Document):
-        raise CorefnnError(f"can't score a {type(item).__name__}: give a resolver's result, or a Document")
-    return document
 
 
 def pair_documents(keys: Iterable[Scorable], responses: Iterable[Scorable]) -> list[tuple[Document, Document]]:

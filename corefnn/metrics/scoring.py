@@ -7,9 +7,9 @@ from dataclasses import asdict, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefnn.document import Document, Mention
+from corefnn.document import Document, Mention, document_of
 from corefnn.errors import CorefnnError
-from corefnn.metrics.alignment import Scorable, align, document_of, pair_documents
+from corefnn.metrics.alignment import Scorable, align, pair_documents
 from corefnn.metrics.counts import Counts, count_tables, report
 from corefnn.metrics.matching import match_mentions
 from corefnn.metrics.overlap import Overlap

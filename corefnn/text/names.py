@@ -44,6 +44,8 @@ def titles_clash(first: str, second: str) -> bool:
 
 def declare(table: Mapping[str, str | Mapping[str, str]]) -> Declared:
     """From ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``."""
+    if not hasattr(table, "items"):
+        raise CorefnnError(f"names is a {type(table).__name__}: give a dictionary, such as {{'Thandiwe': 'female'}}")
     declared = {}
     for name, given in table.items():
         traits = dict(given) if isinstance(given, Mapping) else {"gender": given}

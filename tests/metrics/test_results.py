@@ -12,5 +12,5 @@ def test_results_are_scored_like_documents():
     assert metrics.score([key], [result]) == metrics.score([key], [result.document])
     assert metrics.report(metrics.count(key, result))["muc"]["recall"] == 50
     assert metrics.score([result], [result])["conll"] == 100
-    with pytest.raises(CorefnnError, match="can't score a str"):
+    with pytest.raises(CorefnnError, match="a resolver's result or a Document, not a str"):
         metrics.score([key], [key.text])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from corefnn.document import Document, Entity, Mention
+from corefnn.document import Document, Entity, HasDocument, Mention, document_of
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import Source
 from corefnn.formats.records.reading import RecordSource
@@ -27,8 +27,9 @@ class Rewritten(Document):
         return cls(**values, rewritten=rewritten, edits=edits)
 
 
-def to_record(document: Document) -> Fields:
+def to_record(document: Document | HasDocument) -> Fields:
     """The document as a record, with its input's other fields. It reads back with ``from_record``."""
+    document = document_of(document)
     kept, ours = record_parts(document)
     users = document.source.users if isinstance(document.source, RecordSource) else frozenset()
     is_taken = any(kept.get(name) is not None for name in ours) or bool(users - {"rewritten", "edits"})

@@ -1,7 +1,7 @@
-"""Every packaged checkpoint, the Bell tree, Gibbs sampling and training on a GPU against one CPU thread."""
+"""The packaged checkpoints, the Bell tree, Gibbs sampling and training on a GPU against one CPU thread."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +15,7 @@ import corefnn
 import torch
 
 from corefnn import checkpoint, metrics
+from corefnn.document import Document
 from corefnn.parsed import storage
 from corefnn.parsed.syntax import PIPELINE
 from corefnn.support.devices import choose_device
@@ -24,60 +25,107 @@ from corefnn.trainers.parsed.examples import load_examples
 from corefnn.trainers.parsed.unsupervised import batches
 from corefnn.trainers.run import quiet_lightning
 
-Tasks = Iterator[tuple[str, Callable[[], Any]]]
+Work = Callable[[int], Any]
+"""Does its job on that many documents or batches."""
+
+TRAIN, DEV = "$data/ontogum/train.conllu.gz", "$data/ontogum/dev.conllu.gz"
+WARM_UP = 2
+TRAININGS = {
+    "training `neural`": (
+        "neural",
+        {"copies": 1, "method.epochs": 3, "method.batch_tokens": 4000, "method.teacher": None},
+    ),
+    "fine-tuning `small`": ("finetune", {"init": "small", "method.epochs": 1}),
+}
 
 
-def resolving(source: Source, data: str, device: str) -> Tasks:
-    documents = read_source(source, data)
-    for name in checkpoint.packaged():
-        resolver = corefnn.load(name, device=device)
-        yield f"resolving with `{name}`", lambda own=resolver: [result.document for result in own.pipe(documents)]
-
-
-def learning(source: Source, data: str, device: str) -> Tasks:
-    em, sampler = (storage.load(name).to(device) for name in ("em", "haghighi-klein"))
-    packed = list(batches(em, load_examples([source], data, PIPELINE)))
-    yield "Bell tree (one E-step)", lambda: [em.model.expected_counts(em.model.evidence(batch)) for batch in packed]
-    yield "Gibbs (20 sweeps)", lambda: [sampler.model(batch) for batch in packed]
-    settings = {"train": [source.model_dump()], "dev": [], "data": data, "device": device, "copies": 1}
-    settings |= {"method.epochs": 1, "method.batch_tokens": 4000, "method.teacher": None}
-    with TemporaryDirectory() as folder:
-        config = load_config("neural", settings | {"output": Path(folder, "model")})
-        yield "training `neural` (one copy, one epoch, no teacher)", partial(train, config)
-
-
-def timed(work: Callable[[], Any], device: str) -> tuple[float, Any]:
-    """The second of two runs, since the first loads kernels and fills caches."""
-    for _ in range(2):
+def timed(work: Work, count: int, device: str) -> tuple[float, Any]:
+    """After a short run, which loads the kernels."""
+    for size in (WARM_UP, count):
         start = time.perf_counter()
-        outcome = work()
+        outcome = work(size)
         if device != "cpu":
             torch.accelerator.synchronize()
     return time.perf_counter() - start, outcome
 
 
+def responses(resolver: corefnn.Resolver, keys: Sequence[Document]) -> list[Document]:
+    return [result.document for result in resolver.pipe(key.question(given=False) for key in keys)]
+
+
+def conll(keys: Sequence[Document], found: Sequence[Document]) -> str:
+    return f"{metrics.score(keys, found, metrics.Settings(singletons='drop'))['conll']:.1f}"
+
+
+def times(cpu: float, gpu: float) -> list[str]:
+    return [f"{cpu:.2f}", f"{gpu:.2f}", f"{cpu / gpu:.1f}"]
+
+
+def resolving(models: Sequence[str], keys: Sequence[Document], devices: Sequence[str]) -> Iterator[list[str]]:
+    def measure(model: str, device: str) -> tuple[float, list[Document]]:
+        resolver = corefnn.load(model, device=device)
+        return timed(lambda count: responses(resolver, keys[:count]), len(keys), device)
+
+    for model in models:
+        seconds, found = zip(*(measure(model, device) for device in devices), strict=True)
+        yield [f"resolving with `{model}`", *times(*seconds), *(conll(keys, own) for own in found), conll(*found)]
+
+
+def algorithms(source: Source, data: str, devices: Sequence[str]) -> Iterator[list[str]]:
+    examples = load_examples([source], data, PIPELINE)
+
+    def measure(name: str, step: Callable[[Any, Any], Any], device: str) -> float:
+        system = storage.load(name).to(device)
+        packed = list(batches(system, examples))
+        return timed(lambda count: [step(system.model, batch) for batch in packed[:count]], len(packed), device)[0]
+
+    for title, name, step in (
+        ("Bell tree, one E-step", "em", lambda model, batch: model.expected_counts(model.evidence(batch))),
+        ("Gibbs, 20 sweeps", "haghighi-klein", lambda model, batch: model(batch)),
+    ):
+        yield [title, *times(*(measure(name, step, device) for device in devices)), "", "", ""]
+
+
+def training(source: Source, data: str, keys: Sequence[Document], devices: Sequence[str]) -> Iterator[list[str]]:
+    """Both results are scored on the CPU, so that only the training differs."""
+
+    def fit(name: str, settings: dict[str, Any], count: int) -> None:
+        train(load_config(name, settings | {"train": [source.model_dump() | {"limit": count}], "dev": []}))
+
+    def measure(name: str, settings: dict[str, Any], device: str) -> tuple[float, str]:
+        with TemporaryDirectory() as folder:
+            output = Path(folder, "model")
+            work = partial(fit, name, settings | {"data": data, "device": device, "output": output})
+            return timed(work, source.limit, device)[0], conll(
+                keys, responses(corefnn.load(output, device="cpu"), keys)
+            )
+
+    for title, (name, settings) in TRAININGS.items():
+        seconds, scores = zip(*(measure(name, settings, device) for device in devices), strict=True)
+        yield [title, *times(*seconds), *scores, ""]
+
+
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--device", default="cuda")
-    parser.add_argument("--documents", type=int, default=30, help="of OntoGUM train (default: 30)")
+    parser.add_argument("--documents", type=int, default=30, help="of OntoGUM dev, and of train (default: 30)")
+    parser.add_argument("--models", nargs="+", default=list(checkpoint.packaged()), help="to resolve with")
     args = parser.parse_args()
     try:
         devices = ("cpu", str(choose_device(args.device)))
     except corefnn.CorefnnError as error:
         parser.error(str(error))
     quiet_lightning()
-    source, rows = Source(path="$data/ontogum/train.conllu.gz", limit=args.documents), []
-    for tasks in (resolving, learning):
-        cpu, gpu = (
-            {name: timed(work, device) for name, work in tasks(source, str(args.data), device)} for device in devices
-        )
-        for name, (cpu_seconds, expected) in cpu.items():
-            gpu_seconds, found = gpu[name]
-            agreement = f"{metrics.score(expected, found)['conll']:.1f}" if tasks is resolving else ""
-            rows.append(
-                [name, f"{cpu_seconds:.2f}", f"{gpu_seconds:.2f}", f"{cpu_seconds / gpu_seconds:.1f}", agreement]
-            )
-    print(table(["", "CPU, s", f"{args.device}, s", "ratio", "CoNLL F1 against the CPU's entities"], rows))
+    data, source = str(args.data), Source(path=TRAIN, limit=args.documents)
+    keys = read_source(Source(path=DEV, limit=args.documents), data)
+    print(table(["", "CPU, s", "GPU, s", "ratio", "F1, CPU", "F1, GPU", "agreement"], []), end="")
+    for rows in (
+        resolving(args.models, keys, devices),
+        algorithms(source, data, devices),
+        training(source, data, keys, devices),
+    ):
+        for row in rows:
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":

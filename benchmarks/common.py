@@ -30,6 +30,10 @@ def megabytes(usage: resource.struct_rusage) -> float:
     return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
+def table_row(cells: Sequence[object]) -> str:
+    return f"| {' | '.join(map(str, cells))} |"
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [f"| {' | '.join(map(str, row))} |" for row in (header, *rows)]
+    lines = [table_row(row) for row in (header, *rows)]
     return "\n".join([lines[0], "|---|" + "--:|" * (len(header) - 1), *lines[1:], ""])

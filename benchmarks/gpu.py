@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from common import options, table
+from common import options, table, table_row
 
 import corefnn
 
@@ -25,11 +25,7 @@ from corefnn.trainers.parsed.examples import load_examples
 from corefnn.trainers.parsed.unsupervised import batches
 from corefnn.trainers.run import quiet_lightning
 
-Work = Callable[[int], Any]
-"""Does its job on that many documents or batches."""
-
 TRAIN, DEV = "$data/ontogum/train.conllu.gz", "$data/ontogum/dev.conllu.gz"
-WARM_UP = 2
 TRAININGS = {
     "training `neural`": (
         "neural",
@@ -39,11 +35,11 @@ TRAININGS = {
 }
 
 
-def timed(work: Work, count: int, device: str) -> tuple[float, Any]:
-    """After a short run, which loads the kernels."""
-    for size in (WARM_UP, count):
+def timed(work: Callable[[], Any], device: str) -> tuple[float, Any]:
+    """The second of two runs, since the first loads kernels and fills caches."""
+    for _ in range(2):
         start = time.perf_counter()
-        outcome = work(size)
+        outcome = work()
         if device != "cpu":
             torch.accelerator.synchronize()
     return time.perf_counter() - start, outcome
@@ -63,8 +59,7 @@ def times(cpu: float, gpu: float) -> list[str]:
 
 def resolving(models: Sequence[str], keys: Sequence[Document], devices: Sequence[str]) -> Iterator[list[str]]:
     def measure(model: str, device: str) -> tuple[float, list[Document]]:
-        resolver = corefnn.load(model, device=device)
-        return timed(lambda count: responses(resolver, keys[:count]), len(keys), device)
+        return timed(partial(responses, corefnn.load(model, device=device), keys), device)
 
     for model in models:
         seconds, found = zip(*(measure(model, device) for device in devices), strict=True)
@@ -77,7 +72,7 @@ def algorithms(source: Source, data: str, devices: Sequence[str]) -> Iterator[li
     def measure(name: str, step: Callable[[Any, Any], Any], device: str) -> float:
         system = storage.load(name).to(device)
         packed = list(batches(system, examples))
-        return timed(lambda count: [step(system.model, batch) for batch in packed[:count]], len(packed), device)[0]
+        return timed(lambda: [step(system.model, batch) for batch in packed], device)[0]
 
     for title, name, step in (
         ("Bell tree, one E-step", "em", lambda model, batch: model.expected_counts(model.evidence(batch))),
@@ -89,16 +84,12 @@ def algorithms(source: Source, data: str, devices: Sequence[str]) -> Iterator[li
 def training(source: Source, data: str, keys: Sequence[Document], devices: Sequence[str]) -> Iterator[list[str]]:
     """Both results are scored on the CPU, so that only the training differs."""
 
-    def fit(name: str, settings: dict[str, Any], count: int) -> None:
-        train(load_config(name, settings | {"train": [source.model_dump() | {"limit": count}], "dev": []}))
-
     def measure(name: str, settings: dict[str, Any], device: str) -> tuple[float, str]:
         with TemporaryDirectory() as folder:
             output = Path(folder, "model")
-            work = partial(fit, name, settings | {"data": data, "device": device, "output": output})
-            return timed(work, source.limit, device)[0], conll(
-                keys, responses(corefnn.load(output, device="cpu"), keys)
-            )
+            shared = {"train": [source.model_dump()], "dev": [], "data": data, "device": device, "output": output}
+            seconds, _ = timed(partial(train, load_config(name, settings | shared)), device)
+            return seconds, conll(keys, responses(corefnn.load(output, device="cpu"), keys))
 
     for title, (name, settings) in TRAININGS.items():
         seconds, scores = zip(*(measure(name, settings, device) for device in devices), strict=True)
@@ -125,7 +116,7 @@ def main() -> None:
         training(source, data, keys, devices),
     ):
         for row in rows:
-            print(f"| {' | '.join(row)} |", flush=True)
+            print(table_row(row), flush=True)
 
 
 if __name__ == "__main__":

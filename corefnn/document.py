@@ -6,7 +6,7 @@ A mention is a stretch of characters, so it means the same under any tokenizatio
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Protocol
 
 from corefnn.errors import CorefnnError
@@ -63,6 +63,20 @@ class Turn:
     start: int
     end: int
     speaker: str
+    addressee: str | None = None
+    """Who its "you" is, where the format says so, as an e-mail's one recipient. Spelt as that person's own turns are."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """The characters of a section's heading."""
+
+    start: int
+    end: int
+    level: int
+    """1 is the outermost."""
+    text: str
+    """Its words on one line, without markup."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +143,10 @@ class Document:
     """The stretches that are to be read; each ends a sentence. None is the whole text."""
     markup: tuple[Markup, ...] = ()
     """What interrupts the prose, in text order. Each lies inside one stretch of it, and none overlap."""
+    title: str | None = None
+    """The title that its format states, such as a page's ``<title>`` or an e-mail's subject."""
+    headings: tuple[Heading, ...] = ()
+    """In text order."""
 
     @property
     def place(self) -> str:
@@ -138,6 +156,17 @@ class Document:
     @property
     def words(self) -> list[str]:
         return [self.text[start:end] for start, end in self.tokens or ()]
+
+    def headings_at(self, character: int) -> tuple[str, ...]:
+        """The title, then the headings of the sections that hold this character, outermost first."""
+        above: list[Heading] = []
+        for index in reversed(range(bisect_right(self.headings, character, key=attrgetter("start")))):
+            if not above or self.headings[index].level < above[-1].level:
+                above.append(self.headings[index])
+                if above[-1].level == 1:
+                    break
+        texts = [heading.text for heading in reversed(above)]
+        return (self.title, *texts) if self.title and self.title not in texts[:1] else tuple(texts)
 
     def question(self, *, given: bool) -> "Document":
         """The document without its answers. Unless they are given, its mentions must not even shape its tokens."""

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from corefnn.document import MAX_CHARACTERS, Document, Entity, Mention, Span, Turn
+from corefnn.document import MAX_CHARACTERS, Document, Entity, Heading, Mention, Span, Turn
 from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.text.prose import unmarked
 
 _GENRE_IN_ID = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|(bc|bn|mz|nw|pt|tc|wb)/")
 
@@ -136,6 +137,12 @@ def _warn_of(document: Document, mentions: list[Mention], fault: str) -> None:
         subject = f"and {len(mentions) - 1} more spans are" if mentions[1:] else "is"
         message = f"{document.place}: {brief(mentions[0].text)} {subject} {fault}"
         warnings.warn(message, CorefnnWarning, stacklevel=2)
+
+
+def with_headings(document: Document, headings: Iterable[tuple[Span, int]]) -> Document:
+    """The document with headings at these characters and levels. Its markup must be known already."""
+    found = (Heading(*span, level, " ".join(unmarked(document, *span).split())) for span, level in headings)
+    return replace(document, headings=tuple(heading for heading in found if heading.text))
 
 
 def genre_in(id: str) -> str | None:

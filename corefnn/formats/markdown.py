@@ -10,6 +10,7 @@ from itertools import pairwise
 from markdown_it.token import Token
 
 from corefnn.document import Document, Markup, Span
+from corefnn.formats.building import with_headings
 from corefnn.formats.markdown_inline import inline_markup, parser
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -24,13 +25,16 @@ def as_markdown(document: Document) -> Document:
     prose: list[Span] = []
     markup: list[Markup] = []
     links: dict[str, object] = {}
+    headings: list[tuple[Span, int]] = []
     done = 0
-    for block in parser().parse(text.removeprefix("\ufeff"), links):
+    for opening, block in pairwise(parser().parse(text.removeprefix("\ufeff"), links)):
         if block.type == "inline" and block.map and (lines := _lines(block, text, line_starts, done)):
             done = lines[-1][1]
             prose.append((lines[0][0], done))
             markup += _markup(text, lines, links)
-    return replace(document, prose=tuple(prose), markup=tuple(markup))
+            if opening.type == "heading_open":
+                headings.append((prose[-1], int(opening.tag[1])))
+    return with_headings(replace(document, prose=tuple(prose), markup=tuple(markup)), headings)
 
 
 def _without_front_matter(text: str) -> str:

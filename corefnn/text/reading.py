@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from corefnn.document import Document, Group, Mention, Quotation, Span, Turn
+from corefnn.document import Document, Group, Mention, Quotation, Span
 from corefnn.engine import Analysis
 from corefnn.errors import CorefnnError
 from corefnn.text.prose import markup_in
@@ -34,9 +34,9 @@ class Reading:
         self._pieces: list[_Piece] = []
         if original.tokens is None and (original.prose is not None or original.markup):
             text = self._read()
-            spans = ((self._from_original(turn.start, turn.end), turn.speaker) for turn in original.turns)
-            turns = tuple(Turn(start, end, speaker) for (start, end), speaker in spans if start < end)
-            self.document = replace(original, text=text, turns=turns, prose=None, markup=())
+            spans = ((self._from_original(turn.start, turn.end), turn) for turn in original.turns)
+            turns = tuple(replace(turn, start=start, end=end) for (start, end), turn in spans if start < end)
+            self.document = replace(original, text=text, turns=turns, prose=None, markup=(), headings=())
             if original.mentions is not None:
                 self.document = replace(self.document, mentions=tuple(map(self._given, original.mentions)))
 

@@ -144,3 +144,11 @@ def test_given_mentions_and_explanations_are_in_the_originals_characters():
 def test_an_unknown_format_is_refused_at_once():
     with pytest.raises(CorefnnError, match=r"format is 'md': choose from .*markdown"):
         RESOLVER.pipe([], format="md")
+
+
+def test_the_headings_above_a_place():
+    text = "Intro\n\n# The *Pump*\n\n## Use\n\n### Seals\n\nOne\n\nCare\n---\n\nTwo"
+    document = with_text_format(Document("1", text), "markdown")
+    assert document.headings_at(0) == ()
+    assert document.headings_at(text.index("One")) == ("The Pump", "Use", "Seals")
+    assert document.headings_at(text.index("Two")) == ("The Pump", "Care")

@@ -37,9 +37,16 @@ _HEADING = re.compile(
 
 
 class Label(NamedTuple):
-    speaker: str
+    """The characters from a line's start to the end of its label, with any time and colon."""
+
+    start: int
     end: int
-    """Where in the text the label stops."""
+    speaker: str
+
+
+def speaker_labels(text: str) -> list[Label]:
+    """The labels that the transcript reader finds in a text, in order."""
+    return list(find_labels(text, line_spans(text)).values())
 
 
 def find_labels(text: str, lines: Iterable[Span]) -> dict[int, Label]:
@@ -58,7 +65,7 @@ def find_labels(text: str, lines: Iterable[Span]) -> dict[int, Label]:
         if not is_supported and speech_start is not None and _BLANK.fullmatch(text, speech_start, start):
             continue  # The last label stood alone on its line, so this is what was said: "Yes: I did."
         if not _HEADING.fullmatch(key) and _is_speaker(name, is_supported, are_handles and len(counts) > 1):
-            labels[start] = Label(spellings.setdefault(key, name), match.end())
+            labels[start] = Label(start, match.end(), spellings.setdefault(key, name))
             speech_start = match.end()
     return labels
 

@@ -27,6 +27,8 @@ class RecordSource(Source):
     """The names of ours that the user's own fields have taken, here or earlier in the file."""
     container: str = "lines"
     """What the file is: ``lines``, an ``array``, one ``object`` or a ``table``."""
+    text_field: str | None = None
+    """The field that the text came from, where the user named one."""
 
 
 def from_record(
@@ -80,7 +82,9 @@ def _document(
     genre = fields["genre"] if isinstance(fields.get("genre"), str) else genre_in(id)
     document = annotated(replace(document, genre=genre, origin=origin), fields, place)
     extras = "the records' other fields" if record.keys() - _OWN_FIELDS - {NEST} or users else ""
-    source = RecordSource(document.tokens, document.entities, extras, dict(record), users.union(known), container)
+    source = RecordSource(
+        document.tokens, document.entities, extras, dict(record), users.union(known), container, choices.text_field
+    )
     document = replace(document, source=source)
     stated = fields.get("text_format")
     text_format = choices.text_format or (stated if isinstance(stated, str) and stated in TEXT_FORMATS else None)

@@ -8,7 +8,7 @@ from corefnn.document import Document, Entity, HasDocument, Mention, document_of
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import Source
 from corefnn.formats.records.reading import RecordSource
-from corefnn.formats.records.shapes import ANSWERS, NEST, nested_fields
+from corefnn.formats.records.shapes import ANSWERS, NEST, WORDS, nested_fields
 from corefnn.formats.writing import sentence_ranges, token_speakers
 
 Fields = dict[str, Any]
@@ -62,6 +62,15 @@ def record_parts(document: Document) -> tuple[Fields, Fields]:
     if isinstance(source, Source) and source.text_format and kept.get("text_format") != source.text_format:
         ours["text_format"] = source.text_format
     return kept, ours | _answers(document)
+
+
+def own_fields(document: Document) -> Fields:
+    """The fields or cells that came with the document, less its text, its id and any annotation of that text."""
+    if not isinstance(source := document.source, RecordSource):
+        return {}
+    content = {"id", "text", "text_format", "speakers", "mentions", "clusters", *WORDS} - source.users
+    kept = _kept(document, source).items()
+    return {name: value for name, value in kept if name not in content and name != source.text_field}
 
 
 def _kept(document: Document, source: RecordSource) -> Fields:

@@ -47,16 +47,18 @@ class Result:
         """In the order of their first mentions."""
         return self.document.entities or ()
 
-    def rewrite(self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool = False) -> str:
-        """The text with each third-person pronoun, or every mention, replaced by its entity's name.
+    def rewrite(self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool | None = None) -> str:
+        """The text with third-person pronouns, or with ``all_mentions`` every mention, replaced by entities' names.
 
-        ``min_confidence`` is the least that the surest chain of links back to the name may have. ``careful`` uses only
-        sure chains, names an entity at most once in a sentence, and leaves quotations alone.
+        ``careful`` makes only sure replacements, names an entity at most once in a sentence, and leaves quotations
+        alone. It is on unless ``all_mentions`` is. ``min_confidence`` is the least confidence that an edit may have.
         """
         edits = self.edits(all_mentions=all_mentions, min_confidence=min_confidence, careful=careful)
         return rewriting.apply_edits(self.text, edits)
 
-    def edits(self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool = False) -> list[Edit]:
+    def edits(
+        self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool | None = None
+    ) -> list[Edit]:
         """The changes that `rewrite` makes with the same options, in text order. None overlap."""
         return self._rewriter(all_mentions, min_confidence, careful).edits()
 
@@ -67,7 +69,7 @@ class Result:
         spans: Iterable[Span | str] | None = None,
         all_mentions: bool = False,
         min_confidence: float = 0.0,
-        careful: bool = False,
+        careful: bool | None = None,
     ) -> list[Chunk]:
         """Pieces that stand alone: each names its entities at their first mention there.
 
@@ -82,7 +84,7 @@ class Result:
             raise CorefnnError("chunks takes either a size in characters or another splitter's spans")
         return standing_alone(self._rewriter(all_mentions, min_confidence, careful), pieces)
 
-    def _rewriter(self, all_mentions: bool, min_confidence: float, careful: bool) -> Rewriter:
+    def _rewriter(self, all_mentions: bool, min_confidence: float, careful: bool | None) -> Rewriter:
         # English grammar would make nonsense of another language.
         if self._foreign and self._foreign.is_known:
             raise CorefnnError(
@@ -97,7 +99,7 @@ class Result:
             self._shortcuts,
             all_mentions=all_mentions,
             min_confidence=min_confidence,
-            careful=careful,
+            careful=not all_mentions if careful is None else careful,
         )
 
     def to_record(self) -> dict[str, Any]:

@@ -61,7 +61,7 @@ def _with_rewrite(result: "Result", args: Namespace) -> Rewritten:
 def _rewrite_options(args: Namespace) -> dict[str, Any]:
     return {
         "all_mentions": args.rewrite == "all",
-        "careful": args.rewrite == "careful",
+        "careful": args.rewrite in (None, "careful"),
         "min_confidence": args.min_confidence,
     }
 

@@ -10,7 +10,7 @@ from tests.text.marked import marked
 
 def called(phrase, pronoun):
     """What the pronoun becomes, in mid-sentence, after a sentence that opens with the phrase."""
-    edits = marked(f"[{phrase}]1 came. We saw [{pronoun}]1.").edits()
+    edits = marked(f"[{phrase}]1 came. We saw [{pronoun}]1.").edits(careful=False)
     return edits[0].replacement if edits else None
 
 
@@ -123,7 +123,7 @@ def test_what_names_nothing_or_disagrees_is_not_used(phrase, pronoun):
     ],
 )
 def test_possessives_capitals_and_nesting(source, expected):
-    assert marked(source).rewrite() == expected
+    assert marked(source).rewrite(careful=False) == expected
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_possessives_capitals_and_nesting(source, expected):
     ],
 )
 def test_contractions_and_agreement(phrase, sentence, expected):
-    assert marked(f"[{phrase}]1 came. {sentence}").rewrite() == f"{phrase} came. {expected}"
+    assert marked(f"[{phrase}]1 came. {sentence}").rewrite(careful=False) == f"{phrase} came. {expected}"
 
 
 @pytest.mark.parametrize(
@@ -167,16 +167,18 @@ def test_contractions_and_agreement(phrase, sentence, expected):
     ],
 )
 def test_a_pronoun_stays_where_a_name_would_read_wrongly(source):
-    assert marked(source).edits() == []
+    assert marked(source).edits(careful=False) == []
 
 
 def test_it_after_did_is_replaced_as_the_subject_of_a_question():
-    assert marked("[The boat]1 sank. Did/VBD [it]1 leak/VB?").rewrite() == "The boat sank. Did the boat leak?"
+    assert (
+        marked("[The boat]1 sank. Did/VBD [it]1 leak/VB?").rewrite(careful=False) == "The boat sank. Did the boat leak?"
+    )
 
 
 def test_a_pronoun_at_odds_with_the_others_stays():
     result = marked("[Kim]1 said [she]1 sold [her]1 boat. [He]1 left. [They]1 ran.")
-    assert result.rewrite() == "Kim said Kim sold Kim's boat. He left. They ran."
+    assert result.rewrite(careful=False) == "Kim said Kim sold Kim's boat. He left. They ran."
 
 
 def test_all_mentions_loses_no_words():
@@ -192,7 +194,7 @@ def test_all_mentions_loses_no_words():
 
 def test_a_verb_before_inline_code_is_no_part_of_its_name():
     result = marked("[Run Make]1 first. [It]1 is old.", markup=(Markup(4, 8, "Make"),))
-    assert (result.entities[0].name, result.rewrite()) == ("Make", "Run Make first. Make is old.")
+    assert (result.entities[0].name, result.rewrite(careful=False)) == ("Make", "Run Make first. Make is old.")
 
 
 def test_a_heading_of_one_word_is_a_name_whatever_its_tag():

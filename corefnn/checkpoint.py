@@ -14,8 +14,8 @@ from corefnn.errors import CorefnnError
 from corefnn.support import hub
 from corefnn.support.files import atomic_folder
 
-FORMAT_VERSION = 2
-"""The newest that can be read. Version 2 adds the tuned engine, whose checkpoints have further files."""
+FORMAT_VERSION = 3
+"""The newest that can be read. Version 2 adds the tuned engine, and version 3 its rounded encoders."""
 DEFAULT = "small"
 CONFIG, WEIGHTS, CARD = "config.json", "weights.safetensors", "README.md"
 _FILES = ("config.json", "tokenizer.json", "*.safetensors", "*.onnx", CARD)
@@ -87,7 +87,7 @@ def write(
 ) -> None:
     """Write the folder whole or not at all. The format's version and the files' checksums join the config."""
     check_replaceable(folder)
-    version = 1 if engine_of(config) == "parsed" else FORMAT_VERSION  # the oldest that holds it
+    version = 1 if engine_of(config) == "parsed" else FORMAT_VERSION
     config = {"format_version": version, "weights_sha256": checksum(weights)} | config
     if others:
         config["files"] = {name: checksum(content) for name, content in others.items()}

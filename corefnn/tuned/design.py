@@ -20,10 +20,23 @@ class EncoderDesign(BaseModel):
     """How many of the lowest ones stay as they are, which spares their backward pass."""
     tuning: Literal["lora", "full"] = "lora"
     """With ``full``, the checkpoint holds the whole encoder, and so fetches nothing."""
+    rounded: bool = False
+    """Whether the checkpoint holds the encoder too, in about four bits a weight, beside the adapters of ``lora``."""
     lora_rank: PositiveInt = 16
     window: Annotated[int, Field(ge=16)] = 384
     overlap: Count = 32
     dropout: Share = 0.1
+
+    @model_validator(mode="after")
+    def _check_rounded(self) -> Self:
+        if self.rounded and self.tuning == "full":
+            raise ValueError("a rounded encoder is tuned through adapters: set tuning to lora, or rounded to false")
+        return self
+
+    @property
+    def is_fetched(self) -> bool:
+        """Whether a checkpoint holds only adapters for it."""
+        return self.tuning == "lora" and not self.rounded
 
 
 def _named(spec: Any) -> Any:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import onnxruntime
-from safetensors import safe_open
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.tuned import int8
-from corefnn.tuned.storage import PRETRAINED_WEIGHTS, STAGES, Stored, pretrained_folder
+from corefnn.tuned.storage import STAGES, Stored
 from corefnn.tuned.subwords import Window
 
 _ERRORS_ONLY = 3
@@ -44,7 +43,7 @@ def _session(stored: Stored, stage: str, weights: np.ndarray) -> onnxruntime.Inf
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # The graphs point into the weights' file, and get the bytes that were checked.
     options.add_external_initializers_from_files_in_memory([checkpoint.WEIGHTS], [weights], [len(weights)])
-    fetched = _fetched_encoder(stored) if stage == "encoder" and not stored.is_whole else {}
+    fetched = _fetched_encoder(stored) if stage == "encoder" and stored.design.encoder.tuning == "lora" else {}
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in fetched.values()]
     options.add_external_initializers(list(fetched), values)
     graph = stored.read(f"{stage}.onnx")
@@ -64,8 +63,6 @@ def _fetched_encoder(stored: Stored) -> dict[str, np.ndarray]:
     """The pretrained encoder's large tensors, with our adapters added, in int8."""
     ours = stored.tensors()
     quantized: dict[str, np.ndarray] = {}
-    with safe_open(pretrained_folder(stored.design.encoder) / PRETRAINED_WEIGHTS, "np") as pretrained:
-        for module, name in stored.config["fetched"].items():
-            weight = int8.adapted(module, pretrained.get_tensor(name), ours)
-            quantized |= int8.quantize(module, weight, ours.get(f"{module}.smoothing"))
+    for module, weight in stored.frozen_matrices():
+        quantized |= int8.quantize(module, int8.adapted(module, weight, ours), ours.get(f"{module}.smoothing"))
     return quantized

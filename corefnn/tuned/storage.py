@@ -1,6 +1,7 @@
 """Reads a tuned checkpoint's folder, for either runtime."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,14 +9,14 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load as deserialize
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.support import hub
 from corefnn.support.registry import explain
-from corefnn.tuned import features, labels
+from corefnn.tuned import features, labels, rounded
 from corefnn.tuned.confidence import EVIDENCE
 from corefnn.tuned.design import Design, EncoderDesign
 from corefnn.tuned.subwords import SHAPES, Vocabulary
@@ -24,7 +25,7 @@ STAGES = ("encoder", "words", "spans", "mentions", "coarse", "fine", "speakers")
 TOKENIZER, PRETRAINED_WEIGHTS = "tokenizer.json", "model.safetensors"
 _WEIGHTS = Field(min_length=len(EVIDENCE), max_length=len(EVIDENCE))
 _CALIBRATION = TypeAdapter(dict[str, Annotated[list[float], _WEIGHTS]])
-_FILES = {TOKENIZER, *(f"{stage}.onnx" for stage in STAGES)}
+_FILES = {TOKENIZER, *rounded.FILES, *(f"{stage}.onnx" for stage in STAGES)}
 
 
 def fingerprint() -> str:
@@ -79,7 +80,7 @@ class Stored:
     @property
     def is_whole(self) -> bool:
         """Whether it holds its own encoder, rather than adapters for one that is fetched."""
-        return self.design.encoder.tuning == "full"
+        return not self.design.encoder.is_fetched
 
     @property
     def is_exported(self) -> bool:
@@ -100,11 +101,20 @@ class Stored:
             self.config, self.read(checkpoint.WEIGHTS), {name: self.read(name) for name in self.config.get("files", ())}
         )
 
-    def tensors(self) -> dict[str, np.ndarray]:
+    def tensors(self, name: str = checkpoint.WEIGHTS) -> dict[str, np.ndarray]:
         try:
-            return deserialize(self.read(checkpoint.WEIGHTS))
+            return deserialize(self.read(name))
         except SafetensorError as error:
-            raise CorefnnError(f"{self.folder / checkpoint.WEIGHTS}: damaged: {error}") from error
+            raise CorefnnError(f"{self.folder / name}: damaged: {error}") from error
+
+    def frozen_matrices(self) -> Iterator[tuple[str, np.ndarray]]:
+        """The large weights that adapters are added to, by module: expanded if they are rounded, or else fetched."""
+        if self.design.encoder.rounded:
+            for name in rounded.FILES:
+                yield from rounded.matrices(self.tensors(name))
+        else:
+            with safe_open(pretrained_folder(self.design.encoder) / PRETRAINED_WEIGHTS, "np") as pretrained:
+                yield from ((module, pretrained.get_tensor(name)) for module, name in self.config["fetched"].items())
 
     @property
     def calibration(self) -> dict[str, list[float]]:

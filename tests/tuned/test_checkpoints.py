@@ -126,7 +126,7 @@ def change_config(**changes):
         (change_config(design={"depth": 1}), "unknown key 'depth'"),
         (change_config(files={"../x": ""}), "its own files"),
         (change_config(calibration={"plain": [1.0]}), "calibration"),
-        (change_config(format_version=3), "upgrade corefnn"),
+        (change_config(format_version=4), "upgrade corefnn"),
     ],
 )
 def test_a_damaged_checkpoint_is_named(exported, tmp_path, damage, message):

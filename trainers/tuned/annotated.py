@@ -34,18 +34,20 @@ class AnnotatedLosses(PieceLosses):
 
     def _annotation(self, annotation: Annotation, sentences: np.ndarray) -> Iterator[Losses]:
         candidates = self.candidates(annotation.scheme, list(annotation.entities))
-        if not annotation.partial:
-            yield self.detection(candidates, dict.fromkeys(annotation.entities, 1.0))
         if annotation.zeros is not None and self.words.zeros is not None:
             yield {
                 "zeros": binary(
                     self.words.zeros, self.tensor([word in annotation.zeros for word in range(len(self.passage))])
                 )
             }
-        if not candidates.edges:
-            return
-        yield self._descriptions(annotation, candidates)
         matched = match(self.passage, annotation, candidates.spans, candidates.proposed)
+        if not annotation.partial:
+            wanted = list(annotation.entities)
+            if annotation.repeated_only:
+                wanted += [candidates.edges[own] for own in matched.chosen if candidates.spans.logit[own] > 0]
+            yield self.detection(candidates, dict.fromkeys(wanted, 1.0))
+        if candidates.edges:
+            yield self._descriptions(annotation, candidates)
         if len(matched.chosen) > 1:
             spans, chosen = candidates.spans[matched.chosen], self.tensor(matched.chosen)
             facts, vectors = describe(self.passage, sentences, spans), candidates.described.vectors[chosen]

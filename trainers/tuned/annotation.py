@@ -34,6 +34,8 @@ class Annotation:
     """The entity that says each of the passage's quotations, where that is known; None for what isn't speech."""
     zeros: set[int] | None = None
     """The verbs whose subjects are dropped, if the corpus marks them. Each is also a mention of one word."""
+    repeated_only: bool = False
+    """Whether an unmarked phrase may still be a mention, of something that is mentioned once."""
 
     def part(self, start: int, end: int) -> "Annotation":
         inside = {

@@ -22,7 +22,8 @@ def model_card(config: Config, facts: dict[str, Any], judged: Sequence[Judged]) 
     header = ["---", "library_name: corefnn", "tags: [coreference-resolution]"]
     header += [] if is_local else [f"base_model: {encoder.pretrained}"]
     base = Path(encoder.pretrained).name if is_local else encoder.pretrained
-    held = "whole" if encoder.tuning == "full" else "as adapters: the encoder itself is fetched at first use"
+    whole = "whole, in about four bits a weight" if encoder.rounded else "whole"
+    held = "as adapters: the encoder itself is fetched at first use" if encoder.is_fetched else whole
     schemes = ", ".join(f"`{scheme}`" for scheme in config.schemes)
     abroad = f", and `{config.foreign_scheme}` outside English" if config.foreign_scheme else ""
     lines = [

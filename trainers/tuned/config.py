@@ -17,6 +17,8 @@ class SchemeSource(Source):
     """Which of the model's schemes it teaches; None is the default for each document's language."""
     teacher: str | None = None
     """A tuned checkpoint whose scores on these texts are learnt, in place of any annotation."""
+    repeated_only: bool = False
+    """Whether it leaves out the phrases that are mentioned once. The network's own stand in for them."""
     raw_text: bool = False
     """Whether to learn from our own words of its text, as users will bring it, rather than from the corpus's."""
     singletons: Literal["keep", "drop"] | None = None

@@ -71,7 +71,7 @@ def load_examples(config: Config, vocabulary: Vocabulary) -> list[list[Example]]
                 annotation = with_lists(with_singletons(annotation, fuller), passage.words, example.syntax)
             if scheme in config.zeros and not source.raw_text:
                 annotation = with_zeros(annotation, document)
-            example.annotations.append(annotation)
+            example.annotations.append(replace(annotation, repeated_only=source.repeated_only))
         known |= {tuple(example.passage.words): example for example in own}
         groups.append(own)
     return groups

@@ -17,6 +17,8 @@ from corefnn.trainers.tuned.config import Config
 from corefnn.trainers.tuned.examples import Example, load_examples
 from corefnn.trainers.tuned.loading import Pieces
 from corefnn.trainers.tuned.module import Training
+from corefnn.trainers.tuned.pieces import plan_epoch
+from corefnn.trainers.tuned.rounding import round_encoder
 from corefnn.trainers.tuned.validation import judge, read_keys
 from corefnn.tuned import engine
 from corefnn.tuned.network import Network, export, saving
@@ -53,6 +55,10 @@ def _fit(config: Config, run: Run, start: Stored | None, dev: Sequence[Document]
         torch.manual_seed(config.seed)
         network = (saving.load(start, config.design) if start else saving.fresh(config.design)).train()
         groups = _examples(config, network, is_fresh=not start)
+        if config.encoder.rounded and not network.encoder.rounded_files:
+            steps = plan_epoch(groups, config.method, config.seed, 0)
+            round_encoder(network.eval(), (piece.passage for step in steps for piece in step))
+            network.train()
         options = {"precision": precision, "limit_val_batches": None if dev else 0}
         in_int8 = config.method.int8 and run.device.type == "cpu" and torch.backends.mkldnn.is_available()
         with frozen.cheapened(network, precision, in_int8=in_int8):

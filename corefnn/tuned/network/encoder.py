@@ -30,6 +30,8 @@ class Encoder(nn.Module):
         self.capitals = None if design.frozen_layers else nn.Parameter(torch.zeros(SHAPES, _embedding_width(model)))
         self.mix = nn.Parameter(torch.zeros((depth + 1) // 2))
         self.norm = nn.LayerNorm(self.width)
+        self.rounded_files: dict[str, bytes] = {}
+        """If it is rounded, the files that its matrices were expanded from. Training leaves them as they are."""
 
     def forward(self, ids: Tensor, shapes: Tensor, mask: Tensor | None = None) -> Tensor:  # [B, L] -> [B, L, width]
         inputs = self.model.get_input_embeddings()(ids)

@@ -43,7 +43,7 @@ def exported(network: Network) -> Contents:
         network.set_submodule(name, stand_in(module, smoothing.get(name)))
     graphs = {f"{stage}.onnx": _graph(network, stage, inputs[stage], weights) for stage in STAGES}
     contents = saving.pack(network, weights, graphs)
-    if network.design.encoder.tuning == "lora":
+    if network.design.encoder.is_fetched:
         contents.config["fetched"] = _names_on_hub(network, list(modules))
     return contents
 

@@ -12,10 +12,11 @@ import transformers
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.support.quiet import quiet_transformers
-from corefnn.tuned import int8
+from corefnn.tuned import int8, rounded
 from corefnn.tuned.design import Design
 from corefnn.tuned.network import Network
 from corefnn.tuned.network.encoder import settings_of
+from corefnn.tuned.network.quantized import quantized_modules
 from corefnn.tuned.storage import TOKENIZER, Contents, Stored, fingerprint, pretrained_folder
 from corefnn.tuned.subwords import Vocabulary
 
@@ -49,19 +50,34 @@ def load(stored: Stored, design: Design | None = None) -> Network:
         _, unexpected = network.load_state_dict(tensors, strict=False)
     except RuntimeError as error:
         raise CorefnnError(f"{path}: doesn't fit the design: {str(error).splitlines()[1].strip()}") from error
+    if stored.design.encoder.rounded:
+        _load_rounded(network, stored)
     missing = [] if is_changed else [name for name in own_weights(network) if name not in tensors]
     if missing or unexpected:
         raise CorefnnError(f"{path}: {'missing' if missing else 'unexpected'} tensor {(missing or unexpected)[0]!r}")
     return network.eval()
 
 
+@torch.no_grad()
+def _load_rounded(network: Network, stored: Stored) -> None:
+    matrices = dict(stored.frozen_matrices())
+    for name, module in quantized_modules(network).items():
+        if name not in matrices:
+            raise CorefnnError(f"{stored.folder}: missing rounded tensor {name!r}")
+        module.get_parameter("weight").copy_(torch.from_numpy(matrices.pop(name)))
+    if network.design.encoder.rounded:
+        network.encoder.rounded_files = {name: stored.read(name) for name in rounded.FILES}
+
+
 def own_weights(network: Network) -> dict[str, torch.Tensor]:
-    """All but those that are fetched."""
-    frozen = {
-        f"encoder.model.{name}" for name, weight in network.encoder.model.named_parameters() if not weight.requires_grad
-    }
-    is_whole = network.design.encoder.tuning == "full"
-    return {name: weight for name, weight in network.state_dict().items() if is_whole or name not in frozen}
+    """All but those that are fetched, or stored rounded."""
+    design, elsewhere = network.design.encoder, set()
+    if design.is_fetched:
+        elsewhere = {weight for weight in network.encoder.model.parameters() if not weight.requires_grad}
+    elif design.rounded:
+        elsewhere = {module.get_parameter("weight") for module in quantized_modules(network).values()}
+    state = network.state_dict(keep_vars=True)
+    return {name: weight.detach() for name, weight in state.items() if weight not in elsewhere}
 
 
 def arrays(network: Network, *, half: bool) -> dict[str, np.ndarray]:
@@ -75,9 +91,9 @@ def arrays(network: Network, *, half: bool) -> dict[str, np.ndarray]:
 
 
 def pack(network: Network, weights: bytes, graphs: dict[str, bytes] | None = None) -> Contents:
-    files = dict(graphs or {})
+    files = network.encoder.rounded_files | (graphs or {})
     config = {"engine": "tuned", "feature_schema": fingerprint(), "design": network.design.model_dump(mode="json")}
-    if network.design.encoder.tuning == "full":
+    if not network.design.encoder.is_fetched:
         files[TOKENIZER] = json.dumps(json.loads(network.vocabulary.json), ensure_ascii=False).encode()
         config["architecture"] = network.encoder.model.config.to_diff_dict()
     return Contents(config, weights, files)

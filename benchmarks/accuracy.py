@@ -16,10 +16,9 @@ _OTHER_SCHEMES = {
 }
 RUNS = {
     **dict.fromkeys(("mention-pair", "mention-ranking", "cluster-ranking"), _ONTONOTES_STYLE),
-    **dict.fromkeys(("ensemble", "neural", "transformer"), _ONTONOTES_STYLE),
+    **dict.fromkeys(("ensemble", "neural"), _ONTONOTES_STYLE),
     **dict.fromkeys(("heuristic", "em", "haghighi-klein", "rahman-ng"), _ACE_STYLE),
-    **dict.fromkeys(("small", "large"), _ONTONOTES_STYLE | _OTHER_SCHEMES),
-    "fiction": {"litbank": "litbank/test.conll.gz", "raw": "litbank/test.conll.gz --raw-text"},
+    **dict.fromkeys(("small", "base", "large"), _ONTONOTES_STYLE | _OTHER_SCHEMES),
 }
 
 

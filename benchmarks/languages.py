@@ -13,7 +13,8 @@ from common import options, run_corefnn, table
 import corefnn
 from corefnn import formats
 
-FIRST_STAGE = Path(__file__).parents[1] / "stages/multilingual-first"
+FIRST_STAGE = Path("runs/multilingual-first")
+"""Make it with: corefnn train multilingual-first"""
 CORPORA = ("es-ancora", "de-gerdracor", "fr-democrat", "fr-litbank", "nl-openboek", "id-coin", "ko-koconovel", "ja-wac")
 FULL_SCHEMES = ("ontonotes", "gum", "es-ancora", "de-gerdracor", "fr-litbank", "fr-democrat", "nl-openboek")
 """Those with whole phrases for mentions."""

@@ -1,10 +1,11 @@
+# First make its start: corefnn train transformer --output runs/transformer
 description: Two of the three copies in `transformer`, fine-tuned to follow the people and places of novels.
 notes: >
   It downloads FacebookAI/roberta-base (MIT licence) at first use.
   Resolve with `--singletons keep` to get the entities of one mention too. Its start, `transformer`, was trained on
   share-alike texts, and its settings were chosen on dev documents of which a third are non-commercial.
 scheme: LitBank's people, places, facilities, organizations and vehicles, with singletons
-init: transformer
+init: runs/transformer
 copies: 2
 singletons: keep
 train: {path: $data/litbank/train.conll.gz, credit: "LitBank train (Bamman, Lewke and Mansoor; CC BY 4.0)"}

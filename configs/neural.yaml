@@ -1,3 +1,4 @@
+# First make its teacher: corefnn train transformer --output runs/transformer
 extends: transformer
 description: The average of two small neural detectors and mention rankers on the parser's own token vectors, distilled from `transformer`.
 notes: >
@@ -17,4 +18,4 @@ detector: {threshold: 0.02, hidden: 64}
 model: {scorer: {width: 192, hidden: 96, dropout: 0.1}, link_bias: 0.15}
 window: 16
 copies: 2
-method: {teacher: transformer, window: null, epochs: 7, learning_rate: 0.003, weight_decay: 0.1}
+method: {teacher: runs/transformer, window: null, epochs: 7, learning_rate: 0.003, weight_decay: 0.1}

@@ -20,6 +20,7 @@ DEFAULT = "small"
 CONFIG, WEIGHTS, CARD = "config.json", "weights.safetensors", "README.md"
 _FILES = ("config.json", "tokenizer.json", "*.safetensors", "*.onnx", CARD)
 _HUB_PREFIX = "hf:"
+_NO_LONGER_PACKAGED = {"transformer": "base", "fiction": "base with the scheme litbank"}
 
 
 def packaged() -> dict[str, Path]:
@@ -39,6 +40,8 @@ def locate(model: str | Path) -> Path:
     if isinstance(model, str) and (name := DEFAULT if model.lower() == "default" else model.lower()) in known:
         return known[name]
     if not (folder := Path(model).expanduser()).is_dir():
+        if advice := _NO_LONGER_PACKAGED.get(str(model).lower()):
+            raise CorefnnError(f"{model}: is no longer packaged: use {advice}, or give the folder of a saved copy")
         raise CorefnnError(f"{model}: no such checkpoint folder; the packaged ones are default, {', '.join(known)}")
     return folder
 

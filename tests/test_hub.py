@@ -74,6 +74,8 @@ def resolve(model, hub, cache):
         "tests.stand_in",
         "--to",
         "rewritten",
+        "--rewrite",
+        "pronouns",
     ]
     return subprocess.run(
         command,

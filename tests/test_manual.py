@@ -85,7 +85,10 @@ def test_the_tutorial_and_then_an_entry_point_and_an_ensemble(elsewhere, run, mo
     )
     monkeypatch.syspath_prepend(elsewhere)
     assert run("train", "both.yaml", "--output", "both")[0] == 0
-    assert corefnn.load("both")("The baker left. He was tired.").rewrite() == "The baker left. The baker was tired."
+    assert (
+        corefnn.load("both")("The baker left. He was tired.").rewrite(careful=False)
+        == "The baker left. The baker was tired."
+    )
 
 
 def test_links_between_pages_lead_somewhere():

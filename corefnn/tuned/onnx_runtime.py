@@ -1,6 +1,8 @@
 """Runs an exported checkpoint on a CPU, in int8, without torch."""
 
+import ctypes
 import os
+import weakref
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,13 +10,24 @@ import onnxruntime
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
-from corefnn.tuned import int8
+from corefnn.tuned.merging import merged_encoder
 from corefnn.tuned.storage import STAGES, Stored
 from corefnn.tuned.subwords import Window
 
 _ERRORS_ONLY = 3
 _SLOW_FUSIONS = ["SkipLayerNormFusion"]
 """On a CPU this kernel takes several times as long as the two that it replaces."""
+_THREADED: weakref.WeakSet[onnxruntime.InferenceSession] = weakref.WeakSet()
+
+
+def _never_free_inherited_sessions() -> None:
+    """A forked child has none of a session's threads, and freeing the session would wait for them forever."""
+    for session in _THREADED:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_never_free_inherited_sessions)
 
 
 class OnnxRuntime:
@@ -24,6 +37,7 @@ class OnnxRuntime:
         self.design, self.vocabulary = stored.design, stored.vocabulary
         weights = np.frombuffer(stored.read(checkpoint.WEIGHTS), np.uint8)
         self._sessions = {stage: _session(stored, stage, weights) for stage in STAGES}
+        _THREADED.add(self._sessions["encoder"])
         self._inputs = {stage: [own.name for own in session.get_inputs()] for stage, session in self._sessions.items()}
 
     def encode(self, windows: Sequence[Window]) -> np.ndarray:
@@ -41,11 +55,13 @@ def _session(stored: Stored, stage: str, weights: np.ndarray) -> onnxruntime.Inf
     options.log_severity_level = _ERRORS_ONLY
     options.intra_op_num_threads = _threads() if stage == "encoder" else 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Without this, int8 sums overflow on an x86 processor that lacks VNNI, and results differ from other processors'.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     # The graphs point into the weights' file, and get the bytes that were checked.
     options.add_external_initializers_from_files_in_memory([checkpoint.WEIGHTS], [weights], [len(weights)])
-    fetched = _fetched_encoder(stored) if stage == "encoder" and stored.design.encoder.tuning == "lora" else {}
-    values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in fetched.values()]
-    options.add_external_initializers(list(fetched), values)
+    merged = merged_encoder(stored) if stage == "encoder" and stored.design.encoder.tuning == "lora" else {}
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in merged.values()]
+    options.add_external_initializers(list(merged), values)
     graph = stored.read(f"{stage}.onnx")
     try:
         return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_FUSIONS)
@@ -57,12 +73,3 @@ def _threads() -> int:
     """ONNX Runtime doesn't read the variable that bounds every other library. 0 is one per core."""
     setting = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     return int(setting) if setting.isdecimal() else 0
-
-
-def _fetched_encoder(stored: Stored) -> dict[str, np.ndarray]:
-    """The pretrained encoder's large tensors, with our adapters added, in int8."""
-    ours = stored.tensors()
-    quantized: dict[str, np.ndarray] = {}
-    for module, weight in stored.frozen_matrices():
-        quantized |= int8.quantize(module, int8.adapted(module, weight, ours), ours.get(f"{module}.smoothing"))
-    return quantized

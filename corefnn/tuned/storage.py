@@ -91,10 +91,18 @@ class Stored:
         try:
             content = path.read_bytes()
         except OSError as error:
-            raise CorefnnError(f"{path}: {error.strerror}") from error
-        checksums = self.config.get("files", {}) | {checkpoint.WEIGHTS: self.config.get("weights_sha256")}
-        checkpoint.verify(path, content, checksums.get(name))
+            raise CorefnnError(f"{path}: {error.strerror}; the checkpoint needs this file, so copy it again") from error
+        checkpoint.verify(path, content, self._checksums.get(name))
         return content
+
+    def checksum(self, name: str) -> str:
+        """Of a file that is there and undamaged."""
+        content = self.read(name)
+        return self._checksums.get(name) or checkpoint.checksum(content)
+
+    @property
+    def _checksums(self) -> dict[str, str]:
+        return self.config.get("files", {}) | {checkpoint.WEIGHTS: self.config.get("weights_sha256")}
 
     def contents(self) -> Contents:
         return Contents(

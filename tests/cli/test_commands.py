@@ -68,7 +68,7 @@ def test_a_table_of_names(table, note, run, tmp_path):
     note.write_text("Kim met Lucy. She thanked him.")
     (tmp_path / "names.csv").write_text(table, encoding="utf-8", newline="")
     assert (
-        run("resolve", note, "--names", tmp_path / "names.csv", "--to", "rewritten")[1]
+        run("resolve", note, "--names", tmp_path / "names.csv", "--to", "rewritten", "--rewrite", "pronouns")[1]
         == "Kim met Lucy. Lucy thanked Kim."
     )
 

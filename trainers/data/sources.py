@@ -1,6 +1,6 @@
 """A config's ``train`` and ``dev``: which documents to use, and reading them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +11,7 @@ from corefnn import formats
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.trainers.data.sketches import sketches
+from corefnn.trainers.data.written import written
 
 
 class Source(BaseModel):
@@ -19,7 +20,8 @@ class Source(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     path: str
-    """``$data`` stands for the data folder, and ``$sketches`` for the short texts that corefnn generates."""
+    """``$data`` stands for the data folder, ``$written/train`` and ``$written/dev`` for the labelled texts in the
+    package, and ``$sketches`` for the short texts that corefnn generates."""
     format: str | None = None
     encoding: str = "utf-8"
     genres: list[str] | None = None
@@ -53,11 +55,7 @@ def read_source(source: Source, data: str) -> list[Document]:
         raise CorefnnError(f"{path}: no such file; run corefnn download {Path(source.path).parts[1]}, or set --data")
     wanted = (
         document
-        for document in (
-            _sketches(source)
-            if path == "$sketches"
-            else formats.read(path, source.format, source.encoding, as_key=True)
-        )
+        for document in _documents(source, path)
         if document.genre not in source.skip_genres
         and (source.genres is None or document.genre in source.genres)
         and (source.ids is None or document.id in source.ids)
@@ -68,6 +66,10 @@ def read_source(source: Source, data: str) -> list[Document]:
     return [document.of_types(source.entity_types) for document in documents] if source.entity_types else documents
 
 
-def _sketches(source: Source) -> Iterator[Document]:
-    numbered = enumerate(islice(sketches(), source.offset + (source.limit or 1000)), start=1)
-    return (formats.from_record(record, f"sketch-{number}") for number, record in numbered)
+def _documents(source: Source, path: str) -> Iterable[Document]:
+    if path == "$sketches":
+        numbered = enumerate(islice(sketches(), source.offset + (source.limit or 1000)), start=1)
+        return (formats.from_record(record, f"sketch-{number}") for number, record in numbered)
+    if path.startswith("$written"):
+        return written(path.removeprefix("$written/"))
+    return formats.read(path, source.format, source.encoding, as_key=True)

@@ -53,4 +53,7 @@ def test_many_mentions_go_to_the_kernel_and_link_alike(examples, monkeypatch):
 def test_a_short_text_waits_for_no_compiler(loaded, monkeypatch):
     monkeypatch.delattr(decoding, "gibbs_kernel")
     monkeypatch.setitem(sys.modules, gibbs_kernel.__name__, None)
-    assert loaded("haghighi-klein")("Nadia Popov waved. She left.").rewrite() == "Nadia Popov waved. Nadia Popov left."
+    assert (
+        loaded("haghighi-klein")("Nadia Popov waved. She left.").rewrite(careful=False)
+        == "Nadia Popov waved. Nadia Popov left."
+    )

@@ -1,0 +1,53 @@
+"""Adds a checkpoint's adapters to its frozen encoder, in int8. That takes seconds, so the result is cached."""
+
+import json
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from corefnn import checkpoint
+from corefnn.errors import CorefnnError
+from corefnn.support.files import atomic_path, cache_folder
+from corefnn.tuned import int8, rounded
+from corefnn.tuned.storage import PRETRAINED_WEIGHTS, Stored, pretrained_folder
+
+_CACHE_BYTES = 2_000_000_000
+
+
+def merged_encoder(stored: Stored) -> dict[str, np.ndarray]:
+    """The int8 tensors that the encoder's graph leaves for its loader to give."""
+    path = cache_folder() / "encoders" / f"{_identity(stored)}.npz"
+    # A zip file has checksums, so a damaged one is made again, as a missing one is.
+    with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path, allow_pickle=False) as cached:
+        return dict(cached)
+    ours = stored.tensors()
+    tensors: dict[str, np.ndarray] = {}
+    for module, weight in stored.frozen_matrices():
+        tensors |= int8.quantize(module, int8.adapted(module, weight, ours), ours.get(f"{module}.smoothing"))
+    with suppress(OSError, CorefnnError):  # a cache that can't be written only costs time
+        _keep(tensors, path)
+    return tensors
+
+
+def _identity(stored: Stored) -> str:
+    """Reads the checkpoint's own parts, so that the cache hides no damage to them."""
+    parts = [stored.checksum(checkpoint.WEIGHTS)]
+    if stored.design.encoder.rounded:
+        parts += map(stored.checksum, rounded.FILES)
+    else:
+        file = (pretrained_folder(stored.design.encoder) / PRETRAINED_WEIGHTS).resolve()
+        parts += [str(file), str(file.stat().st_mtime_ns)]
+    return checkpoint.checksum(json.dumps(parts).encode())[:32]
+
+
+def _keep(tensors: dict[str, np.ndarray], path: Path) -> None:
+    """The oldest files make room."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_path(path) as draft, draft.open("wb") as stream:
+        np.savez(stream, **tensors)  # type: ignore[arg-type]
+    total = 0
+    for other in sorted(path.parent.glob("*.npz"), key=lambda own: -own.stat().st_mtime):
+        if (total := total + other.stat().st_size) > _CACHE_BYTES and other != path:
+            other.unlink()

@@ -64,7 +64,7 @@ class Turn:
     end: int
     speaker: str
     addressee: str | None = None
-    """Who its "you" is, where the format says so, as an e-mail's one recipient. Spelt as that person's own turns are."""
+    """Who its "you" is, as that person's own turns name them, where the format says. Empty for several people."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +143,8 @@ class Document:
     """The stretches that are to be read; each ends a sentence. None is the whole text."""
     markup: tuple[Markup, ...] = ()
     """What interrupts the prose, in text order. Each lies inside one stretch of it, and none overlap."""
+    text_format: str | None = field(default=None, compare=False)
+    """Such as ``markdown``, where the text isn't plain."""
     title: str | None = None
     """The title that its format states, such as a page's ``<title>`` or an e-mail's subject."""
     headings: tuple[Heading, ...] = ()

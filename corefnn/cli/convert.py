@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from corefnn import formats, views
+from corefnn.cli.file_by_file import process_files
 from corefnn.cli.options import add_error_options, add_input_options, add_output_option
-from corefnn.cli.outputs import output_format, write_output
-from corefnn.cli.skipping import good_documents
+from corefnn.cli.outputs import chosen_format, write_output
 from corefnn.errors import CorefnnError
 
 _FORMATS = (*formats.WRITERS, *views.WRITERS)
@@ -20,11 +20,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=_FORMATS,
         help="the output's format (default: by its extension); text is the bare text, and marked shows its entities",
     )
-    add_output_option(parser)
+    add_output_option(parser, takes_folder=True)
     add_error_options(parser)
 
 
 def run(args: Namespace) -> None:
-    if not (format := args.to or output_format(args.output)):
+    if not (format := chosen_format(args)):
         raise CorefnnError(f"{args.output or 'standard output'}: name the format with --to {'|'.join(_FORMATS)}")
-    write_output(good_documents(args), args, format)
+    process_files(args, format, iter, write_output)

@@ -1,7 +1,9 @@
 """The options that several commands share, for their inputs and their output."""
 
-from argparse import ArgumentParser
+import os
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from corefnn import formats
 from corefnn.formats.text_formats import TEXT_FORMATS
@@ -39,7 +41,18 @@ def add_error_options(parser: ArgumentParser) -> None:
     )
 
 
-def add_output_option(parser: ArgumentParser) -> None:
+def add_output_option(parser: ArgumentParser, *, takes_folder: bool = False) -> None:
+    """It sets ``output``, and ``output_is_folder`` for a folder that exists or a name that ends in a slash."""
+
+    class Output(Action):
+        def __call__(self, _: ArgumentParser, args: Namespace, name: Any, option: str | None = None) -> None:
+            args.output = Path(name)
+            args.output_is_folder = name.endswith(("/", os.sep)) or (name != "-" and args.output.is_dir())
+            if not name or (args.output_is_folder and not takes_folder):
+                raise ArgumentError(self, f"{name!r} is a folder; name a file" if name else "the name is empty")
+
+    folder = ", or DIR/ for one output for each input file" if takes_folder else ""
+    parser.set_defaults(output_is_folder=False)
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="PATH", help="the file to write (default: standard output)"
+        "-o", "--output", action=Output, metavar="PATH", help=f"the file to write{folder} (default: standard output)"
     )

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from corefnn.document import MAX_CHARACTERS, Document, Entity, Heading, Mention, Span, Turn
@@ -24,8 +24,10 @@ class Source:
     """The annotation as it was read, to tell whether it has changed."""
     extras: str = ""
     """What only the same format can hold, in words for a warning."""
-    text_format: str | None = field(default=None, kw_only=True)
-    """Such as ``markdown``, where the text isn't plain."""
+
+    def is_unchanged(self, document: Document) -> bool:
+        """Whether no engine has seen the document since. Its entities can't tell alone, where there are none."""
+        return document.entities is self.entities and document.tokens is self.tokens
 
 
 class TextBuilder:

@@ -1,7 +1,7 @@
 """Which files of a folder are read. Every command chooses them here."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from corefnn.errors import CorefnnError, CorefnnWarning
@@ -26,7 +26,7 @@ def choose_files(folder: Path, is_wanted: Callable[[Path], bool], advice: str = 
     chosen = set(first_name.values())
     ace_texts = {ace.text_file(path) for path in chosen if told_format(path) == "ace"}
     names = [str(path.relative_to(folder)) for path in found if path not in chosen and path not in ace_texts]
-    listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
+    listed = some_of(names)
     if not chosen:
         holds = f"no file to read, only {listed}; {advice}" if names else "no files"
         raise CorefnnError(f"{folder}: holds {holds}")
@@ -34,6 +34,11 @@ def choose_files(folder: Path, is_wanted: Callable[[Path], bool], advice: str = 
         message = f"{folder}: skipped as hidden, duplicate or of another format: {listed}"
         warnings.warn(message, CorefnnWarning, stacklevel=3)
     return [path for path in found if path in chosen]
+
+
+def some_of(names: Sequence[object]) -> str:
+    """The first few, and how many more there are."""
+    return ", ".join(map(str, names[:5])) + (f" and {len(names) - 5} more" if names[5:] else "")
 
 
 def _is_hidden(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""A file to read, as text or as numbered lines, and the choices that say how."""
+"""A file to read, as text or as numbered lines, and the options that say how."""
 
 import gzip
 import io
@@ -36,7 +36,7 @@ class BadRecord(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Choices:
+class ReadOptions:
     """See `corefnn.formats.read`."""
 
     text_field: str | None = None
@@ -55,7 +55,9 @@ class Input:
     name: str
     """The id of a document that has none of its own."""
     encoding: str = "utf-8"
-    choices: Choices = field(default_factory=Choices)
+    options: ReadOptions = field(default_factory=ReadOptions)
+    format: str | None = None
+    """As the user stated it."""
     has_byte_order_mark: bool = False
     """Known once reading has begun."""
     _pieces: Iterator[tuple[int, str]] | None = None
@@ -117,9 +119,9 @@ class Input:
 
     def reject(self, error: CorefnnError, line: int | None, record: object) -> None:
         """Raise the error, unless the caller has chosen to hear of bad records and go on."""
-        if self.choices.on_error is None:
+        if self.options.on_error is None:
             raise error
-        self.choices.on_error(BadRecord(str(self), line, str(error), record))
+        self.options.on_error(BadRecord(str(self), line, str(error), record))
 
     def _read(self) -> Iterator[tuple[int, str]]:
         number, last = 1, ""
@@ -137,7 +139,7 @@ class Input:
         try:
             with ExitStack() as stack:
                 binary: IO[bytes] | gzip.GzipFile
-                binary = sys.stdin.buffer if self.path is None else stack.enter_context(self.path.open("rb"))
+                binary = _standard_input() if self.path is None else stack.enter_context(self.path.open("rb"))
                 if self.path and self.path.suffix.lower() == ".gz":
                     binary = stack.enter_context(gzip.GzipFile(fileobj=binary))
                 # Bad bytes pass as surrogates for `check`, so that they spoil no line but their own.
@@ -152,3 +154,10 @@ class Input:
             raise CorefnnError(f"{self}: is not a whole gzip file: {error}") from error
         except OSError as error:
             raise CorefnnError(f"{self}: {error.strerror or error}") from error
+
+
+def _standard_input() -> IO[bytes]:
+    """Below its buffer, whose lock would abort Python's exit if a thread were still waiting for a line."""
+    if sys.stdin is None:
+        raise CorefnnError("standard input is closed; name a file to read")
+    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)

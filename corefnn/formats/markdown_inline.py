@@ -9,7 +9,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from corefnn.document import Markup
-from corefnn.text import english
+from corefnn.formats.prose_builder import name_for_code
 
 _Rule = Callable[[StateInline, bool], bool]
 
@@ -25,12 +25,8 @@ _SILENT = re.compile(
     r"|\{%[^{}]*%\}|\{[#:.][^{}]*\}"  # a template's tag; attributes
     r"|<(script|style)\b[^<>]*>[^<]*</\1>"
 )
-_HTML_TAG = re.compile(r"</?(?:code|kbd|samp|tt|var)\b[^<>]*>")
-_LETTERS = re.compile(r"[^\W\d_]")
 _DEEPEST_NESTING = 64
 """A list takes two levels. Whatever lies deeper is left as it is."""
-_LONGEST_WORD = 20
-_LONGEST_FUNCTION_WORD = 5
 
 
 @cache
@@ -59,7 +55,7 @@ def _noting_end(rule: _Rule) -> _Rule:
 def inline_markup(content: str, links: dict[str, object]) -> Iterator[Markup]:
     """In no order, and some may overlap. ``links`` holds the document's link definitions, as the parser left them."""
     yield from _parsed_markup(content, parser().inline.parse(content, parser(), links, []))
-    yield from (Markup(*match.span(), _word(match[0])) for match in _LITERAL.finditer(content))
+    yield from (Markup(*match.span(), name_for_code(match[0])) for match in _LITERAL.finditer(content))
     yield from (Markup(*match.span()) for match in _SILENT.finditer(content))
 
 
@@ -83,7 +79,7 @@ def _parsed_markup(content: str, tokens: list[Token]) -> Iterator[Markup]:
         if token.type == "link_close" and (token.markup == "autolink" or content[start:end] in ("]", "][]")):
             # Its text is also its target.
             label = content[link_start:end]
-            yield Markup(link_start, end, _word(label))
+            yield Markup(link_start, end, name_for_code(label))
         elif token.type != "text":
             yield Markup(start, end, _reading(token, content[start:end]))
 
@@ -97,16 +93,7 @@ def _skip_spaces(content: str, position: int) -> int:
 
 def _reading(token: Token, written: str) -> str:
     if token.type == "code_inline":
-        return _word(written)
+        return name_for_code(written)
     if token.type == "text_special":
         return token.content.replace("\xa0", " ")
     return " " if token.type.endswith("break") or written.lower().startswith("<br") else ""
-
-
-def _word(literal: str) -> str:
-    """A name for an engine to read in place of code. The same code always gives the same name."""
-    word = "".join(_LETTERS.findall(_HTML_TAG.sub("", literal)))[:_LONGEST_WORD]
-    may_mislead = (
-        len(word) < 2 or word.lower() in english.PRONOUNS or (word.islower() and len(word) <= _LONGEST_FUNCTION_WORD)
-    )
-    return (word + "ix" * may_mislead).capitalize()

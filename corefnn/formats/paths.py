@@ -6,6 +6,7 @@ from pathlib import Path
 _EXTENSIONS = {
     "text": r"txt|text",
     "markdown": r"md|markdown",
+    "html": r"html?|xhtml",
     "vtt": r"vtt",
     "srt": r"srt",
     "jsonl": r"jsonl|jsonlines|ndjson|json",

@@ -1,15 +1,17 @@
 """From a path to its files, and from each file to its reader."""
 
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from corefnn.document import Document
-from corefnn.errors import CorefnnError
+from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import ace, conll, conllu, gap, jsonl, text
-from corefnn.formats.folders import choose_files
-from corefnn.formats.inputs import BadRecord, Choices, Input
+from corefnn.formats.folders import choose_files, some_of
+from corefnn.formats.inputs import BadRecord, Input, ReadOptions
 from corefnn.formats.paths import bare_name, extension, told_format
 from corefnn.formats.tables import TABLE_FORMATS, delimited, parquet
 from corefnn.formats.text_formats import TEXT_FORMATS
@@ -32,7 +34,7 @@ READERS: dict[str, Reader] = {
 
 # With one of these formats named, a folder's files of any other extension are left out.
 _EXTENSIONS_IN_FOLDERS = {
-    **{name: {name} for name in (*TABLE_FORMATS, "vtt", "srt", "ace")},
+    **{name: {name} for name in (*TABLE_FORMATS, "html", "vtt", "srt", "ace")},
     "json": {"jsonl"},
     "markdown": {"markdown", "text"},
     "transcript": {"markdown", "text"},
@@ -56,38 +58,53 @@ def read(
     texts are ``markdown``, a ``transcript``, ``vtt`` or ``srt``. ``as_key`` takes ``clusters`` from a record that also
     has ``predicted_clusters``. With ``on_error``, a bad record is passed to it and reading goes on.
     """
-    for file in inputs_in(path, format, encoding, Choices(text_field, id_field, text_format, as_key, on_error)):
-        yield from read_file(file, format)
+    for file in inputs_in(path, format, encoding, ReadOptions(text_field, id_field, text_format, as_key, on_error)):
+        yield from read_file(file)
 
 
-def inputs_in(path: str | Path, format: str | None, encoding: str, choices: Choices) -> list[Input]:
-    """The files that a path stands for."""
+def inputs_in(
+    path: str | Path,
+    format: str | None,
+    encoding: str,
+    options: ReadOptions,
+    is_own_output: Callable[[Path], bool] = lambda _: False,
+) -> list[Input]:
+    """The files that a path stands for. A folder's are left out where ``is_own_output`` says so."""
     if format is not None and format not in READERS:
         raise CorefnnError(f"can't read {format!r}: the formats are {', '.join(READERS)}")
     if str(path) == "-":
-        return [Input(None, "stdin", encoding, choices)]
+        return [Input(None, "stdin", encoding, options, format)]
     root = Path(path)
     if not str(path) or not root.exists():
         raise CorefnnError(f"{path}: no such file or folder")
     if not root.is_dir():
-        return [Input(root, bare_name(Path(root.name)), encoding, choices)]
+        return [Input(root, bare_name(Path(root.name)), encoding, options, format)]
 
     def is_wanted(file: Path) -> bool:
         told = told_format(file)
         if format in _EXTENSIONS_IN_FOLDERS:
             return told in _EXTENSIONS_IN_FOLDERS[format] or not (extension(file) or format == "ace")
-        if format is None and told in TABLE_FORMATS and not choices.text_field:
+        if format is None and told in TABLE_FORMATS and not options.text_field:
             return told == "tsv" and _is_gap(file, encoding)  # Other tables are as often about the data.
         return bool(format or told)
 
     advice = "pass --from" if format is None else f"name those that are {format} one by one"
     files = choose_files(root, is_wanted, advice)
-    return [Input(file, bare_name(file.relative_to(root)), encoding, choices) for file in files]
+    if own := dict.fromkeys(filter(is_own_output, files)):
+        message = f"{root}: skipped as this command's own output: {some_of([file.relative_to(root) for file in own])}"
+        warnings.warn(message, CorefnnWarning, stacklevel=2)
+    names = {file: bare_name(file.relative_to(root)) for file in files if file not in own}
+    # report.docx and report.pdf keep their extensions, so that their ids differ.
+    counts = Counter(names.values())
+    return [
+        Input(file, name if counts[name] == 1 else file.relative_to(root).as_posix(), encoding, options, format)
+        for file, name in names.items()
+    ]
 
 
-def read_file(file: Input, format: str | None) -> Iterator[Document]:
-    format = format or file_format(file)
-    if format in _OF_CORPORA and file.choices.text_format:
+def read_file(file: Input) -> Iterator[Document]:
+    format = file_format(file)
+    if format in _OF_CORPORA and file.options.text_format:
         raise CorefnnError(f"{file}: is {format}, whose text is all prose; leave out --text-format")
     return READERS[format](file)
 
@@ -104,14 +121,16 @@ def format_of(path: str | Path) -> str:
 
 
 def file_format(file: Input) -> str:
+    if file.format:
+        return file.format
     if file.path is None or not extension(file.path):
-        if file.choices.text_field or file.choices.id_field:
+        if file.options.text_field or file.options.id_field:
             raise CorefnnError(f"{file}: plain text has no fields; pass --from {'|'.join(_OF_RECORDS)}")
         return "text"
     told = told_format(file.path)
     if told is None:
         raise CorefnnError(f"{file}: the extension doesn't tell the format; pass --from {'|'.join(READERS)}")
-    is_gap = told == "tsv" and not file.choices.text_field and _is_gap(file.path, file.encoding)
+    is_gap = told == "tsv" and not file.options.text_field and _is_gap(file.path, file.encoding)
     return "gap" if is_gap else told
 
 

@@ -12,7 +12,7 @@ from corefnn.formats.writing import Losses, has_labels
 def read(file: Input, format: str) -> Iterator[Document]:
     try:
         document = Document(file.name, file.text(), origin=str(file))
-        document = with_text_format(document, file.choices.text_format or format)
+        document = with_text_format(document, file.options.text_format or format)
     except CorefnnError as error:
         file.reject(error, None, None)
     else:

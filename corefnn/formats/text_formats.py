@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
-from corefnn.formats.building import Source
 from corefnn.formats.dialogue import as_srt, as_transcript, as_vtt
+from corefnn.formats.html import as_html
 from corefnn.formats.markdown import as_markdown
 
 
@@ -17,6 +17,7 @@ def _plain(document: Document) -> Document:
 TEXT_FORMATS: dict[str, Callable[[Document], Document]] = {
     "text": _plain,
     "markdown": as_markdown,
+    "html": as_html,
     "transcript": as_transcript,
     "vtt": as_vtt,
     "srt": as_srt,
@@ -28,9 +29,21 @@ def with_text_format(document: Document, format: str) -> Document:
     """The document with the prose and the turns that its text has when it is read in this format."""
     if format not in TEXT_FORMATS:
         raise CorefnnError(f"format is {format!r}: choose from {', '.join(TEXT_FORMATS)}")
-    document = TEXT_FORMATS[format](document)
+    if document.text_format:  # It was read in another format before.
+        document = replace(document, turns=(), prose=None, markup=(), headings=(), title=None)
+    if format == "text":
+        return replace(document, text_format=None)
     # The writers note the format, so that their output is read the same way again.
-    source = document.source or Source()
-    if format != "text" and isinstance(source, Source):
-        return replace(document, source=replace(source, text_format=format))
-    return document
+    read = TEXT_FORMATS[format](replace(document, text=_only_prose(document), text_format=format))
+    return replace(read, text=document.text)
+
+
+def _only_prose(document: Document) -> str:
+    """The text with line ends for what is already known not to be prose, such as a chat's tool results."""
+    if document.prose is None:
+        return document.text
+    pieces, done = [], 0
+    for start, end in document.prose:
+        pieces += "\n" * (start - done), document.text[start:end]
+        done = end
+    return "".join(pieces)

@@ -137,7 +137,7 @@ def token_speakers(document: Document) -> list[str | None]:
 
 def has_labels(document: Document) -> bool:
     """Whether the text itself says who speaks, as transcripts and subtitles do."""
-    return isinstance(document.source, Source) and document.source.text_format in ("transcript", "vtt", "srt")
+    return document.text_format in ("transcript", "vtt", "srt")
 
 
 def spreadsheet_text(cell: str) -> str:

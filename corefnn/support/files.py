@@ -39,7 +39,8 @@ def atomic_file(path: str | Path) -> Iterator[TextIO]:
         if path.suffix.lower() == ".gz":
             # With no name or time inside, equal content gives equal bytes.
             binary = stack.enter_context(gzip.GzipFile("", "wb", 6, binary, mtime=0))
-        yield stack.enter_context(io.TextIOWrapper(binary, "utf-8", "backslashreplace", newline=""))
+        by_lines = _is_stream(path)  # A program at the other end may be waiting for each.
+        yield stack.enter_context(io.TextIOWrapper(binary, "utf-8", "backslashreplace", "", by_lines))
 
 
 @contextmanager
@@ -67,10 +68,15 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
         shutil.rmtree(previous, ignore_errors=True)
 
 
+def _is_stream(path: Path) -> bool:
+    """Whether it is a device or a pipe, which can't be replaced."""
+    return bool(_OPEN_STREAM.fullmatch(path.as_posix())) or (path.exists() and not path.is_file())
+
+
 @contextmanager
 def _atomic_bytes(path: Path) -> Iterator[IO[bytes]]:
-    if _OPEN_STREAM.fullmatch(path.as_posix()) or (path.exists() and not path.is_file()):
-        with path.open("ab") as stream:  # A device or a pipe can't be replaced.
+    if _is_stream(path):
+        with path.open("ab") as stream:
             yield stream
         return
     with atomic_path(path) as draft, draft.open("wb") as stream:

@@ -1,9 +1,14 @@
 """Looks up what lies at a place in a document that isn't all prose."""
 
+import html
+import re
 from bisect import bisect_left, bisect_right
 from operator import attrgetter, itemgetter
 
 from corefnn.document import Document, Markup
+
+_WITH_ESCAPES = ("html", "vtt")
+_TAG = re.compile(r"<[^<>]*>")
 
 
 def markup_in(document: Document, start: int, end: int) -> tuple[Markup, ...]:
@@ -22,13 +27,32 @@ def is_plain(document: Document, start: int, end: int) -> bool:
 
 
 def unmarked(document: Document, start: int, end: int) -> str:
-    """These characters without their markers. Markup that reads as a word, such as inline code, stays as written."""
+    """These characters without their markers. In Markdown, what reads as a word, such as code, stays as written."""
     pieces, done = [], start
     for markup in markup_in(document, start, end):
         if not markup.reads_as.strip():
             pieces += [document.text[done : markup.start], markup.reads_as]
             done = markup.end
+        elif document.text_format in _WITH_ESCAPES:
+            written = document.text[markup.start : markup.end]
+            pieces += [document.text[done : markup.start], without_tags(written)]
+            done = markup.end
     return "".join([*pieces, document.text[done:end]])
+
+
+def without_tags(fragment: str) -> str:
+    """The characters that a few words of HTML stand for."""
+    return html.unescape(_TAG.sub("", fragment))
+
+
+def escaped(document: Document, words: str) -> str:
+    """Plain words, such as `unmarked` gives, as they must be written in this document to stay words."""
+    if document.text_format not in _WITH_ESCAPES:
+        return words
+    words = html.escape(words, quote=False)
+    # A page of ASCII alone may declare any encoding, or none.
+    keeps_to_ascii = document.text_format == "html" and document.text.isascii()
+    return words.encode("ascii", "xmlcharrefreplace").decode() if keeps_to_ascii else words
 
 
 def speaker_at(document: Document, character: int) -> str | None:

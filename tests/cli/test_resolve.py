@@ -1,5 +1,6 @@
 """``resolve`` and ``score`` with the stand-in engine: what they read, what they write and what they refuse."""
 
+import csv
 import errno
 import io
 import json
@@ -19,12 +20,13 @@ RECORD = json.dumps({"text": TEXT}) + "\n"
 @pytest.fixture
 def resolve(run, tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COREFNN_CACHE", str(tmp_path_factory.mktemp("cache")))
     model = stand_in.write_checkpoint(tmp_path_factory.mktemp("models") / "stand-in")
     return lambda *arguments: run("resolve", "--model", model, *arguments)
 
 
 def save(name, content):
-    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return name
 
@@ -77,7 +79,7 @@ def test_a_full_disk_under_standard_output_is_named(resolve):
     assert status == 1 and "standard output: No space left on device" in errors
 
 
-@pytest.mark.parametrize("output", ["in/out.jsonl", "in/out.conllu"])
+@pytest.mark.parametrize("output", ["in/out.jsonl", "in/out.conllu", "in/out.txt", "in/out.html"])
 def test_an_earlier_output_in_the_folder_is_not_read(resolve, output):
     save("in/a.txt", TEXT)
     assert resolve("in", "-o", output) == (0, "", "")
@@ -85,6 +87,102 @@ def test_an_earlier_output_in_the_folder_is_not_read(resolve, output):
     status, _, errors = resolve("in", "-o", output)
     assert (status, Path(output).read_text()) == (0, first)
     assert "skipped as this command's own output" in errors
+    Path(output).write_text(corrected := first.replace("Noor", "Nour"))
+    assert (resolve("in", "-o", output)[0], Path(output).read_text()) == (1, corrected)
+
+
+@pytest.mark.parametrize("option", ["-o", "--error-file"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("in/gold.jsonl", json.dumps({"id": "a", "text": TEXT, "clusters": [[[0, 4], [11, 14]]]})),
+        ("in/tickets.csv", "id,text\n1,The only copy.\n"),
+        ("in/deep/page.html", "<p>The only copy."),
+        ("in/.hidden/notes.log", "The only copy."),
+    ],
+)
+def test_no_file_of_the_user_s_in_an_input_folder_is_replaced(resolve, option, name, content):
+    save("in/a.txt", TEXT)
+    status, _, errors = resolve("in", "--on-error", "skip", option, save(name, content))
+    assert (status, Path(name).read_text()) == (1, content) and "the output would replace it" in errors
+
+
+def files_in(folder):
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def test_a_folder_in_and_a_folder_out(resolve):
+    given = {"a.txt": TEXT, "a.md": f"# {TEXT}", "x/y/b.html": f"<p>{TEXT}</p>", "x/c.jsonl": RECORD * 2, "d.jsonl": ""}
+    for name, content in given.items():
+        save(f"in/{name}", content)
+    assert resolve("in", "-o", "out/") == (0, "", "")
+    ids = {name: [record["id"] for record in records(content)] for name, content in files_in("out").items()}
+    assert ids == {
+        "a.txt.jsonl": ["a.txt"],
+        "a.md.jsonl": ["a.md"],
+        "x/y/b.jsonl": ["x/y/b"],
+        "x/c.jsonl": ["x/c-1", "x/c-2"],
+        "d.jsonl": [],
+    }
+    Path("new").mkdir()
+    assert resolve("in", "--to", "rewritten", "-o", "new") == (0, "", "")
+    written = files_in("new")
+    assert [record["rewritten"] for record in records(written.pop("x/c.jsonl"))] == [REWRITTEN] * 2
+    assert written == {name: text.replace(TEXT, REWRITTEN) for name, text in given.items() if name != "x/c.jsonl"}
+
+
+def test_an_output_folder_never_replaces_an_input_and_is_not_read_again(resolve):
+    save("in/a.txt", TEXT)
+    for arguments in (["in", "-o", "in"], ["in/a.txt", "-o", "in/"]):
+        assert resolve(*arguments, "--to", "rewritten")[0] == 1 and files_in("in") == {"a.txt": TEXT}
+    for _ in range(2):
+        assert resolve("in", "--to", "rewritten", "-o", "in/out/")[0] == 0
+        assert files_in("in") == {"a.txt": TEXT, "out/a.txt": REWRITTEN}
+    status, _, errors = resolve("in/a.txt", save("other/a.md", TEXT), "-o", "out/")
+    assert status == 1 and "would be the output of both" in errors and not Path("out").exists()
+
+
+def test_the_files_before_a_bad_one_are_written(resolve):
+    for name, content in {"a.txt": TEXT, "b.txt": b"Zo\xeb", "c.txt": TEXT}.items():
+        save(f"in/{name}", content)
+    assert (resolve("in", "-o", "out/")[0], set(files_in("out"))) == (1, {"a.jsonl"})
+    assert resolve("in", "-o", "out/", "--on-error", "skip")[0] == 0
+    assert set(files_in("out")) == {"a.jsonl", "c.jsonl", "corefnn.errors.jsonl"}
+
+
+def test_a_terminal_gets_a_progress_bar(resolve, monkeypatch):
+    save("in/a.txt", TEXT), save("in/b.txt", TEXT)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    for output in ("out/", "out.jsonl"):
+        assert "2/2" in resolve("in", "-o", output)[2]
+
+
+def test_a_command_that_writes_one_file_refuses_a_folder(resolve, run):
+    status, _, errors = run("errors", save("a.jsonl", RECORD), "a.jsonl", "-o", "out/")
+    assert (status, Path("out").exists()) == (2, False) and "is a folder" in errors
+
+
+def test_an_output_holds_what_its_extension_promises(resolve):
+    save("a.txt", TEXT)
+    assert resolve("a.txt", "--to", "rewritten", "-o", "o.csv")[0] == 0
+    assert next(csv.DictReader(Path("o.csv").read_text().splitlines()))["coref_rewritten"] == REWRITTEN
+    assert resolve("a.txt", "--to", "rewritten", "-o", "o.jsonl")[0] == 0
+    assert json.loads(Path("o.jsonl").read_text())["rewritten"] == REWRITTEN
+    for format, output in [("chunks", "p.csv"), ("text", "p.json"), ("rewritten", "p.docx"), ("jsonl", "p.conllu")]:
+        assert (resolve("a.txt", "--to", format, "-o", output)[0], Path(output).exists()) == (1, False)
+
+
+@pytest.mark.parametrize("text", [TEXT, "it rained."])
+@pytest.mark.parametrize("name", ["o.csv", "o.jsonl", "o.parquet"])
+def test_a_second_run_keeps_no_earlier_rewrite(resolve, run, text, name):
+    if name == "o.parquet":
+        pytest.importorskip("pyarrow")
+    format = name.removeprefix("o.")
+    resolve(save("a.csv", f"id,text\n1,{text}\n"), "--rewrite", "careful", "-o", name)
+    run("convert", name, "-o", f"copy.{format}")
+    resolve(name, "-o", f"again.{format}")
+    assert b"rewritten" in Path(f"copy.{format}").read_bytes()
+    assert b"rewritten" not in Path(f"again.{format}").read_bytes()
 
 
 @pytest.mark.parametrize("output", ["o.docx", "o.PDF", "o.xlsx", "o.xml.gz", "o.srt"])
@@ -145,10 +243,9 @@ def test_records_get_the_rewrite_and_its_edits_only_when_asked(resolve):
 
 
 def test_chunks(resolve):
-    assert records(resolve(save("a.txt", TEXT), "--to", "chunks", "--chunk-size", 12)[1]) == [
-        {"id": "a", "start": 0, "end": 10, "text": "Noor left."},
-        {"id": "a", "start": 11, "end": 19, "text": "Noor ran."},
-    ]
+    chunks = records(resolve(save("a.txt", TEXT), "--to", "chunks", "--chunk-size", 12)[1])
+    found = [(chunk["id"], chunk["start"], chunk["end"], chunk["text"]) for chunk in chunks]
+    assert found == [("a", 0, 10, "Noor left."), ("a", 11, 19, "Noor ran.")]
 
 
 @pytest.mark.parametrize(
@@ -162,7 +259,11 @@ def test_chunks(resolve):
     ids=["vtt", "srt", "transcript", "markdown"],
 )
 def test_a_rewrite_keeps_labels_times_and_markup(resolve, name, content, options):
-    assert resolve(save(name, content), *options, "--to", "rewritten", "-o", "out") == (0, "", "")
+    assert resolve(save(name, content), *options, "--to", "rewritten", "--rewrite", "pronouns", "-o", "out") == (
+        0,
+        "",
+        "",
+    )
     assert Path("out").read_bytes().decode() == content.replace("she", "Ingrid")
 
 

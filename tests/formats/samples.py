@@ -121,3 +121,17 @@ def resolved(document, *groups):
     tokens = document.tokens
     entities = [tuple(document.mention(tokens[a][0], tokens[b][1]) for a, b in group) for group in groups]
     return replace(document, entities=tuple(map(Entity, entities)))
+
+
+def heard(document, start, end):
+    """What an engine reads of these characters."""
+    pieces = []
+    for markup in document.markup:
+        if start <= markup.start < end:
+            pieces += document.text[start : markup.start], markup.reads_as
+            start = markup.end
+    return "".join(pieces) + document.text[start:end]
+
+
+def said(document):
+    return [(turn.speaker, heard(document, turn.start, turn.end)) for turn in document.turns]

@@ -35,7 +35,7 @@ def test_standard_input_to_standard_output(capsys, monkeypatch):
     [
         (["in.conll", "gone\x1b[2J.txt", "-o", "out.jsonl"], 1, "gone\ufffd[2J.txt: no such file"),
         (["in.conll", "-o", "out.log"], 1, "out.log: name the format with --to"),
-        (["in.conll", "-o", ".", "--to", "jsonl"], 1, ".: Is a directory"),
+        (["in.conll", "-o", "in.conll/", "--to", "jsonl"], 1, "in.conll: is an input"),
         (["in.conll", "--enc", "x"], 2, "unrecognized arguments: --enc"),
     ],
 )

@@ -6,27 +6,13 @@ from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats import with_text_format
 from corefnn.formats.dialogue import detect_turns
-from tests.formats.samples import SRT, VTT
+from tests.formats.samples import SRT, VTT, heard, said
 
 
 def read_as(text, format):
     document = with_text_format(Document("d", text, origin="talk"), format)
     assert document.text == text
     return document
-
-
-def heard(document, start, end):
-    """What an engine reads of these characters."""
-    pieces = []
-    for markup in document.markup:
-        if start <= markup.start < end:
-            pieces += document.text[start : markup.start], markup.reads_as
-            start = markup.end
-    return "".join(pieces) + document.text[start:end]
-
-
-def said(document):
-    return [(turn.speaker, heard(document, turn.start, turn.end)) for turn in document.turns]
 
 
 def prose(document):

@@ -52,7 +52,7 @@ BLOCKS = [
     "```he\nhe said\n\nhe\n```",
     "~~~\nhe\n~~~",
     "***\n\n    he = he",
-    "<div>\nhe\n</div>",
+    '<div title="he">\nso she ran.\n<pre>he</pre></div>',
     "$$\nhe\n$$",
 ]
 
@@ -72,6 +72,16 @@ def read(text):
         ("\ufeff---\r\ntitle: it\r\n---\r\nText", "Text"),
         ("+++\ntitle = 'it'\n+++\nText", "Text"),
         ("---\n\nText\n\n---", "Text"),
+        ("---\nIda left. She ran.\n\nTom came.\n\n---\n\nAnna sang.", "Ida left. She ran.\n\nTom came.\n\nAnna sang."),
+        ("---\nNote: Ida left.\nShe ran.\n\n---", "Note: Ida left. She ran."),
+        ("---\n# Ida\n- left\n---", "Ida\n\nleft"),
+        ("---\n\n# a comment\ntags:\n  - it\nlast seen: x\n---\nText", "Text"),
+        (
+            "<details>\n<summary>More</summary>\nIda <b>left</b>.\n\nShe ran.\n</details>",
+            "More\n\nIda left.\n\nShe ran.",
+        ),
+        ('> <p align="center">Ida\n> left.</p>\n\n<!-- no -->\n\n<script>no</script>', "Ida left."),
+        ("One\r\r\ntwo\r\r\n\r\r\nThree", "One two\n\nThree"),
         ("```\nnever closed", ""),
         ("", ""),
     ],
@@ -98,19 +108,19 @@ def test_no_rewrite_changes_a_byte_outside_its_edits_or_inside_code(seed):
     text = page(random.Random(seed)).replace("so ", "Ana so ")
     result = RESOLVER(text, format="markdown")
     assert all(text[m.start : m.end] == m.text for entity in result.entities for m in entity.mentions)
-    for options in ({}, {"careful": True}, {"all_mentions": True}):
+    for options in ({}, {"careful": False}, {"all_mentions": True}):
         edits, expected = result.edits(**options), text
         for edit in reversed(edits):
             expected = expected[: edit.start] + edit.replacement + expected[edit.end :]
         assert result.rewrite(**options) == expected
         assert {text[edit.start : edit.end] for edit in edits} <= {"she"}
-    assert len(result.edits()) == text.count("she")
+    assert len(result.edits(careful=False)) == text.count("she")
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_rewritten_page_renders_as_before(seed):
     text = page(random.Random(seed)).replace("she", "Ana she")
-    assert rendered(RESOLVER(text, format="markdown").rewrite()) == rendered(text).replace("she", "Ana")
+    assert rendered(RESOLVER(text, format="markdown").rewrite(careful=False)) == rendered(text).replace("she", "Ana")
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -128,7 +138,7 @@ def test_any_jumble_of_markers_has_orderly_prose(seed):
 def test_a_name_loses_its_markers_but_code_keeps_its_own():
     result = RESOLVER("## **Ana**\n\nshe ran. `ana_bot()` ran. *She* left.", format="markdown")
     assert [entity.name for entity in result.entities] == ["Ana", "`ana_bot()`"]
-    assert result.rewrite() == "## **Ana**\n\nAna ran. `ana_bot()` ran. *`ana_bot()`* left."
+    assert result.rewrite(careful=False) == "## **Ana**\n\nAna ran. `ana_bot()` ran. *`ana_bot()`* left."
 
 
 def test_given_mentions_and_explanations_are_in_the_originals_characters():
@@ -152,3 +162,8 @@ def test_the_headings_above_a_place():
     assert document.headings_at(0) == ()
     assert document.headings_at(text.index("One")) == ("The Pump", "Use", "Seals")
     assert document.headings_at(text.index("Two")) == ("The Pump", "Care")
+
+
+def test_the_title_in_front_matter_comes_before_the_headings():
+    document = with_text_format(Document("1", '---\r\ntitle: "Pumps"\r\n---\r\n<h2>Use</h2>\r\n\r\nOne'), "markdown")
+    assert document.headings_at(len(document.text) - 1) == ("Pumps", "Use")

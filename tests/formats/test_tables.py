@@ -89,6 +89,35 @@ def test_tsv_with_no_quoting_and_gap(load):
     assert load(GAP, "tsv")[0].entities and load(GAP, "tsv", text_field="Text")[0].entities is None
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["1", '"Great gate, said Ida.', "a"], ["2", "Tom came.", "b"], ["3", 'It is 12"', "c"]],
+        [["1", '"Great gate', "a"], ["2", "Tom came.", '12"']],
+        [["1", '"Great gate', '12"'], ["2", "Tom came.", ""]],
+        [["1", '"Great gate'], ["2", "Tom came."], ["3", "Bo", '12"']],
+    ],
+)
+def test_stray_quotation_marks_join_no_rows_or_cells_of_a_tsv(load, rows):
+    documents = load("\n".join(map("\t".join, [["id", "text", "size"], *rows])), "tsv")
+    assert contents(documents) == [(row[0], row[1]) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("content", "extension"), [('text\n"Great\nTom\n12"\n', "tsv"), ('id,text\n1,"Great\n2,Tom\n3,12"\n', "csv")]
+)
+def test_quoted_lines_that_may_be_rows_are_named(load, content, extension):
+    with pytest.warns(CorefnnWarning, match=":2: quotation marks make one row of this line and the next 2"):
+        assert len(load(content, extension)) == 1
+
+
+@pytest.mark.parametrize(("limit", "line"), [("_LONGEST_OPEN_QUOTE", 19), ("_MOST_LINES_IN_ROW", 102)])
+def test_an_unclosed_quotation_mark_is_refused_without_reading_on(load, monkeypatch, limit, line):
+    monkeypatch.setattr(f"corefnn.formats.tables.delimited.{limit}", 100)
+    with pytest.raises(CorefnnError, match=f":2: a quoted cell doesn't end .*still open at line {line}"):
+        load('id,text\n1,"Al\n' + "2,Bob\n" * 1000, "csv")
+
+
 def test_a_long_cell(load):
     assert len(load("text\n" + "a" * 200_000, "csv")[0].text) == 200_000
 

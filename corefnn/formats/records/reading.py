@@ -8,7 +8,7 @@ from typing import Any
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import Source, brief, check_length, genre_in, listing
-from corefnn.formats.inputs import Choices, Input
+from corefnn.formats.inputs import Input, ReadOptions
 from corefnn.formats.records.annotation import annotated
 from corefnn.formats.records.content import content
 from corefnn.formats.records.dialects import standardized
@@ -35,14 +35,14 @@ def from_record(
     record: Record, default_id: str, origin: str = "", *, text_field: str | None = None, id_field: str | None = None
 ) -> Document:
     """The document in a record of ``text``, ``sentences``, ``tokens``, ``turns`` or ``messages``."""
-    return _document(record, default_id, origin, Choices(text_field, id_field), "lines", ())
+    return _document(record, default_id, origin, ReadOptions(text_field, id_field), "lines", ())
 
 
 class RecordReader:
     """Reads one file's records. Once one has had a field of the user's under one of our names, all are taken to."""
 
-    def __init__(self, file: Input, container: str, choices: Choices | None = None) -> None:
-        self._file, self._container, self._choices = file, container, choices or file.choices
+    def __init__(self, file: Input, container: str, options: ReadOptions | None = None) -> None:
+        self._file, self._container, self._options = file, container, options or file.options
         self._users: frozenset[str] = frozenset()
         self._count = 0
 
@@ -55,7 +55,7 @@ class RecordReader:
         self._count += 1
         default_id, origin = f"{self._file.name}-{self._count}", f"{self._file}:{line}"
         try:
-            document = _document(record, default_id, origin, self._choices, self._container, self._users)
+            document = _document(record, default_id, origin, self._options, self._container, self._users)
         except CorefnnError as error:
             self._file.reject(error, line, record)
             return None
@@ -65,16 +65,16 @@ class RecordReader:
 
 
 def _document(
-    record: Record, default_id: str, origin: str, choices: Choices, container: str, known: Collection[str]
+    record: Record, default_id: str, origin: str, options: ReadOptions, container: str, known: Collection[str]
 ) -> Document:
     place = origin or f"record {default_id!r}"
     if not isinstance(record, Mapping):
         raise CorefnnError(f'{place}: expected an object such as {{"text": "..."}}, not {brief(record)}')
     users = users_fields(record, known)
-    if _has_other_text(record, choices.text_field, place):  # Its annotation is of that text, and so is the user's.
+    if _has_other_text(record, options.text_field, place):  # Its annotation is of that text, and so is the user's.
         users |= {name for name in ("text", "mentions", "clusters", *ANSWERS) if record.get(name) is not None}
-    fields = _our_fields(record, users, choices, container, place)
-    id = _id(fields, choices.id_field, default_id, place)
+    fields = _our_fields(record, users, options, container, place)
+    id = _id(fields, options.id_field, default_id, place)
     document = content(fields, id, place)
     check_length(len(document.text), place)
     if broken := _SURROGATE.search(document.text):
@@ -83,11 +83,11 @@ def _document(
     document = annotated(replace(document, genre=genre, origin=origin), fields, place)
     extras = "the records' other fields" if record.keys() - _OWN_FIELDS - {NEST} or users else ""
     source = RecordSource(
-        document.tokens, document.entities, extras, dict(record), users.union(known), container, choices.text_field
+        document.tokens, document.entities, extras, dict(record), users.union(known), container, options.text_field
     )
     document = replace(document, source=source)
     stated = fields.get("text_format")
-    text_format = choices.text_format or (stated if isinstance(stated, str) and stated in TEXT_FORMATS else None)
+    text_format = options.text_format or (stated if isinstance(stated, str) and stated in TEXT_FORMATS else None)
     return with_text_format(document, text_format) if text_format else document
 
 
@@ -103,22 +103,22 @@ def _has_other_text(record: Record, text_field: str | None, place: str) -> bool:
     return any(is_list(record.get(name)) for name in WORDS)
 
 
-def _our_fields(record: Record, users: Collection[str], choices: Choices, container: str, place: str) -> Record:
+def _our_fields(record: Record, users: Collection[str], options: ReadOptions, container: str, place: str) -> Record:
     """The record without the user's fields, and with ours under their usual names."""
     nested = nested_fields(record)
     fields = {name: value for name, value in record.items() if name not in users}
-    if choices.text_field:
-        text = record[choices.text_field] or ""
+    if options.text_field:
+        text = record[options.text_field] or ""
         is_same_text = nested.get("text", record.get("text")) == text
         return _without_words(fields) | (dict(nested) if is_same_text else {}) | {"text": text}
     if "text" in nested:
-        return {name: fields.get(name) for name in ("id", "doc_key", "genre", choices.id_field or "id")} | dict(nested)
+        return {name: fields.get(name) for name in ("id", "doc_key", "genre", options.id_field or "id")} | dict(nested)
     fields |= nested
     # A null is an empty cell in a table or an array, and stays a null in our output. On a line it is a fault.
     is_null = "text" in fields and all(fields.get(name) is None for name in ("text", *WORDS))
     if is_null and (container != "lines" or fields.get("entities") == []):
         fields["text"] = ""
-    return standardized(fields, place, choices.as_key)
+    return standardized(fields, place, options.as_key)
 
 
 def _without_words(fields: Record) -> dict[str, Any]:

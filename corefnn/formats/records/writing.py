@@ -59,8 +59,8 @@ def record_parts(document: Document) -> tuple[Fields, Fields]:
             del kept["text"]
     elif document.text or not (isinstance(source, RecordSource) and "text" in source.record):
         kept["text"] = document.text
-    if isinstance(source, Source) and source.text_format and kept.get("text_format") != source.text_format:
-        ours["text_format"] = source.text_format
+    if document.text_format and kept.get("text_format") != document.text_format:
+        ours["text_format"] = document.text_format
     return kept, ours | _answers(document)
 
 
@@ -98,7 +98,7 @@ def _new(document: Document) -> Fields:
 
 def _answers(document: Document) -> Fields:
     source, answers = document.source, {}
-    if isinstance(source, RecordSource) and document.entities is source.entities:
+    if isinstance(source, RecordSource) and source.is_unchanged(document):
         # Nothing has changed, so what the record said stands, with whatever else a user has put inside it.
         earlier = {name: value for name, value in source.record.items() if name not in source.users}
         earlier |= nested_fields(source.record)

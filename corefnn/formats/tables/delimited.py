@@ -1,13 +1,14 @@
 """Reading CSV and TSV, as spreadsheets and scripts save them."""
 
 import csv
+import re
 import warnings
 from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from corefnn.document import Document
+from corefnn.document import MAX_CHARACTERS, Document
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats.inputs import BYTE_ORDER_MARK, LONGEST_RECORD, Input
 from corefnn.formats.tables import reading
@@ -17,6 +18,10 @@ DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;"}
 """For each format, the usual one first."""
 
 _LONGEST_TITLE = 20  # lines
+_MOST_LINES_IN_ROW = 1_000_000
+_LONGEST_OPEN_QUOTE = 3 * MAX_CHARACTERS
+"""Room for a text and its rewrite, beside the one long line that holds the entities."""
+_ROW_NUMBER = re.compile(r"[A-Za-z#_-]{0,10}\d+")
 FENCE = "```"  # around a table that was pasted from a chat or a page
 
 Lines = Iterator[tuple[int, str]]
@@ -37,7 +42,7 @@ def read(file: Input, format: str) -> Iterator[Document]:
 def open_table(file: Input, format: str) -> tuple[Table, Iterator[Row]]:
     """The header is the first line with the text's column, and whatever sets that column off is the delimiter."""
     lines = file.unchecked_lines(LONGEST_RECORD)
-    name = file.choices.text_field or "text"
+    name = file.options.text_field or "text"
     above: list[str] = []
     for number, line in islice(lines, _LONGEST_TITLE):
         file.check(number, line)
@@ -45,7 +50,7 @@ def open_table(file: Input, format: str) -> tuple[Table, Iterator[Row]]:
             cells = [cell.strip().strip('"') for cell in line.split(delimiter)]
             if find_column(cells, name) and _are_titles(above, cells, delimiter):
                 is_spaced = 0 < line.count(delimiter) == line.count(f"{delimiter} ")  # as in "id, text"
-                rows = _split_rows(chain([(number, line)], lines), delimiter, is_spaced)
+                rows = _split_rows(file, chain([(number, line)], lines), delimiter, is_spaced)
                 table = _table(file, format, delimiter, next(rows), "".join(above))
                 return table, _rows(file, table, rows)
         above.append(line)
@@ -55,30 +60,64 @@ def open_table(file: Input, format: str) -> tuple[Table, Iterator[Row]]:
     raise missing_column(f"{file}:{number}", name, "--text-field", header)
 
 
-def _split_rows(lines: Lines, delimiter: str, is_spaced: bool) -> Iterator[Cells]:
-    """Each row with its first line's number and its text. A quoted cell may hold line ends."""
+def _split_rows(file: Input, lines: Lines, delimiter: str, is_spaced: bool) -> Iterator[Cells]:
+    """Each row, from the header on, with its first line's number and its text. A quoted cell may hold line ends."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
     put_back: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 
     def feed() -> Iterator[str]:
+        length = longest = 0
         while line := (put_back.popleft() if put_back else next(lines, None)):
             taken.append(line)
+            length, longest = length + len(line[1]), max(longest, len(line[1]))
+            if length - longest > _LONGEST_OPEN_QUOTE or len(taken) > _MOST_LINES_IN_ROW:
+                raise csv.Error(f"it is still open at line {line[0]:,}")
             yield line[1]
 
+    width, has_warned = 0, False
     while True:
         cells: list[str] | csv.Error | None
         try:
             cells = next(csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=is_spaced), None)
         except csv.Error as error:
-            put_back.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            # Scripts write TSV with no quoting at all, so there a quotation mark may just begin a text.
-            cells = taken[0][1].rstrip("\r\n").split("\t") if delimiter == "\t" else error
+            cells = error
         if cells is None:
             return
+        # Scripts write TSV with no quoting at all, so there a quotation mark may just begin a text.
+        if isinstance(cells, csv.Error) or (delimiter == "\t" and _joins_cells(cells, taken, width)):
+            put_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = taken[0][1].rstrip("\r\n").split("\t") if delimiter == "\t" else cells
+        elif not has_warned and len(taken) > 1 and _may_be_rows(taken, delimiter, width):
+            has_warned = True
+            warnings.warn(
+                f"{file}:{taken[0][0]}: quotation marks make one row of this line and the next {len(taken) - 1}; "
+                "if they are rows of their own, put each cell in quotation marks, and double those inside it",
+                CorefnnWarning,
+                stacklevel=2,
+            )
+        width = width or (0 if isinstance(cells, csv.Error) else len(cells))
         yield Cells(taken[0][0], "".join(line for _, line in taken), cells)
         taken.clear()
+
+
+def _joins_cells(cells: list[str], lines: list[tuple[int, str]], width: int) -> bool:
+    """Whether a TSV row fits the header better with its quotation marks as text, which then hide no tabs."""
+    if width < 2 or not any("\t" in cell for cell in cells):
+        return False
+    widths = [line.count("\t") + 1 for _, line in lines]
+    if len(lines) == 1:
+        return widths == [width]
+    return widths.count(width) > 1 or (min(widths[0], widths[-1]) > 1 and len(cells) != width)
+
+
+def _may_be_rows(lines: list[tuple[int, str]], delimiter: str, width: int) -> bool:
+    """Whether each line of a row could be a row too: it is numbered like one, or the TSV has a single column."""
+    if delimiter == "\t" and width == 1:
+        return True
+    rows = [line.split(delimiter) for _, line in lines]
+    return width > 1 and all(len(row) >= width and _ROW_NUMBER.fullmatch(row[0]) for row in rows)
 
 
 def _are_titles(above: list[str], header: list[str], delimiter: str) -> bool:

@@ -57,22 +57,23 @@ def missing_column(place: object, name: str, option: str, columns: Iterable[str]
 
 
 def documents(file: Input, table: Table, rows: Iterable[Row]) -> Iterator[Document]:
-    text_field, id_field = _text_column(file, table), find_column(table.columns, file.choices.id_field or "id")
-    if file.choices.id_field and id_field is None:
-        raise missing_column(file, file.choices.id_field, "--id-field", table.columns)
-    reader = RecordReader(file, "table", replace(file.choices, text_field=text_field, id_field=id_field))
+    text_field, id_field = _text_column(file, table), find_column(table.columns, file.options.id_field or "id")
+    if file.options.id_field and id_field is None:
+        raise missing_column(file, file.options.id_field, "--id-field", table.columns)
+    reader = RecordReader(file, "table", replace(file.options, text_field=text_field, id_field=id_field))
     for row in rows:
         record = {name: value for name, value in row.cells.items() if name not in (ENTITIES, REWRITTEN)}
         document = reader.document(record, row.number)
         if document and isinstance(source := document.source, RecordSource):
             if row.cells.get(ENTITIES):
                 document = _with_entities(document, row.cells[ENTITIES])
-            yield replace(document, source=RowSource(**vars(source), table=table, row=row))
+            fields = vars(source) | {"entities": document.entities}
+            yield replace(document, source=RowSource(**fields, table=table, row=row))
 
 
 def _text_column(file: Input, table: Table) -> str | None:
     """None where a Parquet file's rows are records such as JSON Lines has, which may hold words or turns."""
-    name = file.choices.text_field
+    name = file.options.text_field
     if name is None and table.schema is not None and {"text", *WORDS} & set(table.columns):
         return None
     if column := find_column(table.columns, name or "text"):

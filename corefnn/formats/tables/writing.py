@@ -45,14 +45,22 @@ def sheet(documents: Iterable[Document], losses: Losses, empty: Table) -> Sheet:
     documents = chain([first], documents)
     if not isinstance(first.source, RowSource):
         return _spooled(documents, losses)
-    added = tuple(_row(first, losses).added)
+    row = _row(first, losses)
+    added = tuple(row.added)
     table = with_columns(first.source.table, added)
+    if REWRITTEN not in (*row.given, *added):
+        table = _without_column(table, REWRITTEN)
     return Sheet(table, added, {}, (_fitting(document, table, losses) for document in documents))
 
 
 def with_columns(table: Table, names: Iterable[str]) -> Table:
     new = tuple(name for name in names if name not in table.columns)
     return replace(table, columns=table.columns + new, header=table.header + new)
+
+
+def _without_column(table: Table, name: str) -> Table:
+    kept = [(column, heading) for column, heading in zip(table.columns, table.header, strict=True) if column != name]
+    return replace(table, columns=tuple(column for column, _ in kept), header=tuple(heading for _, heading in kept))
 
 
 def _row(document: Document, losses: Losses) -> OutputRow:
@@ -66,7 +74,10 @@ def _row(document: Document, losses: Losses) -> OutputRow:
     if "rewritten" in ours:
         added[REWRITTEN] = ours["rewritten"]
     if isinstance(source := document.source, RowSource) and source.row:
-        return OutputRow(source.row.cells, added, source)
+        cells = source.row.cells
+        if not source.is_unchanged(document):  # An earlier run's rewrite may be of another text, or of other links.
+            cells = {name: value for name, value in cells.items() if name != REWRITTEN}
+        return OutputRow(cells, added, source)
     return OutputRow(kept, added, None)
 
 

@@ -1,0 +1,1 @@
+"""The open corpora: their publishers, and how their files become ours."""

@@ -17,6 +17,7 @@ from corefnn.text.names import Declared
 from corefnn.text.wording import Wording
 
 if TYPE_CHECKING:
+    from corefnn.decoding import Decoder
     from corefnn.explanation import Explanation
 
 
@@ -36,6 +37,8 @@ class Request:
     """The user's spaCy Doc, if the text came as one."""
     scheme: str | None = None
     """Whose annotation rules to follow: one of the engine's ``schemes``, if it has such, or None for its default."""
+    decoder: "Decoder | None" = None
+    """None is the engine's own."""
 
 
 class Linked(NamedTuple):
@@ -71,6 +74,8 @@ class Analysis:
 
 @runtime_checkable
 class Engine(Protocol):
+    """What a resolver needs. `corefnn.pipeline.Pipeline` gives all of it to an engine that can score links."""
+
     @property
     def on_gpu(self) -> bool:
         """An engine on a GPU gets larger batches."""

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard
 
 from corefnn import checkpoint
+from corefnn.decoding import Decoder
 from corefnn.document import Document
 from corefnn.engine import Analysis, Engine, Request, find_loader
 from corefnn.errors import CorefnnError
 from corefnn.formats import from_record, with_text_format
 from corefnn.result import Foreign, Result, assemble, warning_of_language
 from corefnn.support.batching import document_batches
+from corefnn.support.registry import DECODERS
 from corefnn.text.languages import foreign_language
 from corefnn.text.names import declare
 from corefnn.text.reading import Reading
@@ -21,11 +23,11 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
     from corefnn.explanation import Explanation
-    from corefnn.parsed.system import System
 
 Input: TypeAlias = "str | Mapping[str, Any] | Doc | Document"
 MentionSource = Literal["predicted", "given"]
 NameTable = Mapping[str, str | Mapping[str, str]]
+DecoderChoice = str | dict[str, Any] | Decoder
 
 
 def load(
@@ -34,42 +36,68 @@ def load(
     device: "str | torch.device | None" = None,
     names: NameTable | None = None,
     scheme: str | None = None,
+    decoder: DecoderChoice | None = None,
     check_language: bool = True,
 ) -> "Resolver":
-    """Load a packaged checkpoint by name, a checkpoint folder, or ``hf:OWNER/NAME[@REVISION]``.
+    """Load a checkpoint.
 
-    ``names`` declares what no table of ours can know: ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``.
-    ``scheme`` chooses whose annotation rules to follow, for a checkpoint that knows several.
-    Without ``check_language``, every text is taken to be in the checkpoint's language.
+    Args:
+        model: A packaged checkpoint's name, a checkpoint folder, or ``hf:OWNER/NAME[@REVISION]``.
+        device: ``cpu``, ``cuda`` or ``cuda:N``. By default the GPU if there is one, unless the model is small.
+        names: What no table of ours can know: ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``.
+        scheme: Whose annotation rules to follow, for a checkpoint that knows several.
+        decoder: How link scores become entities: a registered name such as ``best-first``, a dictionary of a
+            ``name`` and its settings, or a `Decoder`. By default the checkpoint's own.
+        check_language: If false, every text is taken to be in the checkpoint's language.
     """
+    chosen = _decoder(decoder)  # a wrong name is refused before the wait for a model
+    resolver = Resolver(load_engine(model, device), names, scheme=scheme, decoder=chosen, check_language=check_language)
     folder = checkpoint.locate(model)
-    engine = checkpoint.engine_of(checkpoint.read_config(folder))
+    resolver._source = folder.name if folder in checkpoint.packaged().values() else folder.resolve(), device
+    return resolver
+
+
+def load_engine(model: str | Path, device: Any) -> Engine:
+    folder = checkpoint.locate(model)
+    name = checkpoint.engine_of(checkpoint.read_config(folder))
     try:
-        load_engine = find_loader(engine)
+        loader = find_loader(name)
     except CorefnnError as error:
         raise CorefnnError(f"{folder / checkpoint.CONFIG}: {error}") from None
-    return Resolver(load_engine(folder, device), names, scheme=scheme, check_language=check_language)
+    return loader(folder, device)
 
 
 class Resolver:
-    """Made by `load`. It takes a string, a JSON Lines record, a spaCy ``Doc`` or a `Document`."""
+    """Made by `load`. It takes a string, a JSON Lines record, a spaCy ``Doc`` or a `Document`.
+
+    It can be pickled and copied. One that `load` made then loads its checkpoint again, by name or from its folder.
+    """
 
     def __init__(
         self,
-        system: "Engine | System",
+        engine: Engine,
         names: NameTable | None = None,
         *,
         scheme: str | None = None,
+        decoder: DecoderChoice | None = None,
         check_language: bool = True,
     ) -> None:
-        """``system`` is an engine, or the `System` that `corefnn.trainers.train` returns."""
-        if not isinstance(system, Engine):
-            from corefnn.parsed.engine import ParsedEngine
+        """``engine`` is what `corefnn.trainers.train` returns. The other arguments are those of `load`."""
+        if not isinstance(engine, Engine):
+            raise CorefnnError(f"Resolver takes a trained engine, not a {type(engine).__name__}: use corefnn.load")
+        self._engine, self._declared = engine, declare(names or {})
+        self._scheme = None if scheme is None else _known_scheme(engine, scheme)
+        self._decoder, self._check_language = _decoder(decoder), check_language
+        self._source: tuple[str | Path, Any] | None = None
 
-            system = ParsedEngine(system)
-        self._engine, self._declared = system, declare(names or {})
-        self._scheme = None if scheme is None else _known_scheme(system, scheme)
-        self._check_language = check_language
+    def __getstate__(self) -> dict[str, Any]:
+        # ONNX Runtime's sessions can't be pickled.
+        return vars(self) | ({"_engine": None} if self._source else {})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._source:
+            self._engine = load_engine(*self._source)
 
     @property
     def on_gpu(self) -> bool:
@@ -83,6 +111,7 @@ class Resolver:
         singletons: bool | None = None,
         format: str | None = None,
     ) -> Result:
+        """Resolve one text. The options are those of `pipe`."""
         return next(self.pipe([text], mentions=mentions, singletons=singletons, format=format))
 
     def pipe(
@@ -93,9 +122,14 @@ class Resolver:
         singletons: bool | None = None,
         format: str | None = None,
     ) -> Iterator[Result]:
-        """Lazy, batched and in order. Entities of one mention are dropped unless the mentions are given.
+        """Resolve many texts: lazily, in batches and in order.
 
-        ``format`` says that each text is ``markdown``, a ``transcript``, ``vtt`` or ``srt``: only its prose is read.
+        Args:
+            texts: Strings, JSON Lines records, spaCy ``Doc`` objects or documents.
+            mentions: ``given`` links each input's own mentions instead of finding them.
+            singletons: Whether to keep entities of one mention. By default only if the mentions are given.
+            format: What each text is written in, such as ``markdown``, ``transcript``, ``vtt`` or ``srt``. Only its
+                prose is read.
         """
         if isinstance(texts, str | Mapping):
             raise CorefnnError("pipe takes many texts: for a single one, call the resolver itself")
@@ -117,7 +151,14 @@ class Resolver:
     def explain(
         self, text: Input, at: int, *, mentions: MentionSource = "predicted", format: str | None = None
     ) -> "Explanation":
-        """Why the shortest mention that holds the character ``at`` was linked as it was."""
+        """Say why one mention was linked as it was.
+
+        Args:
+            text: One input, as `pipe` takes them.
+            at: A character of the mention, counting from 0. The shortest mention that holds it is explained.
+            mentions: As for `pipe`.
+            format: As for `pipe`.
+        """
         given = mentions == "given"
         reading = _reading(_document(text, 1, format), given)
         found = self._engine.explain(self._request(reading, text, given, True), reading.position(at))
@@ -139,7 +180,13 @@ class Resolver:
 
     def _request(self, reading: Reading, text: Input, given: bool, singletons: bool) -> Request:
         doc = text if _is_doc(text) and reading.is_original else None
-        return Request(reading.document, given, singletons, self._declared, doc, self._scheme)
+        return Request(reading.document, given, singletons, self._declared, doc, self._scheme, self._decoder)
+
+
+def _decoder(choice: DecoderChoice | None) -> Decoder | None:
+    if choice is None or isinstance(choice, Decoder):
+        return choice
+    return DECODERS.build(choice.lower() if isinstance(choice, str) else choice)
 
 
 def _known_scheme(engine: Engine, scheme: str) -> str:

@@ -73,7 +73,10 @@ def test_a_page(resolve):
 
 
 def test_rewritten_text(resolve):
-    assert resolve("note.txt", "--to", "rewritten") == "Ingrid met Omar. Omar waved. Noor saw that Noor was late."
+    assert (
+        resolve("note.txt", "--to", "rewritten", "--rewrite", "pronouns")
+        == "Ingrid met Omar. Omar waved. Noor saw that Noor was late."
+    )
 
 
 def test_two_workers(resolve, tmp_path):
@@ -87,7 +90,7 @@ def test_two_workers(resolve, tmp_path):
 def test_the_python_interface(python):
     program = (
         "import corefnn, tests.stand_in; resolver = corefnn.load('model'); text = 'Omar said he left.';"
-        "print(resolver(text).rewrite()); print(resolver.explain(text, 10))"
+        "print(resolver(text).rewrite(careful=False)); print(resolver.explain(text, 10))"
     )
     assert python("-c", program).split("\n")[:2] == ["Omar said Omar left.", '"he" at 10 -> "Omar" at 0']
 

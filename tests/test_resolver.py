@@ -71,12 +71,12 @@ def test_links(text, expected, model, loaded, request):
     ],
 )
 def test_rewriting(text, expected, loaded):
-    assert loaded()(text).rewrite() == expected
+    assert loaded()(text).rewrite(careful=False) == expected
 
 
 def test_rewriting_options(loaded):
     result = loaded()("Maria Okoro opened the bridge. Okoro said that she was proud.")
-    assert result.rewrite().endswith("Okoro said that Maria Okoro was proud.")
+    assert result.rewrite(careful=False).endswith("Okoro said that Maria Okoro was proud.")
     assert result.rewrite(all_mentions=True).endswith("bridge. Maria Okoro said that Maria Okoro was proud.")
     assert result.rewrite(min_confidence=1.01) == result.text
 
@@ -165,7 +165,7 @@ def test_people_of_other_names_stay_apart(loaded):
 @pytest.mark.xfail(reason="small gives the pronoun to the first subject", strict=False)
 def test_the_demo_gives_a_pronoun_to_the_new_subject(loaded):
     result = loaded()((Path(__file__).parents[1] / "examples/darwin.txt").read_text(encoding="utf-8"))
-    assert "FitzRoy had wanted" in result.rewrite()
+    assert "FitzRoy had wanted" in result.rewrite(careful=False)
 
 
 def test_many_words_with_no_full_stop_between_two_short_texts(loaded):

@@ -88,4 +88,4 @@ def _gap_report(keys: list[Document], responses: list[Document], args: Namespace
 
 
 def _run_settings(args: Namespace) -> dict:
-    return {"model": args.model, "mentions": args.mentions, "raw_text": args.raw_text}
+    return {"model": args.model, "decoder": args.decoder, "mentions": args.mentions, "raw_text": args.raw_text}

@@ -18,7 +18,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--features", type=positive, default=8, metavar="N", help="how many to show (default: 8)")
     add_model_options(parser)
     add_input_options(parser)
-    parser.set_defaults(model="ensemble")
 
 
 def run(args: Namespace) -> None:

@@ -35,6 +35,12 @@ def add_model_options(parser: ArgumentParser) -> None:
         "for multilingual, a corpus such as es-ancora",
     )
     parser.add_argument(
+        "--decoder",
+        metavar="NAME",
+        help="how link scores become entities: cluster-ranking, best-first, closest-first, bell-tree or a plugin's "
+        "(default: the checkpoint's own)",
+    )
+    parser.add_argument(
         "--mentions",
         type=str.lower,
         choices=("predicted", "given"),
@@ -43,7 +49,11 @@ def add_model_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--names", type=Path, metavar="CSV", help="your own names, with columns name, gender, class")
     parser.add_argument(
-        "--plugin", action="append", default=[], metavar="FILE", help="a Python file that registers the model's scorer"
+        "--plugin",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a Python file that registers a scorer or a decoder",
     )
     parser.add_argument(
         "--no-language-check", action="store_true", help="take the text to be in the checkpoint's language"
@@ -108,6 +118,7 @@ def _loader(args: Namespace, names: dict | None) -> Callable[[], "Resolver"]:
         "device": args.device,
         "names": names,
         "scheme": args.scheme,
+        "decoder": args.decoder,
         "check_language": not args.no_language_check,
     }
     return partial(_load, args.model, args.plugin, options)

@@ -1,24 +1,32 @@
-"""The parsed engine as the resolver sees it: spaCy's parser, and then a `System`."""
+"""The parsed engine: spaCy's parser, and then a `System`'s scores."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import torch
 
-from corefnn.engine import Analysis, Request, own_mentions
-from corefnn.errors import CorefnnError
-from corefnn.parsed import storage
-from corefnn.parsed.assembly import analysis, tokenized
+from corefnn.decoding import Decoder
+from corefnn.decoding.calibration import PARSED_EVIDENCE, Calibration
+from corefnn.discourse import TaggedText
+from corefnn.discourse.profiles import ENTITY_TYPES, Profile
+from corefnn.document import Document, Mention
+from corefnn.engine import Request, own_mentions
+from corefnn.explanation import Vote
+from corefnn.parsed import explanation, storage
 from corefnn.parsed.detectors.selection import Found
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.syntax.parser import Parser, is_parsed
-from corefnn.parsed.system import System
+from corefnn.parsed.system import Decision, System
+from corefnn.pipeline import Pipeline, Scored
+from corefnn.scorers.attributes import Mentions
+from corefnn.scores import LinkScores, MentionTable, Partition
 from corefnn.support.devices import choose_device
-
-if TYPE_CHECKING:
-    from corefnn.explanation import Explanation
+from corefnn.text.english.people import pronoun_gender
+from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
+from corefnn.text.names import Name
+from corefnn.text.wording import Phrase
 
 
 def load(folder: Path, device: str | torch.device | None) -> "ParsedEngine":
@@ -26,46 +34,104 @@ def load(folder: Path, device: str | torch.device | None) -> "ParsedEngine":
     return ParsedEngine(storage.load(folder).to(chosen))
 
 
-class ParsedEngine:
+class OwnLinks(Decoder):
+    """The papers' models decode as their papers say, in batches on the device. This keeps their links."""
+
+    def __call__(self, links: LinkScores, mentions: MentionTable) -> Partition:
+        assert links.chosen is not None
+        return links.chosen
+
+
+class ParsedEngine(Pipeline):
     def __init__(self, system: System) -> None:
-        self.system, self.parser = system, Parser(system.design.pipeline)
+        self.system, self.parser, self.decoder = system, Parser(system.design.pipeline), OwnLinks()
 
     @property
     def on_gpu(self) -> bool:
         return self.system.device.type != "cpu"
 
-    @torch.inference_mode()
-    def resolve(self, requests: Sequence[Request]) -> list[Analysis]:
+    def score(self, requests: Sequence[Request]) -> Iterator[Scored]:
         # A system takes these two settings once for a whole batch.
-        runs = groupby(requests, lambda request: (request.given, request.declared))
-        return [found for _, run in runs for found in self._resolve_alike(list(run))]
+        for _, run in groupby(requests, lambda request: (request.given, request.declared)):
+            yield from self._score_alike(list(run))
 
     @torch.inference_mode()
-    def explain(self, request: Request, at: int) -> "Explanation":
-        from corefnn.parsed.explanation import explain
-
+    def votes(self, request: Request, index: int, antecedents: Sequence[Mention | None]) -> tuple[Vote, ...]:
         (parse,) = self._parse([request])
-        document = tokenized(request.document, parse)
-        found = [Found.given(own_mentions(document)[1])] if request.given else None
-        prepared = self.system.prepare([parse], found, request.declared)
-        spans = [(parse.offsets[start][0], parse.offsets[end - 1][1]) for start, end in prepared.found[0].spans]
-        if not (holding := [(end - start, index) for index, (start, end) in enumerate(spans) if start <= at < end]):
-            raise CorefnnError(f"{document.place}: the model found no mention at character {at}")
-        return explain(self.system, document, parse, prepared, min(holding)[1])
+        found = [Found.given(own_mentions(tokenized(request.document, parse))[1])] if request.given else None
+        batch = self.system.prepare([parse], found, request.declared).batch
+        return explanation.votes(self.system, parse, batch, index, antecedents)
 
-    def _resolve_alike(self, requests: list[Request]) -> list[Analysis]:
+    @torch.inference_mode()
+    def _score_alike(self, requests: list[Request]) -> list[Scored]:
         given, declared = requests[0].given, requests[0].declared
         parses = self._parse(requests)
         documents = [tokenized(request.document, parse) for request, parse in zip(requests, parses, strict=True)]
         own = [own_mentions(document) for document in documents]
-        predictions = self.system(parses, [Found.given(spans) for _, spans in own] if given else None, declared)
+        decisions = self.system(parses, [Found.given(spans) for _, spans in own] if given else None, declared)
         return [
-            analysis(document, parse, prediction, singletons=request.singletons, given=mentions if given else None)
-            for request, document, parse, prediction, (mentions, _) in zip(
-                requests, documents, parses, predictions, own, strict=True
-            )
+            replace(as_scored(document, parse, decision, self.system), given=mentions if given else None)
+            for document, parse, decision, (mentions, _) in zip(documents, parses, decisions, own, strict=True)
         ]
 
     def _parse(self, requests: list[Request]) -> list[Parse]:
         docs = [request.doc if request.doc is not None and is_parsed(request.doc) else None for request in requests]
         return self.parser([request.document for request in requests], docs, vectors=self.system.reads_parser_vectors)
+
+
+def tokenized(document: Document, parse: Parse) -> Document:
+    """The document with the parser's tokens and sentences, where it had none of its own."""
+    if document.tokens is not None and document.sentences is not None:
+        return document
+    starts = tuple(token for token, is_first in enumerate(_changes(parse.sentences)) if is_first)
+    return replace(document, tokens=tuple(parse.offsets), sentences=starts)
+
+
+def as_scored(document: Document, parse: Parse, decision: Decision, system: System) -> Scored:
+    """A system's decision on a `tokenized` document, in the terms that every engine shares."""
+    text = TaggedText(
+        parse.words,
+        parse.tags,
+        parse.relations,
+        parse.sentences,
+        [True, *parse.spaces][: len(parse)],
+        _changes(parse.paragraphs),
+        parse.speakers,
+        parse.quotations,
+    )
+    described = zip(decision.description.table.tolist(), decision.description.names, strict=True)
+    profiles = [_profile(parse, Mentions(*row), name) for row, name in described]
+    calibration = Calibration(PARSED_EVIDENCE, system.calibration.weights.cpu().numpy())
+    return Scored(document, text, profiles, decision.links, calibration)
+
+
+def _changes(numbers: Sequence[int]) -> list[bool]:
+    return [before != number for before, number in pairwise([None, *numbers])]
+
+
+def _profile(parse: Parse, m: Mentions[int], name: Name | None) -> Profile:
+    phrase = Phrase(
+        m.start,
+        m.end,
+        m.head,
+        m.kind,
+        person=m.person,
+        plural=m.number == Number.PLURAL,
+        possessive=bool(m.possessive),
+        reflexive=bool(m.reflexive),
+        coordinated=bool(m.coordinated),
+        predicative=m.apposed_to != -1 or m.predicate_of != -1,
+        demonym=parse.entity_labels[m.start] == "NORP",
+    )
+    type = "" if m.kind == Kind.PRONOUN else ENTITY_TYPES.get(SemanticClass(m.semantic_class), "")
+    return Profile(
+        phrase,
+        m.head,
+        type,
+        Number(m.number),
+        parse.relations[m.head],
+        Gender(m.gender),
+        is_declared=bool(m.declared),
+        is_epicene=m.kind == Kind.PRONOUN and pronoun_gender(parse.forms[m.head])[1],
+        name=name if type == "person" else None,
+    )

@@ -1,47 +1,42 @@
 """Explains a link by a linear model's strongest features, and by an ensemble's votes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from corefnn.document import Document, Mention
-from corefnn.explanation import Explanation, Vote
-from corefnn.parsed import partition
+from corefnn.decoding.batched import partition
+from corefnn.document import Mention
+from corefnn.explanation import Vote
 from corefnn.parsed.features.naming import FeatureNamer
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.ensemble import Ensemble, Member
 from corefnn.parsed.models.mention_pair import MentionPair
 from corefnn.parsed.models.supervised import Supervised, cluster_labels
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.parsed.system import Prepared, System
+from corefnn.parsed.system import System
 from corefnn.scorers.batch import Batch
 from corefnn.scorers.linear import Linear
 from corefnn.scorers.rows import Rows
 
 
-def explain(system: System, document: Document, parse: Parse, prepared: Prepared, index: int) -> Explanation:
-    """Explain the link of the mention at ``index``, in a batch of one document."""
-    batch, model = prepared.batch, system.model
-
-    def mention(number: int) -> Mention:
-        start, end = prepared.found[0].spans[number]
-        return document.mention(parse.offsets[start][0], parse.offsets[end - 1][1])
-
+def votes(
+    system: System, parse: Parse, batch: Batch, index: int, antecedents: Sequence[Mention | None]
+) -> tuple[Vote, ...]:
+    """The model's choice for the mention at ``index``, or each member's, in a batch of one document."""
+    model = system.model
     voters: list[tuple[str, float, Any]] = [(system.design.model["name"], 1.0, model)]
     if isinstance(model, Ensemble):
         voters = [
             (str(own.label), weight, own) for own, weight in zip(model.members, model.weights.tolist(), strict=True)
         ]
-    votes, namer = [], FeatureNamer(batch, parse)
+    found, namer = [], FeatureNamer(batch, parse)
     for label, weight, voter in voters:
         links = voter(batch).antecedents
         features = _features(voter.model if isinstance(voter, Member) else voter, batch, links, index, namer)
-        chosen = int(links[index])
-        votes.append(Vote(label, weight, mention(chosen) if chosen != index else None, features))
-    final = system.link(prepared)[0][0][index]
-    return Explanation(mention(index), mention(final) if final != index else None, tuple(votes))
+        found.append(Vote(label, weight, antecedents[int(links[index])], features))
+    return tuple(found)
 
 
 def _features(

@@ -3,15 +3,16 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import Annotated, NamedTuple
 
+import numpy as np
 import torch
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
+from corefnn.decoding.calibration import PARSED_EVIDENCE
 from corefnn.parsed import consistency, long_texts
-from corefnn.parsed.calibration import Calibration, evidence
 from corefnn.parsed.detectors import Detector
 from corefnn.parsed.detectors.selection import Found, select
 from corefnn.parsed.encoders import Encoder
@@ -20,9 +21,13 @@ from corefnn.parsed.models.averaging import Detectors, build_linker
 from corefnn.parsed.syntax import PIPELINE
 from corefnn.parsed.syntax.mentions import Description, describe
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.batch import Batch, Text
+from corefnn.scorers.batch import Batch, Links, Text
+from corefnn.scores import LinkScores, Partition
 from corefnn.support.registry import DETECTORS, DetectorSpec, EncoderSpec, ModelSpec
+from corefnn.text.grammar import Kind
 from corefnn.text.names import Declared
+
+_BARELY_LINKED = 0.1
 
 
 class Design(BaseModel):
@@ -41,13 +46,11 @@ class Design(BaseModel):
     """How many neural systems are trained apart, and then averaged."""
 
 
-class Prediction(NamedTuple):
-    """One document's mentions and links."""
+class Decision(NamedTuple):
+    """One document's mentions, and their scores with the model's own links."""
 
-    found: Found
     description: Description
-    antecedents: list[int]
-    confidences: list[float]
+    links: LinkScores
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,15 @@ class Prepared:
     batch: Batch
 
 
+class CalibrationWeights(nn.Module):
+    weights: Tensor  # [kinds of mention, PARSED_EVIDENCE]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("weights", torch.zeros(len(Kind), len(PARSED_EVIDENCE)))
+        self.weights[:, PARSED_EVIDENCE.index("unforced entity")] = 1
+
+
 class System(nn.Module):
     def __init__(self, design: Design) -> None:
         super().__init__()
@@ -66,7 +78,7 @@ class System(nn.Module):
         self.encoder, self.model, width = build_linker(design.encoder, design.model, design.copies)
         detectors = [DETECTORS.build(design.detector, width) for _ in range(design.copies)]
         self.detector: Detector = Detectors(detectors) if design.copies > 1 else detectors[0]
-        self.calibration = Calibration()
+        self.calibration = CalibrationWeights()
 
     @property
     def device(self) -> torch.device:
@@ -89,15 +101,15 @@ class System(nn.Module):
 
     def forward(
         self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
-    ) -> list[Prediction]:
+    ) -> list[Decision]:
         """Link the mentions given, or else those that the detector finds."""
-        predictions = []
+        decisions = []
         # Long documents are kept in 16 bits, which must not reach the short ones beside them.
         for _, run in groupby(range(len(parses)), lambda n: len(parses[n]) > long_texts.PART_TOKENS):
             own = list(run)
             prepared = self.prepare([parses[n] for n in own], found and [found[n] for n in own], declared)
-            predictions += self.decide(prepared)
-        return predictions
+            decisions += self.decide(prepared)
+        return decisions
 
     def encode(self, parses: Sequence[Parse]) -> tuple[Text, Tensor | None]:
         text = pack_text(parses).to(self.device)
@@ -133,24 +145,26 @@ class System(nn.Module):
         batch = pack_mentions(text, descriptions, [mentions.logits for mentions in found], self.design.window)
         return Prepared(found, descriptions, replace(batch, vectors=vectors))
 
-    def decide(self, prepared: Prepared) -> list[Prediction]:
-        antecedents, features, _ = self.link(prepared)
-        confidences = self.calibration(features, prepared.batch.mentions.kind).tolist()
-        starts = accumulate(prepared.batch.lengths, initial=0)
-        return [
-            Prediction(found, description, own, confidences[start : start + len(own)])
-            for found, description, own, start in zip(
-                prepared.found, prepared.descriptions, antecedents, starts, strict=False
-            )
-        ]
-
-    def link(self, prepared: Prepared) -> tuple[list[list[int]], Tensor, Tensor]:
-        """Each document's antecedents, followed by the two tensors of `calibration.evidence` for the whole batch."""
+    def decide(self, prepared: Prepared) -> list[Decision]:
         batch = prepared.batch
-        chosen, scores = self.model(batch) if len(batch) else (batch.index, batch.detection)
+        links = self.model(batch) if len(batch) else Links(batch.index, batch.detection)
+        candidates, log_odds = _ranked_candidates(links, batch)
         first = batch.index - batch.position
-        antecedents = [own.tolist() for own in (chosen - first).cpu().split(batch.lengths)]
-        if self.design.consistent_names:
-            antecedents = list(map(consistency.enforce, antecedents, prepared.descriptions))
-        final = first + first.new_tensor([antecedent for own in antecedents for antecedent in own])
-        return antecedents, *evidence(batch, final, scores, final != chosen)
+        candidates = (candidates - first[:, None]).clamp(min=0)
+        columns = links.antecedents - first, links.scores.float(), candidates, log_odds.float(), batch.detection
+        parts = ([part.numpy() for part in column.detach().cpu().split(batch.lengths)] for column in columns)
+        decisions = []
+        for description, chosen, scores, *own in zip(prepared.descriptions, *parts, strict=True):
+            final = consistency.enforce(chosen.tolist(), description) if self.design.consistent_names else chosen
+            partition = Partition(np.array(final, np.int64), scores, chosen != final)
+            decisions.append(Decision(description, LinkScores(*own, chosen=partition)))
+        return decisions
+
+
+def _ranked_candidates(links: Links, batch: Batch) -> tuple[Tensor, Tensor]:  # [M, K] each
+    """The best first. A model that scores no candidates has just the link that it chose, at better than even odds."""
+    if links.log_odds is None or not links.log_odds.shape[1]:
+        log_odds = links.scores.clamp(min=_BARELY_LINKED).masked_fill(links.antecedents == batch.index, -torch.inf)
+        return links.antecedents[:, None], log_odds[:, None]
+    log_odds, order = links.log_odds.sort(dim=1, descending=True, stable=True)
+    return batch.candidates.gather(1, order), log_odds

@@ -74,3 +74,4 @@ class Links(NamedTuple):
 
     antecedents: Tensor  # [M]; an entity's first mention is its own antecedent
     scores: Tensor  # [M]; higher is surer, on a scale like log odds that calibration then corrects
+    log_odds: Tensor | None = None  # [M, K], each candidate's against "new entity", if the model scores them

@@ -106,6 +106,9 @@ SCORERS = Registry(
 ENCODERS = Registry("encoder", group="corefnn.encoders", own=["corefnn.parsed.encoders"])
 DETECTORS = Registry("detector", group="corefnn.detectors", own=["corefnn.parsed.detectors"], default="candidates")
 MODELS = Registry("model", group="corefnn.models", own=["corefnn.parsed.models"], default="mention-ranking")
+DECODERS = Registry(
+    "decoder", group="corefnn.decoders", own=["corefnn.decoding.greedy", "corefnn.decoding.cluster_ranking"]
+)
 
 ScorerSpec = Annotated[Spec, SCORERS.validator()]
 EncoderSpec = Annotated[Spec, ENCODERS.validator()]

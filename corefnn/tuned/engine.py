@@ -1,27 +1,34 @@
-"""The tuned engine as the resolver sees it: words, the network's scores, decoding, and confidences."""
+"""The tuned engine: a document's words, and then the network's scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
-from corefnn.document import Document, Mention
-from corefnn.engine import Analysis, Request, own_mentions
+from corefnn.decoding.calibration import TUNED_EVIDENCE, Calibration
+from corefnn.decoding.cluster_ranking import ClusterRanking
+from corefnn.discourse import TaggedText
+from corefnn.discourse.profiles import ForeignProfiler, Profiler, TypeScores
+from corefnn.discourse.quotations import SpeakerScores
+from corefnn.document import Document
+from corefnn.engine import Request, own_mentions
+from corefnn.pipeline import Pipeline, Scored
+from corefnn.scores import LinkScores
 from corefnn.text.languages import check_language, foreign_language
-from corefnn.tuned import confidence
-from corefnn.tuned.assembly import analysis
-from corefnn.tuned.decoding.decode import Decoded, decode
+from corefnn.text.names import Declared
 from corefnn.tuned.design import Design
+from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
 from corefnn.tuned.passage import passage_of, with_tokens
 from corefnn.tuned.runtime import Runtime
-from corefnn.tuned.scoring import Scored, score
+from corefnn.tuned.scoring import NetworkScores, score
 from corefnn.tuned.storage import Stored
 from corefnn.tuned.subwords import Vocabulary
 
-if TYPE_CHECKING:
-    from corefnn.explanation import Explanation
+_UNFITTED = (0.0, 0.6, 0.0, 1.0, 1.0, 1.0, 0.0, 0.0)
+"""The calibration of a checkpoint that had no dev documents."""
 
 
 def load(folder: Path, device: Any) -> "TunedEngine":
@@ -58,53 +65,76 @@ def tokenized(
     return with_tokens(document, doc), None
 
 
-class Worked(NamedTuple):
-    """One document, from its words to its entities."""
-
-    document: Document
-    scheme: str
-    given: list[Mention] | None
-    scored: Scored
-    decoded: Decoded
-    language: str | None
-
-
-class TunedEngine:
+class TunedEngine(Pipeline):
     def __init__(self, runtime: Runtime, calibration: Mapping[str, Sequence[float]]) -> None:
         """A scheme with no calibration of its own borrows another's."""
-        self.runtime, self.schemes = runtime, tuple(runtime.design.schemes)
-        fallback = next(iter(calibration.values()), confidence.UNFITTED)
-        self.calibration = {scheme: np.array(calibration.get(scheme, fallback)) for scheme in self.schemes}
+        self.runtime, self.schemes, self.decoder = runtime, tuple(runtime.design.schemes), ClusterRanking()
+        fallback = next(iter(calibration.values()), _UNFITTED)
+        self.calibration = {
+            scheme: Calibration(TUNED_EVIDENCE, np.array([calibration.get(scheme, fallback)]))
+            for scheme in self.schemes
+        }
 
     @property
     def on_gpu(self) -> bool:
         return self.runtime.on_gpu
 
-    def resolve(self, requests: Sequence[Request]) -> list[Analysis]:
+    def score(self, requests: Sequence[Request]) -> Iterator[Scored]:
         """Each document runs alone, so that its result never depends on the others."""
-        return [self.analyse(self.work(request), singletons=request.singletons) for request in requests]
+        return map(self._score, requests)
 
-    def explain(self, request: Request, at: int) -> "Explanation":
-        from corefnn.tuned.explanation import explain
+    def work(self, request: Request) -> Any:
+        """Only until tests/tuned/test_checkpoints.py uses `score`."""
+        document = with_tokens(request.document)
+        network = score(
+            self.runtime, passage_of(document, own_spacing=True), self.schemes[0], own_mentions(document)[1]
+        )
+        return SimpleNamespace(scored=network)
 
-        return explain(request.document, self.work(request), at)
-
-    def work(self, request: Request) -> Worked | None:
-        """None for a text with no words."""
-        document, language = tokenized(request.document, self.runtime.design, self.runtime.vocabulary, request.doc)
+    def _score(self, request: Request) -> Scored:
+        design = self.runtime.design
+        document, language = tokenized(request.document, design, self.runtime.vocabulary, request.doc)
+        scheme = request.scheme or design.default_scheme(language)
         if not document.tokens:
-            return None
+            nobody = SpeakerScores(*np.zeros((3, 0)))
+            return Scored(document, TaggedText(), [], LinkScores.empty(), self.calibration[scheme], speakers=nobody)
         given, spans = own_mentions(document) if request.given else (None, None)
         passage = passage_of(document, own_spacing=request.document.tokens is None)
-        scheme = request.scheme or self.runtime.design.default_scheme(language)
-        scored = score(self.runtime, passage, scheme, spans, language)
-        decoded = decode(scored, request.declared, self.runtime.design.link_bias, language)
-        return Worked(document, scheme, given, scored, decoded, language)
+        network = score(self.runtime, passage, scheme, spans, language)
+        scored = as_scored(document, network, self.calibration[scheme], request.declared, language)
+        links = replace(scored.links, log_odds=scored.links.log_odds + design.link_bias)
+        return replace(scored, links=links, given=given)
 
-    def analyse(self, worked: Worked | None, *, singletons: bool) -> Analysis:
-        if worked is None:
-            return Analysis((), (), (), (), ())
-        document, scheme, given, scored, decoded, language = worked
-        confidences = confidence.confidences(scored, decoded, self.calibration[scheme]).tolist()
-        found = analysis(document, scored, decoded, confidences, singletons=singletons, given=given)
-        return replace(found, language=language)
+
+def as_scored(
+    document: Document, network: NetworkScores, calibration: Calibration, declared: Declared, language: str | None
+) -> Scored:
+    """The network's arrays in the terms that every engine shares."""
+    passage, reading, spans = network.passage, network.reading, network.reading.spans
+    text = TaggedText(
+        passage.words,
+        [TAGS[tag] for tag in reading.tags.tolist()],
+        [RELATIONS[relation] for relation in reading.relations.tolist()],
+        reading.sentences.tolist(),
+        passage.spaced,
+        passage.breaks,
+        passage.speakers,
+        passage.quotations,
+    )
+    types = TypeScores(TYPES, reading.types)
+    profiler = ForeignProfiler(text, declared, language, reading.zeros) if language else Profiler(text, declared)
+    edges = zip(spans.start.tolist(), spans.end.clip(max=len(passage)).tolist(), spans.head.tolist(), strict=True)
+    profiles = [
+        own._replace(is_zero=True) if reading.is_zero(*own.phrase[:2]) else own for own in profiler(list(edges), types)
+    ]
+    return Scored(
+        replace(document, sentences=tuple(np.flatnonzero(np.diff(reading.sentences, prepend=-1)).tolist())),
+        text,
+        profiles,
+        LinkScores(*network.antecedents, spans.logit, reading.vectors),
+        calibration,
+        singleton_threshold=0,
+        types=types,
+        speakers=SpeakerScores(network.is_speech, *network.speakers),
+        language=language,
+    )

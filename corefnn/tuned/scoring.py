@@ -16,9 +16,7 @@ from corefnn.tuned.runtime import Runtime
 
 
 @dataclass(frozen=True)
-class Scored:
-    """All that decoding needs."""
-
+class NetworkScores:
     passage: Passage
     reading: Reading
     antecedents: Options  # [M, K]
@@ -28,10 +26,10 @@ class Scored:
 
 def score(
     runtime: Runtime, passage: Passage, scheme: str, given: Sequence[Span] | None = None, language: str | None = None
-) -> Scored:
+) -> NetworkScores:
     design = runtime.design
     least = math.log(design.least_mention / (1 - design.least_mention))
     reading = read(runtime, passage, design.schemes.index(scheme), least, given, language)
     facts = describe(passage, reading.sentences, reading.spans)
     antecedents = linking.antecedents(runtime, reading, facts)
-    return Scored(passage, reading, antecedents, *linking.speakers(runtime, passage, reading, facts))
+    return NetworkScores(passage, reading, antecedents, *linking.speakers(runtime, passage, reading, facts))

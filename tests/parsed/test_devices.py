@@ -27,7 +27,7 @@ def exercise(system, examples):
     """Detection, linking and whatever the model learns from, as tensors."""
     batch, labels = given_batch(system, examples)
     model = system.model
-    outputs = [system.detector(batch.text, batch.vectors).logit, batch.codes, *model(batch)]
+    outputs = [system.detector(batch.text, batch.vectors).logit, batch.codes, *model(batch)[:2]]
     if hasattr(model, "loss"):
         target = targets(labels, batch.candidates, torch.ones_like(labels, dtype=torch.bool))
         outputs.append(model.loss(batch, labels, target, Objective()))
@@ -47,7 +47,9 @@ def test_a_gpu_agrees_with_the_cpu(design, gpu, examples):
 def test_training_on_a_gpu_reaches_the_cpus_weights(gpu, stories, tmp_path):
     settings = {"train": str(stories), "dev": [], "method__epochs": 2, "method__loss": "likelihood"}
     on_cpu, on_gpu = (trained("mention-ranking", tmp_path / name, device=name, **settings) for name in ("cpu", gpu))
-    torch.testing.assert_close(on_gpu.model.scorer.weight.cpu(), on_cpu.model.scorer.weight, atol=0.02, rtol=0)
+    torch.testing.assert_close(
+        on_gpu.system.model.scorer.weight.cpu(), on_cpu.system.model.scorer.weight, atol=0.02, rtol=0
+    )
 
 
 def test_an_absent_gpu_is_one_line():

@@ -54,7 +54,7 @@ def test_only_tuned_weights_change_and_are_saved(tuning, tiny_encoder, stories, 
         "method__epochs": 1,
         "method__encoder_learning_rate": 0.01,
     }
-    system = trained("transformer-tuned", tmp_path / "model", encoder=encoder, **settings)
+    system = trained("transformer-tuned", tmp_path / "model", encoder=encoder, **settings).system
     parse, again = examples[0].parse, storage.load(tmp_path / "model")
     tuned, reloaded, pretrained = (
         torch.cat(list(backbone.encode(parse.words, parse.spaces, CPU, int8=False)))

@@ -2,7 +2,7 @@
 
 import torch
 
-from corefnn.parsed.decoding import voting
+from corefnn.decoding.batched import voting
 from corefnn.parsed.features.np_types import NP_TYPES, np_types
 from corefnn.scorers.batch import Links
 from tests.helpers import given_batch, marked_example, untrained

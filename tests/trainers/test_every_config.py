@@ -76,14 +76,14 @@ def tiny(stories, in_words, examples, tiny_encoder, small_transformer, tmp_path,
 
 def check_trains(config, example):
     """The system is left on its device, where it links as its checkpoint does on the CPU."""
-    system = train(config)
+    system = train(config).system
     assert {tensor.device.type for tensor in system.state_dict().values()} == {config.device}
     assert all(weight.isfinite().all() for weight in system.parameters())
     assert "dev" in checkpoint.read_config(config.output)["about"]
     with torch.inference_mode():
         (there,), (here,) = (own([example.parse], [example.given]) for own in (system, storage.load(config.output)))
     # A frozen encoder runs in int8 on a CPU alone, which may turn a close choice.
-    assert sum(a != b for a, b in zip(there.antecedents, here.antecedents, strict=True)) <= len(here.antecedents) // 10
+    assert (there.links.chosen.antecedents != here.links.chosen.antecedents).mean() <= 0.1
 
 
 @pytest.mark.parametrize("name", CONFIGS)

@@ -89,7 +89,7 @@ def test_a_damaged_cache_is_made_again(tiny_encoder, parser, tmp_path, monkeypat
         path.write_bytes(content[:-10])
     second = trained("mention-ranking", tmp_path / "second", **settings)
     assert {path: path.read_bytes() for path in whole} == whole
-    torch.testing.assert_close(second.state_dict(), first.state_dict())
+    torch.testing.assert_close(second.system.state_dict(), first.system.state_dict())
 
 
 @pytest.mark.parametrize("name", ["2024", "007", "1.10", "no", "2024-05-01"])

@@ -53,7 +53,7 @@ def test_em_says_when_it_has_nothing_to_start_from(folder, run, tmp_path):
 def test_the_tree_classifies_as_scikit_learn_does(stories, examples, tmp_path):
     system = trained(
         "ng-2008/8-supervised", tmp_path / "tree", train=str(stories), dev=[], mentions="given", method__leaf_size=3
-    )
+    ).system
     indicators, answers = instances(system, [replace(example, found=example.given) for example in examples])
     one_hot = torch.zeros(len(indicators), system.model.templates.size).scatter(1, torch.tensor(indicators).long(), 1)
     tree = DecisionTreeClassifier(

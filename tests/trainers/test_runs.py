@@ -44,7 +44,7 @@ def test_a_window_for_training_alone(stories, tmp_path):
     settings = {"train": str(stories), "method__epochs": 1}
     narrow = trained("mention-ranking", tmp_path / "narrow", window=2, **settings)
     widened = trained("mention-ranking", tmp_path / "widened", window=40, method__window=2, **settings)
-    torch.testing.assert_close(widened.state_dict(), narrow.state_dict())
+    torch.testing.assert_close(widened.system.state_dict(), narrow.system.state_dict())
     assert storage.load(tmp_path / "widened").design.window == 40
 
 
@@ -66,7 +66,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(stories, tmp_path, monke
     done = len(epochs)
     resumed = trained("neural", tmp_path / "broken", **settings)
     assert set(epochs[done:]) == {2}
-    torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict())
+    torch.testing.assert_close(resumed.system.state_dict(), unbroken.system.state_dict())
 
 
 @pytest.mark.parametrize("start", [None, "mention-ranking", "neural", "ensemble"])
@@ -139,7 +139,7 @@ def two_processes(stories, examples, tmp_path_factory):
 def test_two_processes_give_the_em_parameters_and_metrics_of_one(two_processes, stories, tmp_path):
     uneven = {"path": str(stories), "limit": 7}
     alone = trained("adapt-em", tmp_path / "one", train=uneven, dev=uneven, method__iterations=3)
-    torch.testing.assert_close(storage.load(two_processes / "em").model.counts, alone.model.counts)
+    torch.testing.assert_close(storage.load(two_processes / "em").model.counts, alone.system.model.counts)
     for column in ("dev_conll", "dev_blanc", "log_score"):
         assert logged(two_processes / "em.run", column) == pytest.approx(logged(tmp_path / "one.run", column)) != []
 

@@ -46,7 +46,7 @@ def test_objective_is_within_a_percent_of_liblinears(model, features, C, stories
         "method": {"C": C, "epochs": 60, "batch_tokens": 300, "learning_rate": 0.05},
         "output": tmp_path / "model",
     }
-    system = train(load_config("ontogum", settings))
+    system = train(load_config("ontogum", settings)).system
     signed = instances(system, examples)
 
     def objective(weights):

@@ -53,7 +53,7 @@ def test_short_cases(case, model, loaded, request):
 
     assert all(entities(a) & entities(b) for a, b in case["same"])
     assert not any(entities(a) & entities(b) for a, b in case["apart"])
-    assert "rewrite" not in case or result.rewrite() == case["rewrite"]
+    assert "rewrite" not in case or result.rewrite(careful=False) == case["rewrite"]
 
 
 def test_a_story(model, loaded):
@@ -82,7 +82,7 @@ def test_the_ending_of_lets_names_no_entity(loaded):
 @pytest.mark.parametrize("name", ["Anna", "Mei", "Sam"])
 def test_a_name_with_a_contraction_is_no_pronoun(name, model, loaded):
     result = loaded(model)(f"{name}'s late again. She missed the bus.")
-    assert result.rewrite() == f"{name}'s late again. {name} missed the bus."
+    assert result.rewrite(careful=False) == f"{name}'s late again. {name} missed the bus."
 
 
 @pytest.mark.parametrize("heading", ["", "Notes\n\n"])
@@ -92,7 +92,11 @@ def test_a_name_that_opens_a_paragraph_is_whole(heading, name, model, loaded):
 
 
 def test_they_sums_up_two_people_with_rare_names(model, loaded):
-    assert loaded(model)("Ruta picked up Emeka. They drove north.").rewrite().endswith("Ruta and Emeka drove north.")
+    assert (
+        loaded(model)("Ruta picked up Emeka. They drove north.")
+        .rewrite(careful=False)
+        .endswith("Ruta and Emeka drove north.")
+    )
 
 
 def test_torch_finds_what_onnx_runtime_does(model, loaded):
@@ -101,10 +105,10 @@ def test_torch_finds_what_onnx_runtime_does(model, loaded):
 
 
 def test_the_default_imports_neither_torch_nor_spacy_and_fetches_nothing(tmp_path):
-    program = "import corefnn, sys; print(corefnn.load()('Ida said that she left.').rewrite(), *sys.modules)"
+    program = "import corefnn, sys; print(corefnn.load()('Ida said she left.').rewrite(careful=False), *sys.modules)"
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "COREFNN_CACHE": str(tmp_path)}
     output = subprocess.check_output([sys.executable, "-c", program], env=offline, text=True)
-    assert output.startswith("Ida said that Ida left.")
+    assert output.startswith("Ida said Ida left.")
     assert {"torch", "spacy", "transformers"}.isdisjoint(output.split()) and not any(tmp_path.iterdir())
 
 

@@ -7,9 +7,9 @@ import torch
 from pydantic import PositiveFloat
 from torch import Tensor
 
+from corefnn.decoding.batched.gibbs import Chains
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
-from corefnn.parsed.decoding.gibbs import Chains
 from corefnn.parsed.models.haghighi_klein import HaghighiKlein, Sampling
 from corefnn.parsed.system import System
 from corefnn.scorers.batch import Batch

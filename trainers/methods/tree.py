@@ -6,11 +6,11 @@ import numpy as np
 import torch
 from pydantic import PositiveInt
 
+from corefnn.decoding.batched import partition
 from corefnn.errors import CorefnnError
-from corefnn.parsed import partition
-from corefnn.parsed.keys import pair_key
 from corefnn.parsed.models.decision_tree import DecisionTree
 from corefnn.parsed.system import System
+from corefnn.support.keys import pair_key
 from corefnn.trainers.methods import Method
 from corefnn.trainers.parsed.config import METHODS
 from corefnn.trainers.parsed.examples import Example, in_batches

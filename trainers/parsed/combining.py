@@ -6,12 +6,11 @@ import torch
 from torch import Tensor
 
 from corefnn import metrics
-from corefnn.parsed import partition
-from corefnn.parsed.decoding import voting
+from corefnn.decoding.batched import partition, voting
 from corefnn.parsed.features.np_types import NP_TYPES, np_types
-from corefnn.parsed.keys import major_of, pair_key
 from corefnn.parsed.models.ensemble import Combination, Ensemble
 from corefnn.parsed.system import System
+from corefnn.support.keys import major_of, pair_key
 from corefnn.trainers.parsed.examples import Example, pack_labels
 from corefnn.trainers.parsed.validation import prepare
 

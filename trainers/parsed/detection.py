@@ -18,9 +18,9 @@ from corefnn.parsed.detectors import Scored
 from corefnn.parsed.detectors.candidates import CandidateClassifier
 from corefnn.parsed.detectors.selection import select
 from corefnn.parsed.features.packing import pack_text
-from corefnn.parsed.keys import pair_key
 from corefnn.parsed.system import System
 from corefnn.support.files import cache_folder
+from corefnn.support.keys import pair_key
 from corefnn.support.registry import DETECTORS
 from corefnn.trainers.data.digest import digest
 from corefnn.trainers.parsed.examples import Example

@@ -11,10 +11,10 @@ from corefnn.document import Document, Span
 from corefnn.engine import own_mentions
 from corefnn.errors import CorefnnError
 from corefnn.formats.gap import GapExample
-from corefnn.parsed.assembly import tokenized
 from corefnn.parsed.cache import is_cached, keep
 from corefnn.parsed.detectors.selection import Found
 from corefnn.parsed.encoders import Encoder
+from corefnn.parsed.engine import tokenized
 from corefnn.parsed.models.losses import UNKNOWN
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import System

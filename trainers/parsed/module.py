@@ -6,7 +6,7 @@ from corefnn.metrics import Settings
 from corefnn.metrics.modules import CorefScores
 from corefnn.parsed.system import System
 from corefnn.trainers.parsed.examples import Example
-from corefnn.trainers.parsed.validation import responses
+from corefnn.trainers.parsed.validation import answers
 
 
 class Training(pl.LightningModule):
@@ -15,8 +15,8 @@ class Training(pl.LightningModule):
         self.system, self.scores = system, CorefScores(settings)
 
     def validation_step(self, examples: list[Example], _: int) -> None:
-        for example, response in zip(examples, responses(self.system, examples), strict=True):
-            self.scores.update(example.document, response)
+        for key, response, _prediction in answers(self.system, examples):
+            self.scores.update(key, response)
 
     def on_validation_epoch_end(self) -> None:
         report = self.scores.compute()

@@ -6,6 +6,7 @@ from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
 from corefnn.parsed import storage
+from corefnn.parsed.engine import ParsedEngine
 from corefnn.parsed.system import System
 from corefnn.trainers.facts import about
 from corefnn.trainers.parsed.card import model_card
@@ -13,10 +14,11 @@ from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import cache_encodings
 from corefnn.trainers.parsed.job import Job
 from corefnn.trainers.parsed.parts import train_copies
-from corefnn.trainers.parsed.validation import calibrate, score
+from corefnn.trainers.parsed.validation import answers, calibrate
+from corefnn.trainers.validation import report
 
 
-def train(config: Config, *, progress: bool = False) -> System:
+def train(config: Config, *, progress: bool = False) -> ParsedEngine:
     """Train, calibrate on the dev documents if there are any, and write the checkpoint to ``config.output``."""
     checkpoint.check_replaceable(config.output)
     job = Job(config, progress=progress)
@@ -27,12 +29,11 @@ def train(config: Config, *, progress: bool = False) -> System:
         system.to(job.device).eval()
     if job.is_first_process:
         cache_encodings(system)
-        error = calibrate(system, job.dev) if job.dev else None
-        facts = about(
-            config, score(system, job.dev, Settings(singletons=config.singletons)) if job.dev else None, error
-        )
+        dev = list(answers(system, job.dev))
+        error = calibrate(system, dev) if dev else None
+        facts = about(config, report(dev, Settings(singletons=config.singletons)) if dev else None, error)
         storage.save(system, config.output, facts, model_card(config, facts), half=config.half)
-    return system
+    return ParsedEngine(system)
 
 
 def _start(config: Config) -> System:

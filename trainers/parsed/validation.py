@@ -1,16 +1,15 @@
-"""Scores a system on annotated examples, and calibrates it on them."""
+"""Runs a system on examples that are parsed already, to score it and to calibrate it."""
 
 from collections.abc import Iterator, Sequence
 
 import torch
 
-from corefnn import metrics
-from corefnn.document import Document
-from corefnn.metrics.confidence import calibration_error
-from corefnn.parsed.assembly import analysis
+from corefnn.parsed.engine import OwnLinks, as_scored
 from corefnn.parsed.system import Prepared, System
-from corefnn.result import assemble
-from corefnn.trainers.parsed.examples import Example, in_batches, pack_labels
+from corefnn.pipeline import decode
+from corefnn.trainers import validation
+from corefnn.trainers.parsed.examples import Example, in_batches
+from corefnn.trainers.validation import Answer
 
 
 def prepare(system: System, examples: Sequence[Example]) -> Prepared:
@@ -20,31 +19,15 @@ def prepare(system: System, examples: Sequence[Example]) -> Prepared:
 
 
 @torch.no_grad()
-def responses(system: System, examples: Sequence[Example]) -> Iterator[Document]:
+def answers(system: System, examples: Sequence[Example]) -> Iterator[Answer]:
     for batch in in_batches(examples):
-        for example, prediction in zip(batch, system.decide(prepare(system, batch)), strict=True):
-            found = analysis(example.document, example.parse, prediction, singletons=True)
-            yield assemble(example.document, found, singletons=True).document
+        for example, decision in zip(batch, system.decide(prepare(system, batch)), strict=True):
+            scored = as_scored(example.document, example.parse, decision, system)
+            yield Answer.of(example.document, decode(scored, OwnLinks()))
 
 
-def score(system: System, examples: Sequence[Example], settings: metrics.Settings) -> dict:
-    pairs = zip(examples, responses(system, examples), strict=True)
-    return metrics.report(
-        sum((metrics.count(example.document, response, settings) for example, response in pairs), metrics.Counts())
-    )
-
-
-def calibrate(system: System, examples: Sequence[Example]) -> float:
-    """Fit the system's confidences, and return their calibration error on the same examples."""
-    columns = []
-    with torch.no_grad():
-        for batch in in_batches(examples):
-            prepared = prepare(system, batch)
-            _, evidence, previous = system.link(prepared)
-            labels, linked = (pack_labels(batch, prepared.found, system.device), previous != prepared.batch.index)
-            columns.append(
-                (evidence[linked], prepared.batch.mentions.kind[linked], (labels == labels[previous])[linked])
-            )
-    evidence, kinds, right = map(torch.cat, zip(*columns, strict=True))
-    system.calibration.fit(evidence, kinds, right)
-    return calibration_error(list(zip(system.calibration(evidence, kinds).tolist(), right.tolist(), strict=True)))
+def calibrate(system: System, answers: Sequence[Answer]) -> float:
+    """Fit the system's confidences, and return their calibration error on the same answers."""
+    fitted, error = validation.calibrate(answers[0].prediction.scored.calibration, validation.judge_links(answers))
+    system.calibration.weights.copy_(torch.from_numpy(fitted.weights))
+    return error

@@ -16,8 +16,7 @@ import torch
 from torch import Tensor
 
 from corefnn import metrics
-from corefnn.parsed import partition
-from corefnn.parsed.decoding import bell_tree
+from corefnn.decoding.batched import bell_tree, partition
 from corefnn.parsed.system import System
 from corefnn.scorers.batch import Batch
 from corefnn.trainers.config import load_config

@@ -36,7 +36,7 @@ def reproduce(
     recipe = load_config(config, sources | run)
     if list(recipe.method.get("members", ())) != MEMBERS or recipe.model.get("combine") != METHODS["M4"]:
         raise CorefnnError(f"{config}: the poster's table needs weighted voting among the members {', '.join(MEMBERS)}")
-    system = train(recipe)
+    system = train(recipe).system
     dev, examples = (load_examples([source], data, recipe.pipeline) for source in (corpus.dev, corpus.test))
     test = HeldOut(system, examples, _SETTINGS)
     members = {

@@ -13,9 +13,9 @@ from torch.nn import functional
 
 from corefnn.errors import CorefnnError
 from corefnn.parsed.detectors import Detector, Scored
-from corefnn.parsed.keys import pair_key
 from corefnn.scorers.attributes import VARIANTS
 from corefnn.scorers.batch import Text
+from corefnn.support.keys import pair_key
 from corefnn.support.registry import DETECTORS
 
 _TOKENS_AT_ONCE = 512

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
-from corefnn.parsed import partition
-from corefnn.parsed.keys import pair_key
+from corefnn.decoding.batched import partition
 from corefnn.scorers.attributes import Mentions
+from corefnn.support.keys import pair_key
 from corefnn.text.grammar import Gender, Kind, SemanticClass
 
 _FAR = 10

@@ -5,12 +5,12 @@ from itertools import product
 import torch
 from torch import Tensor
 
-from corefnn.parsed import partition
-from corefnn.parsed.decoding.components import closure
+from corefnn.decoding.batched import partition
+from corefnn.decoding.batched.partition import closure
 from corefnn.parsed.features import ng
-from corefnn.parsed.keys import pair_key
 from corefnn.scorers.attributes import PRONOUNS, Mentions
 from corefnn.scorers.batch import Batch
+from corefnn.support.keys import pair_key
 from corefnn.text import english
 from corefnn.text.grammar import Animacy, Gender, Kind, Number, SemanticClass
 

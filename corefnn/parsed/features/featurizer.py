@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corefnn.parsed import partition
+from corefnn.decoding.batched import partition
 from corefnn.parsed.features import lexical
 from corefnn.parsed.features.sets import FeatureSet
 from corefnn.parsed.features.templates import Templates, mention_columns

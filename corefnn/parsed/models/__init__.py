@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from corefnn.parsed import partition
+from corefnn.decoding.batched import partition
 from corefnn.scorers.batch import Batch, Links
 
 

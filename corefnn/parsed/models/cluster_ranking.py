@@ -10,8 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corefnn.parsed import partition
-from corefnn.parsed.decoding import links
+from corefnn.decoding.batched import links, partition
 from corefnn.parsed.features.packing import PAIRS_AT_ONCE
 from corefnn.parsed.models.losses import UNKNOWN, Objective, Targets, ranking_loss
 from corefnn.parsed.models.supervised import Supervised, cluster_labels

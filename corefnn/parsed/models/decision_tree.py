@@ -10,7 +10,7 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
-from corefnn.parsed.decoding import bell_tree
+from corefnn.decoding.batched import bell_tree
 from corefnn.parsed.features.packing import chunks
 from corefnn.parsed.features.sets import FEATURE_SETS
 from corefnn.parsed.features.templates import Templates, mention_columns

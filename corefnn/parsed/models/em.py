@@ -8,12 +8,11 @@ import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor
 
-from corefnn.parsed import partition
-from corefnn.parsed.decoding import bell_tree, blocks
+from corefnn.decoding.batched import bell_tree, blocks, partition
 from corefnn.parsed.features import ng
-from corefnn.parsed.keys import pair_key
 from corefnn.parsed.models import Model
 from corefnn.scorers.batch import Batch, Links
+from corefnn.support.keys import pair_key
 from corefnn.support.registry import MODELS
 
 _LONGEST_SEARCH = 1024

@@ -7,7 +7,7 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
-from corefnn.parsed.decoding import voting
+from corefnn.decoding.batched import voting
 from corefnn.parsed.features.np_types import NP_TYPES, np_types
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.averaging import build_linker
@@ -65,7 +65,7 @@ class Ensemble(Model):
 
     def poll(self, batch: Batch) -> Links:  # [N, M] each
         """The members' decisions, all from the one batch of features."""
-        return Links(*map(torch.stack, zip(*(member(batch) for member in self.members), strict=True)))
+        return Links(*map(torch.stack, zip(*(member(batch)[:2] for member in self.members), strict=True)))
 
     def decide(self, batch: Batch, polled: Links, combine: Combination) -> Links:
         choices = polled.antecedents

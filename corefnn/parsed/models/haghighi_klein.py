@@ -8,13 +8,12 @@ import torch
 from pydantic import Field, PositiveFloat, PositiveInt
 from torch import Tensor
 
-from corefnn.parsed import partition
-from corefnn.parsed.decoding import blocks, gibbs
+from corefnn.decoding.batched import blocks, gibbs, partition
 from corefnn.parsed.features import entities, ng
-from corefnn.parsed.keys import pair_key
 from corefnn.parsed.models import Model
 from corefnn.scorers.attributes import PRONOUNS
 from corefnn.scorers.batch import Batch, Links
+from corefnn.support.keys import pair_key
 from corefnn.support.registry import MODELS
 from corefnn.text.grammar import Kind
 
@@ -134,7 +133,7 @@ class HaghighiKlein(Model):
         group, seen, chains = sampling
         prior, power, uniforms = self.prior(), self.power(number), self.uniforms(number, group)
         if group.real.is_cpu and sum(group.active) >= _FEWEST_TO_COMPILE:
-            from corefnn.parsed.decoding import gibbs_kernel
+            from corefnn.decoding.batched import gibbs_kernel
 
             chains, counts = gibbs_kernel.sweep(seen, group.real, prior, chains, power, uniforms)
         else:

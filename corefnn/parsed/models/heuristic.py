@@ -1,7 +1,7 @@
 """Ng's heuristic baseline: two mentions corefer if a strong indicator holds. It learns nothing."""
 
-from corefnn.parsed import partition
-from corefnn.parsed.decoding.components import closure
+from corefnn.decoding.batched import partition
+from corefnn.decoding.batched.partition import closure
 from corefnn.parsed.features import ng
 from corefnn.parsed.models import Model
 from corefnn.scorers.batch import Batch, Links

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
-from corefnn.parsed.decoding import bell_tree, links
+from corefnn.decoding.batched import bell_tree, links
 from corefnn.parsed.models.losses import Objective, Targets, classification_loss, up_to_closest
 from corefnn.parsed.models.supervised import Supervised
 from corefnn.scorers.batch import Batch, Links

@@ -6,7 +6,7 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor
 
-from corefnn.parsed.decoding import links
+from corefnn.decoding.batched import links
 from corefnn.parsed.models.losses import Objective, Targets, ranking_loss, up_to_closest
 from corefnn.parsed.models.supervised import Supervised
 from corefnn.scorers.batch import Batch, Links

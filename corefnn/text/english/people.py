@@ -1,10 +1,11 @@
 """What English names say about whether they are one person's, and the pronouns that people go by."""
 
-from enum import IntEnum
 from functools import cache, lru_cache
 from itertools import dropwhile
 
+from corefnn.scores import Likeness
 from corefnn.text import english
+from corefnn.text.grammar import Gender
 from corefnn.text.names import Name, titles_clash
 
 PRONOUN_SETS = {
@@ -36,15 +37,6 @@ KIN = {
 _EPITHETS = frozenset({"my", "dear", "dearest", "darling", "poor"})
 _RANKS = frozenset({"mr", "mrs", "miss", "lady", "sir", "lord"})
 """Of which one person has one at a time."""
-
-
-class Likeness(IntEnum):
-    CONTRADICTORY = 0
-    """Alice Tranter and Megan Tranter; Mrs. and Miss Bennet."""
-    UNRELATED = 1
-    COMPATIBLE = 2
-    """Darcy and Mr. Darcy; Lizzy and Elizabeth Bennet."""
-    SAME = 3
 
 
 @lru_cache(maxsize=20_000)
@@ -94,3 +86,11 @@ def _nicknames() -> dict[str, set[str]]:
 def is_pronoun(form: str) -> bool:
     """Of a word's `normal_form`. Neopronouns count."""
     return form in english.PRONOUNS or form in PRONOUN_SETS
+
+
+def pronoun_gender(form: str) -> tuple[Gender, bool]:
+    """A third-person pronoun's gender, and whether it is an epicene one, which has none. "This" is neither."""
+    if form not in PRONOUN_SETS:
+        return Gender.UNKNOWN, False
+    gender = english.PRONOUNS[form].gender if form in english.PRONOUNS else Gender.UNKNOWN
+    return gender, not gender

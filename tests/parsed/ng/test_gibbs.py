@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 import torch
 
-from corefnn.parsed.decoding import gibbs
+from corefnn.decoding.batched import gibbs
 from tests.helpers import given_batch, marked_example, untrained
 from tests.parsed.ng import reference
 

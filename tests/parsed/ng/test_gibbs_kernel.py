@@ -5,8 +5,8 @@ import sys
 import pytest
 import torch
 
+from corefnn.decoding.batched import gibbs, gibbs_kernel
 from corefnn.parsed import decoding
-from corefnn.parsed.decoding import gibbs, gibbs_kernel
 from corefnn.parsed.models import haghighi_klein
 from corefnn.trainers.parsed.examples import load_examples
 from corefnn.trainers.reproduce.corpora import OPEN

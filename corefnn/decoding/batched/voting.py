@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from corefnn.parsed import partition
+from corefnn.decoding.batched import partition
 
 
 class Ballot(NamedTuple):

@@ -13,8 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from corefnn.parsed import partition
-from corefnn.parsed.decoding import gibbs
+from corefnn.decoding.batched import gibbs, partition
 
 _LOW, _NONE = gibbs.RANKS - 2, gibbs.RANKS - 1
 _PROPERTIES = sum(gibbs.PROPERTIES)

@@ -3,9 +3,8 @@ import math
 import pytest
 import torch
 
-from corefnn.parsed import partition
-from corefnn.parsed.decoding import bell_tree, blocks
-from corefnn.parsed.decoding.components import closure
+from corefnn.decoding.batched import bell_tree, blocks, partition
+from corefnn.decoding.batched.partition import closure
 from tests.parsed.ng import reference
 
 

@@ -12,10 +12,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corefnn.parsed.decoding import blocks, links
+from corefnn.decoding.batched import blocks, links
+from corefnn.decoding.greedy import START_PENALTY
 from corefnn.scorers.batch import Links
 
-START_PENALTY = 0.8
 _MENTIONS_AT_ONCE = 6144
 _LANES = 8
 _TIE_BREAK = 1e-12
@@ -35,7 +35,7 @@ def best(log_odds: Tensor, candidates: Tensor, start_penalty: float = START_PENA
     all; and ``p > δ · (1 - p)`` just when the log odds exceed ``log δ``.
     """
     scores = functional.pad(log_odds.masked_fill(candidates < 0, -torch.inf), (1, 0), value=math.log(start_penalty))
-    return links.follow(links.best_first(scores), scores, candidates)
+    return links.follow(links.best_first(scores), scores, candidates)._replace(log_odds=scores[:, 1:])
 
 
 def n_best(

@@ -1,8 +1,7 @@
 import pytest
 import torch
 
-from corefnn.parsed import partition
-from corefnn.parsed.decoding import links
+from corefnn.decoding.batched import links, partition
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 33])

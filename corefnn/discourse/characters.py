@@ -12,15 +12,15 @@ from itertools import combinations, product
 
 import numpy as np
 
+from corefnn.discourse.profiles import Profile
+from corefnn.scores import Likeness, LinkScores
 from corefnn.text import english
-from corefnn.text.english.people import Likeness, is_same_first_name, likeness, nicknames_of
+from corefnn.text.english.people import is_same_first_name, likeness, nicknames_of
 from corefnn.text.grammar import Gender
 from corefnn.text.names import Name
-from corefnn.tuned.decoding.profiles import Profile
-from corefnn.tuned.linking import Options
 
 RECURRING = 4
-"""The uses that make a name a character's. The network judges a rarer one better where it stands."""
+"""The uses that make a name a character's. The engine judges a rarer one better where it stands."""
 _SURE_OF_GENDER = 0.8
 _RIVAL = 4
 """A name that fits two people is the first one's only if that person is named this many times as often."""
@@ -42,22 +42,22 @@ class Tie(float, Enum):
 class Character:
     names: set[Name]
     uses: int
-    pronouns: Counter[str] = field(default_factory=Counter)
-    """Votes for "he" and for "she"."""
+    genders: Counter[Gender] = field(default_factory=Counter)
+    """Votes for male and for female."""
 
     def absorb(self, other: "Character") -> set[Name]:
         """Returns the names that it gains."""
         self.names |= other.names
-        self.uses, self.pronouns = self.uses + other.uses, self.pronouns + other.pronouns
+        self.uses, self.genders = self.uses + other.uses, self.genders + other.genders
         return other.names
 
     @property
-    def gender(self) -> str:
-        (pronoun, votes), *_ = self.pronouns.most_common(1) or [("", 0)]
-        return pronoun if votes >= max(_SURE_OF_GENDER * self.pronouns.total(), 1) else ""
+    def gender(self) -> Gender:
+        (gender, votes), *_ = self.genders.most_common(1) or [(Gender.UNKNOWN, 0)]
+        return gender if votes >= max(_SURE_OF_GENDER * self.genders.total(), 1) else Gender.UNKNOWN
 
 
-def find_cast(profiles: Sequence[Profile], options: Options) -> dict[Name, Character]:
+def find_characters(profiles: Sequence[Profile], scores: LinkScores) -> dict[Name, Character]:
     """Each recurring name's character. A name that several people share, such as a bare surname, has none."""
     uses = Counter(profile.name for profile in profiles if profile.name)
     if max(uses.values(), default=0) < RECURRING:
@@ -65,7 +65,7 @@ def find_cast(profiles: Sequence[Profile], options: Options) -> dict[Name, Chara
     names = [name for name, _ in uses.most_common()]
     index = {name: number for number, name in enumerate(names)}
     numbers = np.array([index[profile.name] if profile.name else -1 for profile in profiles])
-    votes, links = _pronoun_votes(profiles, options, numbers), _links_between(options, numbers)
+    votes, links = _gender_votes(profiles, scores, numbers), _links_between(scores, numbers)
     cast = {name: Character({name}, uses[name], votes[index[name]]) for name in names}
 
     def affinity(some: Set[Name], others: Set[Name], *, is_doubtful: bool) -> float:
@@ -79,7 +79,7 @@ def find_cast(profiles: Sequence[Profile], options: Options) -> dict[Name, Chara
         if a is b or _likeness(a, b) == Likeness.CONTRADICTORY or _is_taken(other, b, name):
             return False
         if tie is Tie.TITLED_SURNAME and name.title == "miss":
-            # Nothing nearby tells the network that Miss Voss is Ida, so only her full name has a say.
+            # Nothing nearby tells the engine that Miss Voss is Ida, so only her full name has a say.
             return affinity({name}, {other}, is_doubtful=False) > tie
         is_doubtful = tie is Tie.NOTHING or (tie is Tie.TITLED_SURNAME and _differ(a, b))
         return affinity(a.names, b.names, is_doubtful=is_doubtful) > tie
@@ -153,30 +153,30 @@ def _partners(names: list[Name], linked: set[tuple[Name, Name]]) -> dict[Name, l
     return partners
 
 
-def _pronoun_votes(profiles: Sequence[Profile], options: Options, numbers: np.ndarray) -> dict[int, Counter[str]]:
+def _gender_votes(profiles: Sequence[Profile], scores: LinkScores, numbers: np.ndarray) -> dict[int, Counter[Gender]]:
     """By name: a title's or the user's word at each use, the first name's, and each pronoun's that points to it."""
-    odds = np.exp(options.scores.clip(max=30))
+    odds = np.exp(scores.log_odds.clip(max=30))
     shares = odds / (1 + odds.sum(1, keepdims=True))
-    named = numbers[options.mentions]
-    votes: dict[int, Counter[str]] = defaultdict(Counter)
-    for pronoun, gender in (("he", Gender.MALE), ("she", Gender.FEMALE)):
-        says = np.array([profile.pronouns == pronoun for profile in profiles])
+    named = numbers[scores.candidates]
+    votes: dict[int, Counter[Gender]] = defaultdict(Counter)
+    for gender in (Gender.MALE, Gender.FEMALE):
+        says = np.array([profile.gender == gender for profile in profiles])
         points = (says & (numbers < 0))[:, None] & (named >= 0)
         totals = np.bincount(named[points], shares[points], numbers.max() + 1)
         totals += 5 * np.bincount(numbers[says & (numbers >= 0)], minlength=len(totals))
         for name, number in {p.name: n for p, n in zip(profiles, numbers.tolist(), strict=True) if p.name}.items():
             is_first_name = len(name.words) > 1 or not name.title
-            votes[number][pronoun] = totals[number] + (
+            votes[number][gender] = totals[number] + (
                 is_first_name and english.first_name_gender(name.words[0]) == gender
             )
     return votes
 
 
-def _links_between(options: Options, numbers: np.ndarray) -> dict[frozenset[int], tuple[float, int]]:
+def _links_between(scores: LinkScores, numbers: np.ndarray) -> dict[frozenset[int], tuple[float, int]]:
     """For each two names, the sum and the count of the probabilities of the links between their uses."""
-    anaphor, antecedent = np.broadcast_arrays(numbers[:, None], numbers[options.mentions])
-    between = (anaphor >= 0) & (antecedent >= 0) & (anaphor != antecedent) & np.isfinite(options.scores)
-    probabilities = 1 / (1 + np.exp(-options.scores[between].clip(-30, 30)))
+    anaphor, antecedent = np.broadcast_arrays(numbers[:, None], numbers[scores.candidates])
+    between = (anaphor >= 0) & (antecedent >= 0) & (anaphor != antecedent) & np.isfinite(scores.log_odds)
+    probabilities = 1 / (1 + np.exp(-scores.log_odds[between].clip(-30, 30)))
     links: dict[frozenset[int], tuple[float, int]] = {}
     for a, b, probability in zip(
         anaphor[between].tolist(), antecedent[between].tolist(), probabilities.tolist(), strict=True

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corefnn.parsed.keys import major_of, pair_key
+from corefnn.support.keys import major_of, pair_key
 
 PROPERTIES = (4, 4, 2)
 """How many semantic types, genders and numbers there are. A *kind of thing* is one of each: 32 in all."""

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from corefnn.parsed import partition
+from corefnn.decoding.batched import partition
 from corefnn.scorers.batch import Links
 
 
@@ -28,7 +28,8 @@ def with_evidence(antecedents: Tensor, scores: Tensor, candidates: Tensor) -> Li
     inside = labels[options(candidates)] == labels[:, None]
     inside[:, 0] = False
     support = scores.masked_fill(~inside, -torch.inf).logsumexp(1)
-    return Links(antecedents, (support - scores.masked_fill(inside, -torch.inf).logsumexp(1)).clamp(-20, 20))
+    rivals = scores.masked_fill(inside, -torch.inf).logsumexp(1)
+    return Links(antecedents, (support - rivals).clamp(-20, 20), scores[:, 1:] - scores[:, :1])
 
 
 def follow(choices: Tensor, scores: Tensor, candidates: Tensor) -> Links:

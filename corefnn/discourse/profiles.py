@@ -1,20 +1,21 @@
 """What each mention's own words and tags say of it."""
 
 from collections import defaultdict
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
+import numpy as np
+
+from corefnn.discourse import TaggedText
+from corefnn.scores import Partition
 from corefnn.text import english
 from corefnn.text.english import penn
-from corefnn.text.english.people import KIN, PRONOUN_SETS, is_pronoun, is_title, without_epithets
+from corefnn.text.english.people import KIN, is_pronoun, is_title, pronoun_gender, without_epithets
 from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
 from corefnn.text.names import HYPHENS, Declared, Name, declaration, folded, is_name_part
 from corefnn.text.wording import Phrase
-from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
-from corefnn.tuned.passage import Passage
-from corefnn.tuned.reading import Reading
 
-_BY_GENDER = {Gender.MALE: "he", Gender.FEMALE: "she", Gender.NEUTER: "it"}
-_BY_CLASS = {
+ENTITY_TYPES = {
     SemanticClass.PERSON: "person",
     SemanticClass.ORGANIZATION: "organization",
     SemanticClass.LOCATION: "place",
@@ -22,19 +23,43 @@ _BY_CLASS = {
 _ONLY_FOR_PEOPLE = english.EXCLUSIVE_TITLES | {"ms", "sir", "lady", "dr"}
 _POSSIBLE_PERSON = 0.08
 _ENDS_CONJUNCT = frozenset({"case", "acl", "nmod", "mark", "appos"})
+_FOREIGN_PRONOUNS = {
+    "de": ("er ihn", ""),
+    "es": ("él", "ella"),
+    "fr": ("il", "elle"),
+    "it": ("lui egli", "ella"),
+    "ja": ("彼", "彼女"),
+    "ko": ("", "그녀"),
+    "nl": ("hij hem", "haar"),
+    "pt": ("ele dele", "ela dela"),
+    "ru": ("он", "она её ее ей неё нее ней"),
+    "zh": ("他", "她"),
+}
+"""The forms that can only be "he", and only "she". They serve ``--names`` alone, since things have genders too."""
+
+
+class TypeScores(NamedTuple):
+    names: Sequence[str]
+    probabilities: np.ndarray  # [M, names]
 
 
 class Profile(NamedTuple):
     phrase: Phrase
-    type: str
-    number: Number
-    relation: str
-    pronouns: str = ""
-    """The nominative of the pronouns that it is, or that its title or the user says it takes."""
-    declared: bool = False
+    head: int
+    """The word that it hangs from. For a name, the phrase's own head is its last word instead."""
+    type: str = ""
+    number: Number = Number.UNKNOWN
+    relation: str = ""
+    gender: Gender = Gender.UNKNOWN
+    """By its pronoun, title or noun, or as the user declared it."""
+    is_declared: bool = False
+    is_epicene: bool = False
+    """Whether it is "they", "xe" or the like."""
+    is_zero: bool = False
+    """Whether it is a dropped subject, for which its verb stands."""
     name: Name | None = None
     """A person's."""
-    kin: str = ""
+    relative: str = ""
     """The relative that it describes: "father" for "her poor papa"."""
     may_be_person: bool = False
     """For a name. One that the network doesn't know is often typed as a place's or a firm's."""
@@ -55,26 +80,24 @@ class Profile(NamedTuple):
 
 
 class Profiler:
-    def __init__(self, passage: Passage, reading: Reading, declared: Declared) -> None:
-        self.words, self.reading, self.declared = passage.words, reading, declared
-        self.tags = [TAGS[tag] for tag in reading.tags.tolist()]
-        self.relations = [RELATIONS[relation] for relation in reading.relations.tolist()]
+    """Profiles English mentions from their words' tags and relations."""
 
-    def __call__(self) -> list[Profile]:
-        spans = self.reading.spans
-        columns = (spans.start, spans.end.clip(max=len(self.words)), spans.head)
-        rows: list[tuple[int, int, int]] = list(zip(*(column.tolist() for column in columns), strict=True))
-        chances = self.reading.types[:, TYPES.index("person")].tolist()
+    def __init__(self, text: TaggedText, declared: Declared) -> None:
+        self.words, self.tags, self.relations, self.declared = text.words, text.tags, text.relations, declared
+
+    def __call__(self, spans: Sequence[tuple[int, int, int]], types: TypeScores) -> list[Profile]:
+        """``spans`` has each mention's start, end and head."""
+        chances = types.probabilities[:, types.names.index("person")].tolist()
         return [
-            self._pronoun(*row) or self._phrase(*row, type, chance)
-            for row, type, chance in zip(rows, self._types(rows), chances, strict=True)
+            self._pronoun(*span) or self._phrase(*span, type, chance)
+            for span, type, chance in zip(spans, self._types(spans, types), chances, strict=True)
         ]
 
-    def _types(self, rows: list[tuple[int, int, int]]) -> list[str]:
-        """The network's, except that a name is a person's everywhere if it has a title or mostly is."""
-        types = [TYPES[type] for type in self.reading.types.argmax(1).tolist()]
+    def _types(self, spans: Sequence[tuple[int, int, int]], scores: TypeScores) -> list[str]:
+        """The likeliest, except that a name is a person's everywhere if it has a title or mostly is."""
+        types = [scores.names[type] for type in scores.probabilities.argmax(1).tolist()]
         uses: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for mention, (start, end, head) in enumerate(rows):
+        for mention, (start, end, head) in enumerate(spans):
             if self.tags[head] == "NNP":
                 uses[tuple(self.words[slice(*self._name_around(start, end, head))])].append(mention)
         for name, mentions in uses.items():
@@ -105,7 +128,8 @@ class Profiler:
             possessive=tag == "PRP$" or form in english.POSSESSIVE_PRONOUNS,
             reflexive=form.endswith(english.REFLEXIVE_ENDINGS),
         )
-        return Profile(phrase, "", number, self.relations[head], PRONOUN_SETS.get(form, ""))
+        gender, is_epicene = pronoun_gender(form)
+        return Profile(phrase, head, "", number, self.relations[head], gender, is_epicene=is_epicene)
 
     def _is_emphasized(self, head: int, end: int) -> bool:
         """As in "we all" and "he himself", unlike "he and his wife"."""
@@ -126,7 +150,7 @@ class Profiler:
         )
         if traits:
             is_gendered = traits.gender in (Gender.MALE, Gender.FEMALE)
-            type = _BY_CLASS.get(traits.semantic_class, "person" if is_gendered else type)
+            type = ENTITY_TYPES.get(traits.semantic_class, "person" if is_gendered else type)
         is_person = type == "person" and not plural
         name = self._name(first, stop) if is_name and is_person else None
         title = name.title if name else english.normal_form(self.words[head]) if is_person else ""
@@ -145,11 +169,19 @@ class Profiler:
             predicative=relation == "appos" or "cop" in self.relations[max(start - 2, 0) : start],
             demonym=self.tags[start] == "JJ" and self.words[start].endswith(("an", "ese", "ish", "ch", "i")),
         )
-        pronouns = _BY_GENDER.get(gender, "")
         is_in_law = self.words[head + 1 : head + 2] == ["-"]
-        kin = "" if name or is_in_law else KIN.get(title, "")
-        may_be_person = is_name and not traits and person_chance >= _POSSIBLE_PERSON
-        return Profile(phrase, type, number, relation, pronouns, bool(traits and gender), name, kin, may_be_person)
+        return Profile(
+            phrase,
+            head,
+            type,
+            number,
+            relation,
+            gender,
+            is_declared=bool(traits and gender),
+            name=name,
+            relative="" if name or is_in_law else KIN.get(title, ""),
+            may_be_person=is_name and not traits and person_chance >= _POSSIBLE_PERSON,
+        )
 
     def _name_around(self, start: int, end: int, head: int) -> tuple[int, int]:
         """The run of a name's words that holds the head."""
@@ -177,3 +209,38 @@ class Profiler:
     def _is_title(self, word: int) -> bool:
         is_first_name = english.first_name_gender(self.words[word].lower())
         return is_title(self.words[word]) or (self.relations[word] == "nmod:desc" and not is_first_name)
+
+
+class ForeignProfiler(Profiler):
+    """Outside English, our lists of pronouns, titles and nicknames would mislead."""
+
+    def __init__(self, text: TaggedText, declared: Declared, language: str, zeros: Set[int]) -> None:
+        """``zeros`` are the verbs whose subjects are dropped."""
+        super().__init__(text, declared)
+        forms = _FOREIGN_PRONOUNS.get(language, ()) if declared else ()
+        pairs = zip((Gender.MALE, Gender.FEMALE), forms, strict=False)
+        self._genders, self._zeros = {form: gender for gender, own in pairs for form in own.split()}, zeros
+
+    def _pronoun(self, start: int, end: int, head: int) -> Profile | None:
+        gender = self._genders.get("".join(self.words[start:end]).lower(), Gender.UNKNOWN)
+        if not (gender or (end - start == 1 and (start in self._zeros or self.tags[head] in penn.PRONOUNS))):
+            return None
+        phrase = Phrase(start, end, head, Kind.PRONOUN, possessive=self.tags[head] == "PRP$")
+        return Profile(phrase, head, relation=self.relations[head], gender=gender)
+
+    def _phrase(self, start: int, end: int, head: int, type: str, person_chance: float) -> Profile:
+        """With no name to compare: many languages inflect theirs."""
+        profile = super()._phrase(start, end, head, type, person_chance)
+        gender = profile.gender if profile.is_declared else Gender.UNKNOWN
+        return profile._replace(name=None, number=Number.UNKNOWN, gender=gender)
+
+
+def entity_types(scores: TypeScores, profiles: Sequence[Profile], partition: Partition) -> list[str]:
+    """The type of each mention's entity: the likeliest over all its mentions, among which a name counts most."""
+    votes = scores.probabilities.copy()
+    for mention, profile in enumerate(profiles):
+        if profile.is_declared or profile.name:
+            votes[mention, scores.names.index(profile.type)] += 100 if profile.is_declared else 1
+    totals = np.zeros_like(votes)
+    np.add.at(totals, partition.labels, votes)
+    return [scores.names[type] for type in totals.argmax(1)[partition.labels].tolist()]

@@ -1,0 +1,34 @@
+"""What a text says beyond its link scores, for any engine: names, characters, speakers and quotations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from corefnn.document import Span
+
+
+@dataclass(frozen=True)
+class TaggedText:
+    """A document's words. All but the quotations have one entry per word."""
+
+    words: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    """Penn Treebank tags."""
+    relations: Sequence[str] = ()
+    """Dependency relations, as Universal Dependencies names them."""
+    sentences: Sequence[int] = ()
+    """The number of its sentence, from 0."""
+    spaced: Sequence[bool] = ()
+    """Whether white space comes before it."""
+    breaks: Sequence[bool] = ()
+    """Whether it starts a paragraph or a turn."""
+    speakers: Sequence[str] = ()
+    quotations: Sequence[Span] = ()
+    """The outermost ones, in words."""
+
+    @cached_property
+    def quoted(self) -> list[bool]:
+        quoted = [False] * len(self.words)
+        for start, end in self.quotations:
+            quoted[start:end] = [True] * (end - start)
+        return quoted

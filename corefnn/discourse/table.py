@@ -1,0 +1,106 @@
+"""Makes the table that decoders read, in which names, characters and speakers are numbers."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from corefnn.discourse import TaggedText
+from corefnn.discourse.characters import Character, find_characters
+from corefnn.discourse.profiles import Profile
+from corefnn.discourse.speakers import find_participants
+from corefnn.scores import NARRATOR, Likeness, LinkScores, MentionInfo, MentionTable
+from corefnn.text.english.people import likeness
+from corefnn.text.grammar import Gender, Kind, Number
+from corefnn.text.names import Name
+
+_FAR = 200
+"""In mentions. The engine can't judge a namesake who lies farther back."""
+_LASTING = ("place", "organization")
+"""Unlike "Monday", their names keep their meaning."""
+_SPOUSES = {"mr": ("mrs", "wife"), "mrs": ("mr", "husband")}
+_ASIDES = frozenset({"appos", "compound", "nmod:desc", "vocative"})
+_ACTORS = frozenset({"person", "organization"})
+
+
+def mention_table(text: TaggedText, profiles: Sequence[Profile], links: LinkScores) -> MentionTable:
+    names = sorted({profile.name for profile in profiles if profile.name})
+    name_numbers: dict[Name | None, int] = {name: number for number, name in enumerate(names)}
+    characters: dict[Name | None, Character] = {**find_characters(profiles, links)}
+    character_numbers = {character: number for number, character in enumerate(dict.fromkeys(characters.values()))}
+    # Among named speakers, words with no speaker may be anyone's. With none, they are the narrator's.
+    labels = dict.fromkeys(filter(None, text.speakers))
+    speakers: dict[str | None, int] = {label: number for number, label in enumerate(labels, start=1)} or {"": NARRATOR}
+
+    rows = []
+    columns = zip(profiles, find_participants(text, profiles), _far_namesakes(text, profiles), strict=True)
+    for mention, (profile, participant, namesakes) in enumerate(columns):
+        phrase, character, is_quoted = profile.phrase, characters.get(profile.name), text.quoted[profile.head]
+        is_speaker, is_addressee = profile.is_speaker, profile.is_addressee
+        rows.append(
+            MentionInfo(
+                start=phrase.start,
+                end=phrase.end,
+                sentence=text.sentences[phrase.start],
+                kind=phrase.kind,
+                person=phrase.person,
+                number=profile.number,
+                gender=profile.gender,
+                is_declared=profile.is_declared,
+                is_epicene=profile.is_epicene,
+                is_possessive=phrase.possessive,
+                owner=_owner(profiles, mention),
+                relative=profile.relative,
+                actors=_actors(profile),
+                name=name_numbers.get(profile.name),
+                namesakes=namesakes,
+                character=character_numbers[character] if character else None,
+                character_gender=character.gender if character else Gender.UNKNOWN,
+                speaker=None if is_quoted else speakers.get(text.speakers[phrase.start]),
+                is_speaker=is_speaker,
+                is_addressee=is_addressee,
+                is_quoted_deictic=is_quoted and (is_speaker or is_addressee),
+                participant=speakers.get(participant) if participant else None,
+            )
+        )
+    spouses = {
+        name_numbers[name]: (name_numbers[spouse], _SPOUSES[name.title][1])
+        for name in names
+        if name.title in _SPOUSES and (spouse := Name(_SPOUSES[name.title][0], name.words)) in name_numbers
+    }
+    return MentionTable(rows, partial(_likeness, names), spouses)
+
+
+def _likeness(names: Sequence[Name], first: int, second: int) -> Likeness:
+    return likeness(names[first], names[second])
+
+
+def _owner(profiles: Sequence[Profile], mention: int) -> int | None:
+    if mention + 1 == len(profiles):
+        return None
+    outer, inner = profiles[mention].phrase, profiles[mention + 1].phrase
+    return mention + 1 if inner.possessive and inner.start == outer.start and inner.end <= outer.head else None
+
+
+def _actors(profile: Profile) -> frozenset[str]:
+    if profile.number != Number.SINGULAR or profile.relation in _ASIDES or profile.phrase.predicative:
+        return frozenset()
+    if profile.gender in (Gender.MALE, Gender.FEMALE) or profile.is_speaker:
+        return frozenset({"person"})
+    return _ACTORS & {profile.type, "person" if profile.may_be_person else ""}
+
+
+def _far_namesakes(text: TaggedText, profiles: Sequence[Profile]) -> Iterator[tuple[int, ...]]:
+    """For each mention, the last uses of its name, or of its name's words, if those lie far back."""
+    people: dict[str, tuple[int, Name]] = {}  # by each word of the name
+    others: dict[tuple[str, ...], int] = {}
+    for mention, profile in enumerate(profiles):
+        phrase = profile.phrase
+        if name := profile.name:
+            uses = filter(None, map(people.get, name.words))
+            yield tuple(use for use, its in uses if mention - use > _FAR and likeness(name, its) >= Likeness.COMPATIBLE)
+            people |= dict.fromkeys(name.words, (mention, name))
+        elif phrase.kind == Kind.NAME and profile.type in _LASTING:
+            words = tuple(text.words[phrase.start : phrase.end - phrase.possessive])
+            yield (others[words],) if mention - others.get(words, mention) > _FAR else ()
+            others[words] = mention
+        else:
+            yield ()

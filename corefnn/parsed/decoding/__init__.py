@@ -1,1 +1,0 @@
-"""From scores to partitions: tensors in, tensors out, with no notion of text."""

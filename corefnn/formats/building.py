@@ -166,5 +166,9 @@ def brief(value: object) -> str:
 
 def listing(names: Iterable[object]) -> str:
     """Fields or columns as a message lists them."""
-    quoted = [brief(name) for name in names]
-    return ", ".join(quoted[:40]) + (f" and {len(quoted) - 40} more" if quoted[40:] else "") or "none"
+    return some_of([brief(name) for name in names], most=40) or "none"
+
+
+def some_of(items: Sequence[object], most: int = 5) -> str:
+    """The first few, and how many more there are."""
+    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most} more" if items[most:] else "")

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from corefnn.document import Document, Entity, Span
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import Source, TextBuilder, annotate, brief, speaker_name
-from corefnn.formats.conll_columns import BLANKS, SPEAKER, WORD, Row, split_row, word_column
+from corefnn.formats.conll_columns import BLANKS, LABEL, SPEAKER, WORD, Row, split_row, word_column
 from corefnn.formats.inputs import Input
 
 _BEGIN = re.compile(r"#\s*begin\s+document\b(.*)", re.IGNORECASE)
 _END = re.compile(r"#\s*end\s+document\b", re.IGNORECASE)
 _PART = re.compile(r";\s*(?:part\s+(\d{1,9}))?$", re.IGNORECASE)
-_BRACKET = re.compile(r"(\(?)(\w[\w-]*)(\)?)")
-_TYPED_LABEL = re.compile(r"([a-z]+)-\d+")  # as GUM has them: person-1
+_BRACKET = re.compile(rf"(\(?)({LABEL})(\)?)")
+_TYPED_LABEL = re.compile(r"([a-z]+)-\d+(?:-.*)?")  # as GUM has them: person-1
 
 Line = tuple[int, str]
 
@@ -78,7 +78,8 @@ def _word_rows(lines: list[Line], file: Input) -> tuple[dict[int, Row], int]:
     if column > 0:
         return plain, column
     # Where rows begin with their words, a line that begins with # and is shaped like them is no comment.
-    return {index: row for index, row in rows.items() if row.is_well_formed and len(row.cells) == 1}, column
+    widths = {len(row.cells) for row in plain.values()} or {1}
+    return {index: row for index, row in rows.items() if row.is_well_formed and len(row.cells) in widths}, column
 
 
 def _document(builder: TextBuilder, lines: list[Line], file: Input) -> Document:

@@ -8,10 +8,12 @@ from typing import NamedTuple
 BLANKS = ("-", "_", "*", "")
 WORD, SPEAKER = 3, 9
 """Their columns in the shared task's layout."""
+LABEL = r"\w[^()|*\t]*+"
+"""An entity's. GUM's hold a type and an escaped title: ``person-1-Ulla_%28singer%29``."""
 
 _TABBED = re.compile(r"[^\t]*\t\d+\t\d+\t[^\t]+\t|\d+\t[^\t]+\t")
 _CELL = re.compile(r"[^ \t]+")
-_BRACKETS = re.compile(r"(?:\|?(?:\(\w[\w-]*+\)?|\w[\w-]*+\)))++")
+_BRACKETS = re.compile(rf"(?:\|?(?:\({LABEL}\)?|{LABEL}\)))++")
 _WORD_NUMBER = re.compile(r"\d+(?:[-._]\d+)?")
 
 
@@ -40,9 +42,11 @@ def split_row(line: str) -> Row:
 
 
 def word_column(rows: Sequence[Row]) -> int | None:
-    """The word follows its number, or is all that there is. None where a document's rows don't show which it is."""
+    """The word comes first or follows its number. None where a document's rows don't show which it is."""
     columns = list(zip(*(row.cells[: WORD + 1] for row in rows), strict=False))
     if all(len(row.cells) == 1 for row in rows):
+        return 0
+    if len(columns) > 1 and _begin_with_words(columns):
         return 0
     if len(columns) > 3 and _are_numbers(columns[2]) and all(cell.isdecimal() or cell in BLANKS for cell in columns[1]):
         return WORD
@@ -52,6 +56,22 @@ def word_column(rows: Sequence[Row]) -> int | None:
         return 1
     is_named = len(set(columns[0])) == 1  # Every row begins with the document's name.
     return len(columns) - 1 if is_named else None
+
+
+def _begin_with_words(columns: list[tuple[str, ...]]) -> bool:
+    """A document's or a sentence's name would stay the same while the words are counted."""
+    if _are_numbers(columns[0]) or not _are_numbers(columns[1]):
+        return False
+    if len(columns) > WORD and _are_numbers(columns[2]) and set(columns[WORD]) <= set(BLANKS):
+        return True
+    steps = [
+        first != second
+        for counter in columns[1:3]
+        if all(cell.isdecimal() and len(cell) < 10 for cell in counter)
+        for (first, number), (second, following) in pairwise(zip(columns[0], map(int, counter), strict=True))
+        if following == number + 1
+    ]
+    return 2 * sum(steps) > len(steps)
 
 
 def _is_coreference(cell: str) -> bool:

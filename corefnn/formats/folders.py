@@ -1,11 +1,12 @@
 """Which files of a folder are read. Every command chooses them here."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import ace
+from corefnn.formats.building import some_of
 from corefnn.formats.paths import told_format
 
 # What Spark, archivers and our own corpus jobs leave beside the data. Other names that begin with _ are the user's.
@@ -34,11 +35,6 @@ def choose_files(folder: Path, is_wanted: Callable[[Path], bool], advice: str = 
         message = f"{folder}: skipped as hidden, duplicate or of another format: {listed}"
         warnings.warn(message, CorefnnWarning, stacklevel=3)
     return [path for path in found if path in chosen]
-
-
-def some_of(names: Sequence[object]) -> str:
-    """The first few, and how many more there are."""
-    return ", ".join(map(str, names[:5])) + (f" and {len(names) - 5} more" if names[5:] else "")
 
 
 def _is_hidden(path: Path) -> bool:

@@ -10,7 +10,8 @@ from pathlib import Path
 from corefnn.document import Document
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import ace, conll, conllu, gap, jsonl, text
-from corefnn.formats.folders import choose_files, some_of
+from corefnn.formats.building import some_of
+from corefnn.formats.folders import choose_files
 from corefnn.formats.inputs import BadRecord, Input, ReadOptions
 from corefnn.formats.paths import bare_name, extension, told_format
 from corefnn.formats.tables import TABLE_FORMATS, delimited, parquet

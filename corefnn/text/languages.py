@@ -10,12 +10,15 @@ from corefnn.text import english
 _SAMPLES, _SAMPLE_CHARACTERS = 4, 500
 _FEWEST_LETTERS = 25
 _SURE, _POSSIBLE, _UNLIKELY = 0.3, 0.1, 0.01
-# Common in English, and no word of its neighbours: "a", "in", "he", "was" and "of" all are.
+# Common in English, and no word of its neighbours: "a", "in", "he", "was", "of", "have", "are" and "by" all are.
 _ONLY_ENGLISH = re.compile(
-    "the|and|that|this|with|its?|she|his|they|them|their|your?|have|were|are|been|from|by|which|who|what|when|would|not|"
-    "there|said",
+    "the|and|that|this|with|its?|she|his|they|them|their|your?|were|from|which|who|what|when|would|there|said|our|"
+    "about|these|those|because|could|should|does|did|him|into",
     re.IGNORECASE,
 )
+# English takes whole phrases from these, for music, food, law and medicine, and they can outweigh a short text's own.
+_LENDERS = ("an", "ca", "eo", "es", "fr", "gl", "it", "la", "oc", "pt", "ro")
+_NOT_IN_LENDERS = re.compile("is|was|her|of|at|for|had|have|we|will|be|been|not|by|my", re.IGNORECASE)
 _WORD = re.compile(r"(?<![\w./\\<#$@-])[^\W\d_]+(?![\w/(=]|\.\w)")
 """A run of letters that isn't part of an address or of code."""
 _CITED = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”|«[^«»]*»')
@@ -40,6 +43,9 @@ def foreign_language(text: str, *, however_short: bool = False) -> str | None:
         return None
     ranked = _identifier().rank(plain)
     language, probability = ranked[0]
+    own_words = sum(bool(_NOT_IN_LENDERS.fullmatch(word)) for word in words)
+    if language in _LENDERS and own_words >= max(2, len(words) / 15):
+        return None
     is_language = language != "zxx"  # the identifier's code for what is no language at all
     return language if is_language and probability > _SURE and dict(ranked)[english.LANGUAGE] < _UNLIKELY else None
 

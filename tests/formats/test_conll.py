@@ -78,6 +78,10 @@ def test_faults_are_located(load, content, message):
         "d {number} {word} TAG {brackets}",
         "1 {number} {word} TAG {brackets}",
         "d {word} {brackets}",
+        "{word}\t0\t{number}\t_\t{brackets}",
+        "{word} 0 {number} TAG {brackets}",
+        "{word} {number} TAG {brackets}",
+        "{word} {number} {brackets}",
         "7 0 {number} {word} TAG {brackets}",
     ],
 )
@@ -105,3 +109,16 @@ def test_gum_s_typed_labels(load):
 def test_wikicoref_s_nulls_between_documents(load):
     documents = load(file("NaN\t0\t1\tNoor\t(1)") + "null\n" + file("NaN\t0\t1\tIda\t(1)"), "conll")
     assert list(map(texts, documents)) == [[["Noor"]], [["Ida"]]]
+
+
+def test_a_sentence_s_name_in_the_first_column_is_no_word(load):
+    (document,) = load(file("s1 1 Noor N (1)", "s1 2 left V -", "", "s2 1 She P (1)", "s2 2 ran V -"), "conll")
+    assert document.words == ["Noor", "left", "She", "ran"]
+
+
+@pytest.mark.parametrize("title", ["Ulla_%28singer%29", "Washington%2C_D.C.", "O'Hara_&_Zoë:_a/b,+!"])
+def test_labels_with_titles(load, title):
+    rows = f"0\tUlla\t(object-2-{title}(person-1-{title})\n1\tvan\tobject-2-{title})\n2\ther\t(person-1-{title})\n"
+    (document,) = load(f"# begin document d\n{rows}\n# end document\n", "conll")
+    assert texts(document) == [["Ulla", "her"], ["Ulla van"]]
+    assert [entity.type for entity in document.entities] == ["person", "object"]

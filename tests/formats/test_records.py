@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from corefnn import Resolver
 from corefnn.document import Document, Entity, Group, Quotation, Turn
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import from_record, to_record
 from tests.formats.samples import VTT, texts, written
+from tests.stand_in import StandIn
 
 TEXT = "Noor left. She ran."
 
@@ -202,12 +204,6 @@ def test_spans_that_could_count_characters_or_tokens_are_refused():
     assert texts(from_record(record, "d", text_field="text")) == [["Al"]]
 
 
-def test_the_first_release_s_output_of_subwords_still_reads():
-    mention = {"start": 6, "end": 8}
-    record = {"text": "[CLS] No ##or", "sentences": [["[CLS]", "No", "##or"]], "entities": [{"mentions": [mention]}]}
-    assert texts(from_record(record, "d")) == [["No"]]
-
-
 @pytest.mark.parametrize("format", ["text", "conll", "conllu", "csv"])
 def test_a_null_character_is_refused_where_it_would_not_read_back(format):
     with pytest.raises(CorefnnError, match="'d' has a null character"):
@@ -217,3 +213,21 @@ def test_a_null_character_is_refused_where_it_would_not_read_back(format):
 def test_speakers_that_no_field_can_hold_are_reported():
     with pytest.warns(CorefnnWarning, match="speakers whose turns"):
         written([Document("d", "a b", turns=(Turn(0, 1, "A"),))], "jsonl")
+
+
+@pytest.mark.parametrize("format", [None, "markdown"])
+def test_a_chat_s_tools_are_neither_read_nor_rewritten(format):
+    messages = [
+        {"role": "system", "content": "You help."},
+        {"role": "user", "content": "Ida left."},
+        {"type": "function_call", "name": "find", "arguments": "{}"},
+        {"type": "function_call_output", "output": "Eve"},
+        {"role": "tool", "name": "find", "content": '{"Eve": "she ran"}'},
+        {"role": "function", "content": {"Eve": "she"}},
+        {"role": "assistant", "name": "Max", "content": "so she did."},
+    ]
+    result = Resolver(StandIn())({"messages": messages}, format=format)
+    assert result.rewrite(careful=False) == result.text.replace("so she", "so Ida") and "she ran" in result.text
+    pairs = [(turn.speaker, turn.addressee) for turn in result.document.turns]
+    assert pairs == [("system", "Max"), ("user", "Max"), ("Max", "user")]
+    assert from_record(to_record(result), "1").prose == result.document.prose

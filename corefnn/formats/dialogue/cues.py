@@ -10,7 +10,8 @@ from corefnn.formats.dialogue.labels import line_spans
 
 _TIME = r"(?:(\d{1,4}):)?([0-5]?\d):([0-5]?\d)(?:[.,](\d{1,3}))?"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?:\s.*)?")
-_MEANT_AS_TIMES = re.compile(r"\d+:\d\d[\d:.,]*+\s*+[-–—=>→]++\s*+(?:\d+:[\d:.,]+)?$|\d[\d:.,]*+\s*+-->")
+_WITH_ARROW = re.compile(r"\d+:[\d:.,]*+\s*+-->\s*+(?:\d+:\d\d[:.,]|$)")
+_WITH_WRONG_ARROW = re.compile(r"\d+:\d\d[\d:.,]*+\s*+[-–—=>→]++\s*+(?:\d+:[\d:.,]+)?$")
 _VTT_BLOCK = re.compile(r"\ufeff?(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 
 
@@ -30,11 +31,13 @@ def read_cues(document: Document, is_vtt: bool) -> list[Cue]:
     in_other_block = False
     for index, following in zip(filled, [*filled[1:], None], strict=False):
         line = lines[index]
-        starts_block = index == 0 or not lines[index - 1]
+        follows_blank = index == 0 or not lines[index - 1]
+        # In WebVTT, a line of spaces is a part of its cue.
+        starts_block = follows_blank and not (is_vtt and _follows_only_spaces(spans, lines, index))
         if starts_block:
             in_other_block = is_vtt and bool(_VTT_BLOCK.match(line))
         before_times = following is not None and _is_meant_as_times(lines, following)
-        is_id = before_times and (line.isdecimal() or (starts_block and following == index + 1))
+        is_id = before_times and (line.isdecimal() or (follows_blank and following == index + 1))
         if times := _TIMES.fullmatch(line):
             cues.append(Cue(_seconds(*times.groups()[:4]), _seconds(*times.groups()[4:]), []))
             in_other_block = False
@@ -54,11 +57,22 @@ def read_cues(document: Document, is_vtt: bool) -> list[Cue]:
 
 
 def _is_meant_as_times(lines: list[str], index: int) -> bool:
-    """Whether the line is a cue's times, well formed or not. Further into a cue, an arrow is just text."""
-    is_early = index < 2 or not lines[index - 1] or not lines[index - 2]
-    follows_times = index > 0 and "-->" in lines[index - 1]
-    has_arrow = "-->" in lines[index] and any(map(str.isdigit, lines[index]))
-    return bool(_MEANT_AS_TIMES.match(lines[index])) or (has_arrow and is_early and not follows_times)
+    """Whether the line is a cue's times, well formed or not. A cue's id or text may have hours or an arrow too."""
+    line = lines[index]
+    if _TIMES.fullmatch(line) or _WITH_ARROW.match(line):
+        return True
+    is_early = index < 2 or not lines[index - 1] or not lines[index - 2] or lines[index - 1].isdecimal()
+    is_beside_times = any(_TIMES.fullmatch(other) for other in lines[max(index - 1, 0) : index + 2])
+    has_arrow = "-->" in line and any(map(str.isdigit, line))
+    return is_early and not is_beside_times and (has_arrow or bool(_WITH_WRONG_ARROW.match(line)))
+
+
+def _follows_only_spaces(spans: list[Span], lines: list[str], index: int) -> bool:
+    """Whether no empty line comes between this one and the last that has words, unless a comment starts here."""
+    above = index - 1
+    while above >= 0 and not lines[above] and spans[above][0] < spans[above][1]:
+        above -= 1
+    return above >= 0 and bool(lines[above]) and not _VTT_BLOCK.match(lines[index])
 
 
 def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:

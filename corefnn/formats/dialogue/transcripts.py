@@ -8,7 +8,16 @@ from dataclasses import replace
 
 from corefnn.document import Document, Markup, Span, Turn
 from corefnn.errors import CorefnnWarning
-from corefnn.formats.dialogue.labels import LEADING_TIME, Label, find_labels, line_spans, trimmed
+from corefnn.formats.building import brief, some_of
+from corefnn.formats.dialogue.labels import (
+    LEADING_TIME,
+    NOTICE,
+    Label,
+    doubtful_label,
+    find_labels,
+    line_spans,
+    trimmed,
+)
 
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Yy]our?)\b")
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*\n")
@@ -18,8 +27,26 @@ _SENTENCE_END = re.compile(r"[.!?…。！？]")
 def as_transcript(document: Document) -> Document:
     """The document with a turn for each label. Labels and timestamps aren't prose."""
     text, lines = document.text, line_spans(document.text)
-    turns, prose, markup = _read(text, lines, find_labels(text, lines))
+    labels = find_labels(text, lines)
+    _warn_of_unread_labels(document, lines, labels)
+    turns, prose, markup = _read(text, lines, labels)
     return replace(document, turns=turns, prose=prose, markup=markup)
+
+
+def _warn_of_unread_labels(document: Document, lines: list[Span], labels: dict[int, Label]) -> None:
+    first_label = min(labels, default=len(document.text))
+    doubtful: dict[str, int] = {}
+    for number, line in enumerate(lines, 1):
+        if line[0] not in labels and (words := doubtful_label(document.text, line, is_in_turn=line[0] > first_label)):
+            doubtful.setdefault(words, number)
+    if doubtful:
+        named = some_of([f"{brief(words)} on line {number}" for words, number in doubtful.items()], most=40)
+        message = f"{document.place}: read as speech, and not as a speaker's label: {named}"
+    elif not labels and document.text.strip():
+        message = f"{document.place}: has no speakers' labels, such as 'Ann:', so it is read as plain text"
+    else:
+        return
+    warnings.warn(message, CorefnnWarning, stacklevel=2)
 
 
 def detect_turns(text: str) -> tuple[Turn, ...]:
@@ -78,10 +105,12 @@ def _read(
     turns: list[Turn] = []
     prose: list[Span] = []
     markup: list[Markup] = []
-    speaker, continues, after_time = None, False, False
+    speaker, addressee, continues, after_time = None, None, False, False
     for start, end in lines:
         if label := labels.get(start):
-            speaker, continues, start = label.speaker, False, label.end
+            speaker, addressee, continues, start = label.speaker, label.addressee, False, label.end
+        elif (notice := NOTICE.match(text, start, end)) and text[notice.end() : end].strip():
+            speaker, continues, start = None, False, notice.end()
         elif time := LEADING_TIME.match(text, start, end):
             after_time, start = True, time.end()
         start, end = trimmed(text, start, end)
@@ -95,6 +124,6 @@ def _read(
                 turns.pop()
         prose.append((start, end))
         if speaker:
-            turns.append(Turn(start, end, speaker))
+            turns.append(Turn(start, end, speaker, addressee))
         continues, after_time = True, False
     return tuple(turns), tuple(prose), tuple(markup)

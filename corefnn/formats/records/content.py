@@ -9,6 +9,10 @@ from corefnn.errors import CorefnnError
 from corefnn.formats.building import brief, from_words, listing, speaker_name, speakers_by_word, turns_of
 from corefnn.formats.records.shapes import WORDS, Record, as_list, is_list
 
+_TOOLS = ("tool", "function", "ipython", "observation")
+_ASSISTANTS = ("assistant", "model")
+_SPEAKING_TO_ASSISTANT = ("system", "developer", "user")
+
 
 def content(record: Record, id: str, place: str) -> Document:
     text = record.get("text")
@@ -26,7 +30,7 @@ def content(record: Record, id: str, place: str) -> Document:
         return Document(id, text)
     items = as_list(record[key], f"{key!r}", place)
     if key == "messages":
-        document = _from_turns([_message_as_turn(item, place) for item in items], id, place)
+        document = _from_messages(items, id, place)
         # Beside a text that is something else, such as a rendered prompt, messages are just another field.
         return document if text in (None, document.text) else Document(id, text or "")
     if key == "turns":
@@ -61,18 +65,59 @@ def _holds_content(key: str, value: Any, text: str | None) -> bool:
 
 
 def _is_message(item: object) -> bool:
-    return isinstance(item, Mapping) and "role" in item and isinstance(item.get("content"), str | list | None)
+    if not isinstance(item, Mapping):
+        return False
+    return _is_from_tool(item) or ("role" in item and isinstance(item.get("content"), str | list | None))
 
 
-def _message_as_turn(item: Any, place: str) -> Record:
-    """A chat message's content is a string, a list of parts of which some are text, or null for a tool call."""
-    if not _is_message(item):
-        raise CorefnnError(f"{place}: each message must have a 'role' and a 'content', unlike {brief(item)}")
-    said = item.get("content") or ""
-    if is_list(said):
-        parts = (part.get("text") if isinstance(part, Mapping) else part for part in said)
-        said = "\n".join(part for part in parts if isinstance(part, str))
-    return {"speaker": item.get("name") or item["role"], "text": said}
+def _is_from_tool(message: Record) -> bool:
+    """A tool's result, or an item that has a type instead of a role, such as a function call or the reasoning."""
+    if "role" in message:
+        return _role(message) in _TOOLS
+    return isinstance(message.get("type"), str) and message["type"] != "message" and not _has_words(message)
+
+
+def _has_words(message: Record) -> bool:
+    return isinstance(message.get("content"), str) or isinstance(message.get("text"), str)
+
+
+def _role(message: Record) -> str:
+    return str(message.get("role")).lower()
+
+
+def _from_messages(messages: Sequence[Any], id: str, place: str) -> Document:
+    """What tools say is in the text, but is no prose. The assistant and whoever prompts it are each other's "you"."""
+    for message in messages:
+        if not _is_message(message):
+            raise CorefnnError(f"{place}: each message must have a 'role' and a 'content', unlike {brief(message)}")
+    texts = list(map(_message_text, messages))
+    speakers = [speaker_name(message.get("name") or message.get("role")) for message in messages]
+
+    def only_speaker(roles: Sequence[str]) -> str | None:
+        found = {speaker for speaker, message in zip(speakers, messages, strict=True) if _role(message) in roles}
+        return None if len(found) > 1 else found.pop() if found else roles[0]
+
+    assistant, user = only_speaker(_ASSISTANTS), only_speaker(("user",))
+    addressees = dict.fromkeys(_SPEAKING_TO_ASSISTANT, assistant) | dict.fromkeys(_ASSISTANTS, user)
+    if user is None:  # Several users may be speaking to each other.
+        del addressees["user"]
+    turns, prose, start = [], [], 0
+    for message, text, speaker in zip(messages, texts, speakers, strict=True):
+        if text and not _is_from_tool(message):
+            prose.append((start, start + len(text)))
+            turns += [Turn(*prose[-1], speaker, addressees.get(_role(message)))] if speaker else []
+        start += len(text) + 1
+    is_all_prose = len(prose) == sum(map(bool, texts))
+    return Document(id, "\n".join(texts), turns=tuple(turns), prose=None if is_all_prose else tuple(prose))
+
+
+def _message_text(message: Record) -> str:
+    """The content is a string, a list of parts of which some are text, or null for a tool call."""
+    said: Any = message.get("content")
+    if not is_list(said):
+        return said if isinstance(said, str) else ""
+    parts = (part.get("text") if isinstance(part, Mapping) else part for part in said)
+    return "\n".join(part for part in parts if isinstance(part, str))
 
 
 def _from_turns(items: Sequence[Any], id: str, place: str) -> Document:

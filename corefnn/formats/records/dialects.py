@@ -31,9 +31,7 @@ def standardized(record: Record, place: str, as_key: bool) -> Record:
         return _from_preco(record, place, predicted or "mention_clusters")
     first = sentences[0][0] if sentences[0] else ""
     is_subwords = first in _SPECIAL_SUBWORDS or first.startswith("▁") or is_list(record.get("subtoken_map"))
-    # The first release took subwords for words, and its output has a text that spells them.
-    is_spelt = isinstance(record.get("text"), str) and record["text"].split() == _flat(sentences)
-    return _from_subwords(record, place) if is_subwords and not is_spelt else record
+    return _from_subwords(record, place) if is_subwords else record
 
 
 def unread_predictions(record: Record) -> str | None:

@@ -1,9 +1,13 @@
-"""Hides markup from engines: they get a document of only the prose, and what they find is moved back."""
+"""Hides markup from engines: they get only the prose, in one Unicode form, and what they find is moved back."""
 
+import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import regex
 
 from corefnn.document import Document, Group, Mention, Quotation, Span
 from corefnn.engine import Analysis
@@ -14,6 +18,8 @@ if TYPE_CHECKING:
     from corefnn.explanation import Explanation
 
 _BETWEEN_STRETCHES = "\n\n"
+_NOT_ASCII = regex.compile(r"(?=.?[^\x00-\x7f])\X")
+"""A letter with its accents, or any other character beyond ASCII."""
 _Stretch = TypeVar("_Stretch", Quotation, Group)
 
 
@@ -27,12 +33,13 @@ class _Piece(NamedTuple):
 
 
 class Reading:
-    """One document as an engine reads it. One that is all prose, or has its own tokens, is read as it is."""
+    """One document as an engine reads it. One that is all prose in NFC, or has its own tokens, is read as it is."""
 
     def __init__(self, original: Document) -> None:
         self.original = self.document = original
         self._pieces: list[_Piece] = []
-        if original.tokens is None and (original.prose is not None or original.markup):
+        is_plain = original.prose is None and not original.markup and unicodedata.is_normalized("NFC", original.text)
+        if original.tokens is None and not is_plain:
             text = self._read()
             spans = ((self._from_original(turn.start, turn.end), turn) for turn in original.turns)
             turns = tuple(replace(turn, start=start, end=end) for (start, end), turn in spans if start < end)
@@ -105,12 +112,9 @@ class Reading:
         for start, end in ((0, len(text)),) if self.original.prose is None else self.original.prose:
             stretch, done = [], start
             for markup in markup_in(self.original, start, end):
-                stretch += [
-                    (text[done : markup.start], done, markup.start),
-                    (markup.reads_as, markup.start, markup.end),
-                ]
+                stretch += [*_composed(text, done, markup.start), (markup.reads_as, markup.start, markup.end)]
                 done = markup.end
-            for words, original_start, original_end in [*stretch, (text[done:end], done, end)]:
+            for words, original_start, original_end in [*stretch, *_composed(text, done, end)]:
                 if words:
                     self._pieces.append(_Piece(length, length + len(words), original_start, original_end))
                     parts.append(words)
@@ -137,3 +141,14 @@ class Reading:
         head = mention.head and self._from_original(*mention.head)
         gaps = tuple(self._from_original(*gap) for gap in mention.gaps)
         return replace(mention, start=start, end=end, text=self.document.text[start:end], head=head, gaps=gaps)
+
+
+def _composed(text: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
+    """These characters in NFC, in pieces, each with its place in the text. A letter that changes is a piece alone."""
+    if not unicodedata.is_normalized("NFC", text[start:end]):
+        for letter in _NOT_ASCII.finditer(text, start, end):
+            if (composed := unicodedata.normalize("NFC", letter[0])) != letter[0]:
+                yield text[start : letter.start()], start, letter.start()
+                yield composed, *letter.span()
+                start = letter.end()
+    yield text[start:end], start, end

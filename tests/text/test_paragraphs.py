@@ -14,9 +14,9 @@ def openings(text):
     return [text[start:].split()[0] for start in paragraph_starts(text)]
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r\r\n", "\r"])
 def test_wrapping_makes_no_paragraph(line_end):
-    for width in range(50, 110):
+    for width in range(15, 200):
         wrapped = textwrap.fill(PARAGRAPH, width)
         assert openings(f"{wrapped}\n \n{wrapped}\n".replace("\n", line_end)) == ["The", "The"]
 
@@ -24,3 +24,25 @@ def test_wrapping_makes_no_paragraph(line_end):
 def test_a_line_that_ends_early_or_was_never_wrapped_ends_one():
     assert openings(f"Notes\n{PARAGRAPH}\nSecond {PARAGRAPH}") == ["Notes", "The", "Second"]
     assert openings('"Who is it?"\n"Me."') == ['"Who', '"Me."']
+    assert openings('"Who is it?" said Al.\n"Me."') == ['"Who', '"Me."']
+
+
+def test_a_sentence_to_a_line_makes_no_paragraph():
+    lines = PARAGRAPH.strip().replace(". ", ".\n")
+    assert openings(lines) == ["The"]
+    assert openings(f'{lines}\n\n"Yes," said Al.\n"I did."') == ["The", '"Yes,"']
+
+
+def test_an_indented_line_starts_one():
+    for width in range(20, 200):
+        paragraphs = [textwrap.fill(text, width, initial_indent="\t") for text in (PARAGRAPH, "So.", PARAGRAPH)]
+        assert openings("\n".join(paragraphs)) == ["The", "So.", "The"]
+
+
+def test_items_and_turns_start_one():
+    assert openings("To do:\n- buy the paint, and then\n  some more\n- paint it") == ["To", "-", "-"]
+    assert openings("al: are you there\nbo: yes") == ["al:", "bo:"]
+
+
+def test_a_corpus_s_lines_never_wrap():
+    assert paragraph_starts("One.\nTwo.", may_wrap=False) == [0, 5]

@@ -1,3 +1,5 @@
+import re
+
 from corefnn.document import Document, Group, Markup, Quotation, Turn
 from corefnn.engine import Analysis
 from corefnn.text.reading import Reading
@@ -30,3 +32,11 @@ def test_tokens_quotations_and_groups_move_back():
 def test_plain_text_is_read_as_it_is():
     document = Document("1", TEXT)
     assert Reading(document).document is document
+
+
+def test_an_engine_gets_one_unicode_form():
+    text = "Zoë met Zoe\u0308 and \u1112\u1161\u11ab Vie\u0323\u0302t."
+    view = Reading(Document("1", text))
+    assert view.document.text == "Zoë met Zoë and 한 Việt."
+    words = [text[slice(*view.to_original(*word.span()))] for word in re.finditer(r"\S+", view.document.text)]
+    assert words == text.split()

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from common import options
 
+from corefnn.decoding.batched import bell_tree, gibbs
 from corefnn.parsed import storage
-from corefnn.parsed.decoding import bell_tree, gibbs
 from corefnn.parsed.system import System
 from corefnn.trainers import load_config
 from corefnn.trainers.methods.svm import instances

@@ -30,9 +30,10 @@ def timed(owner, name, stage):
 
 
 def load_corefnn(name):
-    from corefnn import checkpoint, resolver
+    from corefnn import checkpoint, pipeline, resolver
 
     timed(resolver.Resolver, "_resolve", "assemble")
+    timed(pipeline, "decode", "link")
     if checkpoint.engine_of(checkpoint.read_config(checkpoint.locate(name))) == "tuned":
         from corefnn.tuned import engine, onnx_runtime, scoring
 
@@ -42,7 +43,6 @@ def load_corefnn(name):
             "with_tokens": "parse",
             "passage_of": "parse",
             "score": "link",
-            "decode": "link",
         }.items():
             timed(engine, function, stage)
     else:

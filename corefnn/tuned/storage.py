@@ -13,17 +13,17 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load as deserialize
 
 from corefnn import checkpoint
+from corefnn.decoding.calibration import TUNED_EVIDENCE
 from corefnn.errors import CorefnnError
 from corefnn.support import hub
 from corefnn.support.registry import explain
 from corefnn.tuned import features, labels, rounded
-from corefnn.tuned.confidence import EVIDENCE
 from corefnn.tuned.design import Design, EncoderDesign
 from corefnn.tuned.subwords import SHAPES, Vocabulary
 
 STAGES = ("encoder", "words", "spans", "mentions", "coarse", "fine", "speakers")
 TOKENIZER, PRETRAINED_WEIGHTS = "tokenizer.json", "model.safetensors"
-_WEIGHTS = Field(min_length=len(EVIDENCE), max_length=len(EVIDENCE))
+_WEIGHTS = Field(min_length=len(TUNED_EVIDENCE), max_length=len(TUNED_EVIDENCE))
 _CALIBRATION = TypeAdapter(dict[str, Annotated[list[float], _WEIGHTS]])
 _FILES = {TOKENIZER, *rounded.FILES, *(f"{stage}.onnx" for stage in STAGES)}
 

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from corefnn import checkpoint, formats
-from corefnn.parsed import partition, storage
+from corefnn.decoding.batched import partition, storage
 
 TEXT = "Ingrid repaired the gate. She painted it."
 
@@ -145,7 +145,7 @@ def test_a_links_features_add_up_to_its_margin(model, loaded, parser):
 
 
 def test_explain_shows_each_members_vote(note, run):
-    output = run("explain", note, "--at", 27)[1]
+    output = run("explain", note, "--at", 27, "--model", "ensemble")[1]
     assert output.startswith('"She" at 26 -> "Ingrid" at 0')
     assert output.count("(weight ") == len(storage.load("ensemble").model.members)
     assert "no mention at character 10" in run("explain", note, "--at", 10)[2]

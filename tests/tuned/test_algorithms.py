@@ -9,13 +9,13 @@ import pytest
 import torch
 
 from corefnn import Document
+from corefnn.discourse import turn_taking as turns
+from corefnn.discourse.turn_taking import Gap, Line
 from corefnn.text import english
 from corefnn.text.grammar import Gender
 from corefnn.trainers.tuned.frozen import Int8Linear
 from corefnn.trainers.tuned.variation import with_other_genders
 from corefnn.tuned import features, int8
-from corefnn.tuned.decoding import turns
-from corefnn.tuned.decoding.turns import Gap, Line
 from corefnn.tuned.design import Design
 from corefnn.tuned.labels import RELATIONS, TAGS
 from corefnn.tuned.linking import _previous_with_same

@@ -43,12 +43,12 @@ def test_the_two_runtimes_agree(exported, stories, device):
         ),
         given=True,
     )
-    ours, theirs = (own.work(request).scored for own in (on_onnx, on_torch))
-    assert (ours.reading.tags == theirs.reading.tags).mean() > 0.9
+    ours, theirs = (next(own.score([request])) for own in (on_onnx, on_torch))
+    assert np.equal(ours.text.tags, theirs.text.tags).mean() > 0.9
     for column in (
-        lambda own: own.antecedents.scores[1:, 0],
-        lambda own: own.is_speech,
-        lambda own: own.reading.vectors,
+        lambda own: own.links.log_odds[1:, 0],
+        lambda own: own.speakers.is_speech,
+        lambda own: own.links.vectors,
     ):
         assert np.abs(column(ours) - column(theirs)).mean() < 0.1 * np.abs(column(theirs)).mean() + 0.02
     found = [

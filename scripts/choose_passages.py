@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import corefnn
-from corefnn.corpora.sources import SOURCES, passage, text_of
+from corefnn.corpora.everyday import SOURCES, passage, text_of
 from corefnn.formats import from_record
 
 WANTED = {
@@ -94,7 +94,7 @@ def candidates(name: str, mirror: Path, rng: random.Random) -> Iterator[Candidat
     documents = [
         (path, key, document)
         for path in paths
-        for key, document in source.documents(path, lambda path: (mirror / path).read_bytes()).items()
+        for key, document in source.documents(path, lambda path: (mirror / path).read_bytes().decode()).items()
     ]
     rng.shuffle(documents)
     for path, key, document in documents:

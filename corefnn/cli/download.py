@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from corefnn.formats.corpora import CORPORA, PUBLISHERS, data_folder, download
+from corefnn.corpora import CORPORA, PUBLISHERS, data_folder, download
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -23,7 +23,7 @@ class Paragraph(NamedTuple):
 
 
 Read = Callable[[str], str]
-"""Gives the text of a file, by its path in the publisher's repository."""
+"""Gives the text of a publisher's file, by its path."""
 Documents = dict[str, list[Paragraph]]
 """A file's documents by their keys. The key is empty if the file is one document."""
 
@@ -120,7 +120,7 @@ def assistant_chat(read: Read, path: str) -> Documents:
 
 
 def forum(read: Read, path: str) -> Documents:
-    """Each question of a Stack Exchange dump with its answers, best first. A post's paragraphs are its author's turns."""
+    """Each question of a Stack Exchange dump with its answers, best first. Each paragraph is a turn of its author."""
     threads = defaultdict(list)
     posts = [row.attrib for row in ElementTree.fromstring(read(path)) if row.get("PostTypeId") in ("1", "2")]
     for post in sorted(posts, key=lambda post: (post["PostTypeId"], -int(post["Score"]))):

@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import json
 import re
 import threading
 from dataclasses import replace
@@ -8,8 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from corefnn import formats
 from corefnn.cli import main
-from corefnn.formats import corpora as catalogue
+from corefnn.corpora import catalogue, corpus_with, everyday, fetching
 
 
 @pytest.fixture
@@ -31,7 +33,7 @@ def publisher(monkeypatch):
         def log_message(self, *_):
             pass
 
-    monkeypatch.setattr(catalogue, "_WAITS", (0, 0, 0))
+    monkeypatch.setattr(fetching, "_WAITS", (0, 0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -52,7 +54,7 @@ def tiny_gum(publisher, monkeypatch, tmp_path):
         {"splits.md": splits.encode(), "dep/GUM_bio_a.conllu": b"a\n", "dep/GUM_news_b.conllu": b"b\n"}
     )
     checksums = {"dev.conllu.gz": hashlib.sha256(b"a\nb\n").hexdigest()}
-    monkeypatch.setitem(catalogue.CORPORA, "gum", replace(catalogue.CORPORA["gum"], checksums=checksums))
+    monkeypatch.setitem(catalogue.CORPORA, "gum", replace(catalogue.CORPORA["gum"], files=catalogue.pinned(checksums)))
     monkeypatch.setenv("COREFNN_DATA", str(tmp_path))
     return tmp_path / "gum" / "dev.conllu.gz"
 
@@ -90,6 +92,77 @@ def test_a_passing_fault_is_tried_again_but_not_for_ever(publisher, tiny_gum, ca
     publisher.mishaps += [429, None, 502]
     assert publisher.download("gum") == 0
     assert gzip.decompress(tiny_gum.read_bytes()) == b"a\nb\n"
+
+
+def test_a_page_that_is_not_the_publishers_file_is_refused(publisher, tmp_path, capsys):
+    publisher.files["data/train_l.jsonl"] = b"<html>Please log in</html>"
+    assert publisher.download("winogrande", "--data", str(tmp_path)) == 1
+    assert "not in the publisher's format" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("gum/dev.conllu.gz", "gum"),
+        ("everyday/train.jsonl.gz", "everyday"),
+        ("canard/dev-linked.jsonl.gz", "canard"),
+        ("canard/dev.jsonl.gz", None),
+        ("tne/train.jsonl.gz", None),
+        ("mine/gum/dev.conllu.gz", None),
+        ("gum", None),
+    ],
+)
+def test_a_corpus_is_named_only_for_a_file_that_it_has(path, name):
+    assert corpus_with(path) == name
+
+
+@pytest.fixture
+def label(publisher, monkeypatch, tmp_path):
+    """Writes labels for the middle of a tiny podcast in train, and for its start in dev."""
+    publisher.files["show/1.md"] = b"**Ona:** Hello.\n\n**Pim:** The kiln cracked.\n\n**Ona:** Is it hot? Good.\n"
+    monkeypatch.setattr(everyday, "LABELS", tmp_path / "labels.jsonl")
+    monkeypatch.setenv("COREFNN_DATA", str(tmp_path))
+
+    def write(type):
+        place = {"source": "podcasts", "path": "show/1.md", "document": ""}
+        train = {"id": "a", "start": 7, "end": 35, "sha256": everyday.checksum("The kiln cracked.\nIs it hot?")}
+        dev = {"id": "b", "start": 0, "end": 6, "sha256": everyday.checksum("Hello.")}
+        labels = [
+            place | train | {"split": "train", "entities": [{"type": type, "mentions": [[0, 8], [21, 23]]}]},
+            place | dev | {"split": "dev", "entities": []},
+        ]
+        everyday.LABELS.write_text("".join(json.dumps(label) + "\n" for label in labels))
+
+    return write
+
+
+def test_labels_are_joined_to_their_publishers_text(publisher, label, tmp_path):
+    label("object")
+    assert publisher.download("everyday") == 0
+    assert publisher.requests == ["show/1.md"]
+    (train,), (dev,) = (formats.read(tmp_path / "everyday" / f"{split}.jsonl.gz") for split in ("train", "dev"))
+    assert (train.id, train.genre, dev.text) == ("a", "interview", "Hello.")
+    assert [turn.speaker for turn in train.turns] == ["Pim", "Ona"]
+    (kiln,) = train.entities
+    assert (kiln.type, [mention.text for mention in kiln.mentions]) == ("object", ["The kiln", "it"])
+
+
+def test_labelled_text_is_made_again_only_when_the_labels_change(publisher, label, tmp_path):
+    label("object")
+    assert publisher.download("everyday") == publisher.download("everyday") == 0
+    assert len(publisher.requests) == 1
+    label("place")
+    assert publisher.download("everyday") == 0
+    assert next(formats.read(tmp_path / "everyday" / "train.jsonl.gz")).entities[0].type == "place"
+
+
+def test_labels_are_not_put_on_a_changed_text(publisher, label, tmp_path, capsys):
+    label("object")
+    publisher.files["show/1.md"] = publisher.files["show/1.md"].replace(b"kiln", b"oven")
+    assert publisher.download("everyday") == 1
+    assert "show/1.md: the passage a has the wrong checksum" in capsys.readouterr().err
+    assert not (tmp_path / "everyday").exists()
 
 
 def content(path):

@@ -16,7 +16,7 @@ from corefnn.support.batching import document_batches
 from corefnn.support.registry import DECODERS
 from corefnn.text.languages import foreign_language
 from corefnn.text.names import declare
-from corefnn.text.reading import Reading
+from corefnn.text.prose_view import ProseView
 
 if TYPE_CHECKING:
     import torch
@@ -160,27 +160,27 @@ class Resolver:
             format: As for `pipe`.
         """
         given = mentions == "given"
-        reading = _reading(_document(text, 1, format), given)
-        found = self._engine.explain(self._request(reading, text, given, True), reading.position(at))
-        return reading.restore_explanation(found)
+        view = _prose_view(_document(text, 1, format), given)
+        found = self._engine.explain(self._request(view, text, given, True), view.position(at))
+        return view.restore_explanation(found)
 
     def _resolve(self, batch: list[tuple[Document, Input]], given: bool, singletons: bool) -> list[Result]:
-        readings = [(_reading(document, given), text) for document, text in batch]
-        analyses = self._engine.resolve([self._request(reading, text, given, singletons) for reading, text in readings])
+        views = [(_prose_view(document, given), text) for document, text in batch]
+        analyses = self._engine.resolve([self._request(view, text, given, singletons) for view, text in views])
         return [
-            self._result(document, reading, analysis, singletons)
-            for (document, _), (reading, _), analysis in zip(batch, readings, analyses, strict=True)
+            self._result(document, view, analysis, singletons)
+            for (document, _), (view, _), analysis in zip(batch, views, analyses, strict=True)
         ]
 
-    def _result(self, document: Document, reading: Reading, analysis: Analysis, singletons: bool) -> Result:
+    def _result(self, document: Document, view: ProseView, analysis: Analysis, singletons: bool) -> Result:
         foreign = None
-        if self._check_language and (language := analysis.language or foreign_language(reading.document.text)):
+        if self._check_language and (language := analysis.language or foreign_language(view.document.text)):
             foreign = Foreign(language, is_known=analysis.language is not None)
-        return assemble(document, reading.restore(analysis), singletons=singletons, foreign=foreign)
+        return assemble(document, view.restore(analysis), singletons=singletons, foreign=foreign)
 
-    def _request(self, reading: Reading, text: Input, given: bool, singletons: bool) -> Request:
-        doc = text if _is_doc(text) and reading.is_original else None
-        return Request(reading.document, given, singletons, self._declared, doc, self._scheme, self._decoder)
+    def _request(self, view: ProseView, text: Input, given: bool, singletons: bool) -> Request:
+        doc = text if _is_doc(text) and view.is_original else None
+        return Request(view.document, given, singletons, self._declared, doc, self._scheme, self._decoder)
 
 
 def _decoder(choice: DecoderChoice | None) -> Decoder | None:
@@ -201,10 +201,10 @@ def _known_scheme(engine: Engine, scheme: str) -> str:
     raise CorefnnError(f"scheme is {scheme!r}: {advice}")
 
 
-def _reading(document: Document, given: bool) -> Reading:
+def _prose_view(document: Document, given: bool) -> ProseView:
     if given and document.mentions is None:
         raise CorefnnError(f"{document.place} has no mentions of its own: give them, or let the model predict them")
-    return Reading(document.question(given=given))
+    return ProseView(document.question(given=given))
 
 
 def _is_doc(text: object) -> "TypeGuard[Doc]":

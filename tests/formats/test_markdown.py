@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 import corefnn
 from corefnn import CorefnnError, Document
 from corefnn.formats import with_text_format
-from corefnn.text.reading import Reading
+from corefnn.text.prose_view import ProseView
 from tests.stand_in import StandIn
 
 RESOLVER = corefnn.Resolver(StandIn())
@@ -58,7 +58,7 @@ BLOCKS = [
 
 
 def read(text):
-    return Reading(with_text_format(Document("1", text), "markdown")).document.text
+    return ProseView(with_text_format(Document("1", text), "markdown")).document.text
 
 
 @pytest.mark.parametrize(

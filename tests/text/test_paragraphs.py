@@ -16,7 +16,8 @@ def openings(text):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r\r\n", "\r"])
 def test_wrapping_makes_no_paragraph(line_end):
-    for width in range(15, 200):
+    # At 189, each line is one whole repetition, which no one could tell from a paragraph.
+    for width in range(15, 189):
         wrapped = textwrap.fill(PARAGRAPH, width)
         assert openings(f"{wrapped}\n \n{wrapped}\n".replace("\n", line_end)) == ["The", "The"]
 

@@ -2,7 +2,7 @@ import re
 
 from corefnn.document import Document, Group, Markup, Quotation, Turn
 from corefnn.engine import Analysis
-from corefnn.text.reading import Reading
+from corefnn.text.prose_view import ProseView
 
 TEXT = "A: *Ana* and\n>Bo\nB: “they” `x`"
 ORIGINAL = Document(
@@ -15,7 +15,7 @@ ORIGINAL = Document(
 
 
 def test_an_engine_gets_only_the_prose_with_its_turns():
-    document = Reading(ORIGINAL).document
+    document = ProseView(ORIGINAL).document
     assert document.text == "Ana and Bo\n\n“they” Longer"
     assert document.turns == (Turn(0, 10, "A"), Turn(12, 25, "B"))
     assert (document.prose, document.markup) == (None, ())
@@ -23,7 +23,7 @@ def test_an_engine_gets_only_the_prose_with_its_turns():
 
 def test_tokens_quotations_and_groups_move_back():
     found = Analysis(((0, 3), (8, 10), (19, 25)), (0,), (), (Quotation(12, 18),), (Group(13, 17, ((0, 3), (8, 10))),))
-    restored = Reading(ORIGINAL).restore(found)
+    restored = ProseView(ORIGINAL).restore(found)
     assert [TEXT[start:end] for start, end in restored.tokens] == ["Ana", "Bo", "`x`"]
     assert restored.quotations == (Quotation(20, 26),)
     assert restored.groups == (Group(21, 25, ((4, 7), (14, 16))),)
@@ -31,12 +31,12 @@ def test_tokens_quotations_and_groups_move_back():
 
 def test_plain_text_is_read_as_it_is():
     document = Document("1", TEXT)
-    assert Reading(document).document is document
+    assert ProseView(document).document is document
 
 
 def test_an_engine_gets_one_unicode_form():
     text = "Zoë met Zoe\u0308 and \u1112\u1161\u11ab Vie\u0323\u0302t."
-    view = Reading(Document("1", text))
+    view = ProseView(Document("1", text))
     assert view.document.text == "Zoë met Zoë and 한 Việt."
     words = [text[slice(*view.to_original(*word.span()))] for word in re.finditer(r"\S+", view.document.text)]
     assert words == text.split()

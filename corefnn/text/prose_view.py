@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 _BETWEEN_STRETCHES = "\n\n"
 _NOT_ASCII = regex.compile(r"(?=.?[^\x00-\x7f])\X")
 """A letter with its accents, or any other character beyond ASCII."""
-_Stretch = TypeVar("_Stretch", Quotation, Group)
+_Spanned = TypeVar("_Spanned", Quotation, Group)
 
 
 class _Piece(NamedTuple):
-    """Characters of the reading, and those of the original that they stand for."""
+    """Characters of the view, and those of the original that they stand for."""
 
     start: int
     end: int
@@ -32,7 +32,7 @@ class _Piece(NamedTuple):
     original_end: int
 
 
-class Reading:
+class ProseView:
     """One document as an engine reads it. One that is all prose in NFC, or has its own tokens, is read as it is."""
 
     def __init__(self, original: Document) -> None:
@@ -84,7 +84,7 @@ class Reading:
         return replace(mention, start=start, end=end, text=self.original.text[start:end], head=head, gaps=gaps)
 
     def to_original(self, start: int, end: int) -> Span:
-        """The original's characters for some of the reading's, without the markers on either side of them."""
+        """The original's characters for some of the view's, without the markers on either side of them."""
         if self.is_original:
             return start, end
         first = self._pieces[bisect_right(self._pieces, start, key=attrgetter("start")) - 1]
@@ -95,7 +95,7 @@ class Reading:
         return original_start, min(last.original_start + end - last.start, last.original_end)
 
     def position(self, character: int) -> int:
-        """Where one of the original's characters is in the reading."""
+        """Where one of the original's characters is in the view."""
         if self.is_original:
             return character
         start, end = self._from_original(character, character + 1)
@@ -103,7 +103,7 @@ class Reading:
             raise CorefnnError(f"{self.original.place}: character {character} is not in its prose")
         return start
 
-    def _moved(self, stretch: _Stretch) -> _Stretch:
+    def _moved(self, stretch: _Spanned) -> _Spanned:
         start, end = self.to_original(stretch.start, stretch.end)
         return replace(stretch, start=start, end=end)
 

@@ -3,8 +3,8 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from corefnn.document import MAX_CHARACTERS, Document, Entity, Heading, Mention, Span, Turn
@@ -24,6 +24,8 @@ class Source:
     """The annotation as it was read, to tell whether it has changed."""
     extras: str = ""
     """What only the same format can hold, in words for a warning."""
+    fields: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """What a file says of itself, such as an e-mail's sender. Its record gets them."""
 
     def is_unchanged(self, document: Document) -> bool:
         """Whether no engine has seen the document since. Its entities can't tell alone, where there are none."""

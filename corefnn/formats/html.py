@@ -3,6 +3,7 @@
 import html
 import re
 import warnings
+from collections.abc import Collection
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -38,10 +39,10 @@ def as_html(document: Document) -> Document:
 
 
 class HtmlProse:
-    """What some HTML holds, with ``offset`` added to every place in it."""
+    """What some HTML holds, with ``offset`` added to every place in it. The elements ``also_read`` count as prose."""
 
-    def __init__(self, text: str, offset: int = 0) -> None:
-        parser = _Parser(text)
+    def __init__(self, text: str, offset: int = 0, also_read: Collection[str] = ()) -> None:
+        parser = _Parser(text, also_read)
         parser.parse()
         self.prose = [(offset + start, offset + end) for start, end in parser.builder.prose]
         self.markup = [Markup(offset + m.start, offset + m.end, m.reads_as) for m in parser.builder.markup]
@@ -52,8 +53,9 @@ class HtmlProse:
 
 
 class _Parser(HTMLParser):
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, also_read: Collection[str]) -> None:
         super().__init__()
+        self._also_read = also_read
         self.builder = ProseBuilder(text)
         self.levels: dict[int, int] = {}  # of the stretches that are headings
         self.quote_depths: list[int] = []
@@ -95,7 +97,7 @@ class _Parser(HTMLParser):
         self._at_tag(tag)
         if self._unread:
             self._unread_depth += tag == self._unread
-        elif _UNREAD.fullmatch(tag) or tag in _CODE or tag in _ANNOTATIONS:
+        elif (_UNREAD.fullmatch(tag) or tag in _CODE or tag in _ANNOTATIONS) and tag not in self._also_read:
             self._unread, self._unread_start, self._unread_depth = tag, self._place(), 1
         elif tag == "br":
             self.builder.add_space("\n")

@@ -111,11 +111,26 @@ class Input:
         self._pieces = self._pieces or self._read()
         return self._pieces
 
-    def check(self, number: int, text: str) -> None:
-        if _UNDECODED.search(text):
-            raise CorefnnError(f"{self}:{number}: is not valid {self.encoding}; {_ENCODING_ADVICE}")
-        if "\0" in text:
-            raise CorefnnError(f"{self}:{number}: holds a null byte; {_ENCODING_ADVICE}")
+    def content(self, largest: int) -> bytes:
+        """All the bytes of a file that isn't text."""
+        parts, size = [], 0
+        with self._open_bytes() as stream:
+            while part := stream.read(1 << 20):
+                parts.append(part)
+                if (size := size + len(part)) > largest:
+                    raise CorefnnError(f"{self}: is over {largest:,} bytes; split it")
+        return b"".join(parts)
+
+    def decode(self, content: bytes) -> str:
+        with self._explaining_encodings():
+            text = content.decode(self.encoding).removeprefix(BYTE_ORDER_MARK)
+        self.check(None, text)
+        return text
+
+    def check(self, number: int | None, text: str) -> None:
+        if (is_undecoded := _UNDECODED.search(text)) or "\0" in text:
+            cause = f"is not valid {self.encoding}" if is_undecoded else "holds a null byte"
+            raise CorefnnError(f"{self}{f':{number}' if number else ''}: {cause}; {_ENCODING_ADVICE}")
 
     def reject(self, error: CorefnnError, line: int | None, record: object) -> None:
         """Raise the error, unless the caller has chosen to hear of bad records and go on."""
@@ -136,20 +151,30 @@ class Input:
 
     @contextmanager
     def _open(self) -> Iterator[TextIO]:
-        try:
-            with ExitStack() as stack:
-                binary: IO[bytes] | gzip.GzipFile
-                binary = _standard_input() if self.path is None else stack.enter_context(self.path.open("rb"))
-                if self.path and self.path.suffix.lower() == ".gz":
-                    binary = stack.enter_context(gzip.GzipFile(fileobj=binary))
-                # Bad bytes pass as surrogates for `check`, so that they spoil no line but their own.
-                stream = io.TextIOWrapper(binary, self.encoding, "surrogateescape", newline="")
-                stack.callback(stream.detach)  # Standard input stays open.
+        with self._open_bytes() as binary, self._explaining_encodings():
+            # Bad bytes pass as surrogates for `check`, so that they spoil no line but their own.
+            stream = io.TextIOWrapper(binary, self.encoding, "surrogateescape", newline="")
+            try:
                 yield stream
+            finally:
+                stream.detach()  # Standard input stays open.
+
+    @contextmanager
+    def _explaining_encodings(self) -> Iterator[None]:
+        try:
+            yield
         except LookupError as error:
             raise CorefnnError(f"{self}: unknown encoding {self.encoding!r}") from error
         except UnicodeError as error:
             raise CorefnnError(f"{self}: is not valid {self.encoding}; {_ENCODING_ADVICE}") from error
+
+    @contextmanager
+    def _open_bytes(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
+        try:
+            with ExitStack() as stack:
+                binary = _standard_input() if self.path is None else stack.enter_context(self.path.open("rb"))
+                is_gzipped = self.path is not None and self.path.suffix.lower() == ".gz"
+                yield stack.enter_context(gzip.GzipFile(fileobj=binary)) if is_gzipped else binary
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise CorefnnError(f"{self}: is not a whole gzip file: {error}") from error
         except OSError as error:

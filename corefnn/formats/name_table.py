@@ -1,4 +1,4 @@
-"""A user's table of names: CSV with the columns name, gender and class, of which only the first is needed."""
+"""A user's table of names: CSV with the columns name, gender, class and same_as, of which only the first is needed."""
 
 import csv
 import re
@@ -12,8 +12,8 @@ from corefnn.formats.building import listing
 from corefnn.formats.inputs import Input
 from corefnn.text.names import declare, folded
 
-_COLUMNS = ["name", "gender", "class"]
-_OTHER_HEADINGS = {"sex": "gender"}
+_COLUMNS = ["name", "gender", "class", "same_as"]
+_OTHER_HEADINGS = {"sex": "gender", "sameas": "same_as"}
 _OTHER_GENDERS = {"m": "male", "man": "male", "he": "male", "f": "female", "woman": "female", "she": "female"}
 _WORD = re.compile(r"\w+")
 
@@ -24,7 +24,7 @@ def read_names(path: Path, encoding: str = "utf-8") -> dict[str, dict[str, str]]
     rows = [(number, cells) for number, cells in rows if any(cells)]
     columns = _COLUMNS
     for index, (number, cells) in enumerate(rows[:5]):
-        if "name" in (header := [cell.lower() for cell in cells]):
+        if "name" in (header := [re.sub("[ -]", "_", cell.lower()) for cell in cells]):
             columns, rows = _columns(header, f"{path}:{number}"), rows[index + 1 :]
             break
     table: dict[str, dict[str, str]] = {}
@@ -32,7 +32,7 @@ def read_names(path: Path, encoding: str = "utf-8") -> dict[str, dict[str, str]]
     for number, cells in rows:
         row = dict(zip(columns, cells, strict=False))
         if len(cells) < 2 or not row.get("name") or any(cells[len(columns) :]):
-            raise CorefnnError(f"{path}:{number}: expected a name, a comma and its gender or class")
+            raise CorefnnError(f"{path}:{number}: expected a name, a comma and its gender, class or same_as")
         traits = {key: row[key] for key in _COLUMNS[1:] if row.get(key)}
         if "gender" in traits:
             traits["gender"] = _OTHER_GENDERS.get(traits["gender"].lower(), traits["gender"])
@@ -62,14 +62,16 @@ def _columns(header: list[str], place: str) -> list[str]:
     return columns
 
 
-def warning_of_unused(documents: Iterable[Document], names: Mapping[str, object], path: Path) -> Iterator[Document]:
+def warning_of_unused(
+    documents: Iterable[Document], names: Mapping[str, Mapping[str, str]], path: Path
+) -> Iterator[Document]:
     """Pass the documents on, and then warn of the names that none of them has: they may be misspelt."""
-    unused = {name: folded(name) for name in names}
+    unused = {name: list(declare({name: traits})) for name, traits in names.items()}
     for document in documents:
         if unused:
             text = folded(document.text)
             words = set(_WORD.findall(text))
-            unused = {name: key for name, key in unused.items() if not _occurs(key, text, words)}
+            unused = {name: keys for name, keys in unused.items() if not any(_occurs(key, text, words) for key in keys)}
         yield document
     if unused:
         warnings.warn(f"{path}: never found in the input: {listing(unused)}", CorefnnWarning, stacklevel=2)

@@ -11,6 +11,7 @@ from corefnn.document import Document
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import ace, conll, conllu, gap, jsonl, text
 from corefnn.formats.building import some_of
+from corefnn.formats.documents import extraction, mail, pdf, word
 from corefnn.formats.folders import choose_files
 from corefnn.formats.inputs import BadRecord, Input, ReadOptions
 from corefnn.formats.paths import bare_name, extension, told_format
@@ -27,16 +28,19 @@ _OF_RECORDS: dict[str, Reader] = {
     "parquet": parquet.read,
 }
 _OF_CORPORA: dict[str, Reader] = {"conll": conll.read, "conllu": conllu.read, "gap": gap.read, "ace": ace.read}
+_EXTRACTED = {"eml": mail.extract, "docx": word.extract, "pdf": pdf.extract}
 READERS: dict[str, Reader] = {
     **{name: partial(text.read, format=name) for name in TEXT_FORMATS},
+    **{name: partial(extraction.read, extract=extract) for name, extract in _EXTRACTED.items()},
     **_OF_RECORDS,
     **_OF_CORPORA,
 }
 
 # With one of these formats named, a folder's files of any other extension are left out.
 _EXTENSIONS_IN_FOLDERS = {
-    **{name: {name} for name in (*TABLE_FORMATS, "html", "vtt", "srt", "ace")},
+    **{name: {name} for name in (*TABLE_FORMATS, "html", "docx", "pdf", "vtt", "srt", "ace")},
     "json": {"jsonl"},
+    "eml": {"eml", "text"},
     "markdown": {"markdown", "text"},
     "transcript": {"markdown", "text"},
 }
@@ -56,8 +60,8 @@ def read(
     """The documents in a file, a folder or standard input (``-``), read as they are asked for.
 
     ``text_field`` and ``id_field`` name a record's fields or a table's columns, and ``text_format`` says that the
-    texts are ``markdown``, a ``transcript``, ``vtt`` or ``srt``. ``as_key`` takes ``clusters`` from a record that also
-    has ``predicted_clusters``. With ``on_error``, a bad record is passed to it and reading goes on.
+    texts are ``markdown``, ``html``, ``eml``, a ``transcript``, ``vtt`` or ``srt``. ``as_key`` takes ``clusters`` from
+    a record that also has ``predicted_clusters``. With ``on_error``, a bad record is passed to it and reading goes on.
     """
     for file in inputs_in(path, format, encoding, ReadOptions(text_field, id_field, text_format, as_key, on_error)):
         yield from read_file(file)
@@ -105,8 +109,8 @@ def inputs_in(
 
 def read_file(file: Input) -> Iterator[Document]:
     format = file_format(file)
-    if format in _OF_CORPORA and file.options.text_format:
-        raise CorefnnError(f"{file}: is {format}, whose text is all prose; leave out --text-format")
+    if format in (*_OF_CORPORA, *_EXTRACTED) and file.options.text_format not in (None, format):
+        raise CorefnnError(f"{file}: is {format}, whose text has no other format; leave out --text-format")
     return READERS[format](file)
 
 

@@ -1,18 +1,21 @@
-"""Plain text, Markdown, transcripts and subtitles: one document for each file."""
+"""Plain text, Markdown, HTML, transcripts and subtitles: one document for each file."""
 
 from collections.abc import Iterable, Iterator
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats.inputs import Input
-from corefnn.formats.text_formats import with_text_format
+from corefnn.formats.text_formats import with_likely_format, with_text_format
 from corefnn.formats.writing import Losses, has_labels
 
 
 def read(file: Input, format: str) -> Iterator[Document]:
     try:
         document = Document(file.name, file.text(), origin=str(file))
-        document = with_text_format(document, file.options.text_format or format)
+        if format == "text" and not (file.format or file.options.text_format):
+            document = with_likely_format(document)
+        else:
+            document = with_text_format(document, file.options.text_format or format)
     except CorefnnError as error:
         file.reject(error, None, None)
     else:

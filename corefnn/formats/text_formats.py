@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
-from corefnn.formats.dialogue import as_srt, as_transcript, as_vtt
+from corefnn.formats.dialogue import as_srt, as_thread, as_transcript, as_vtt, is_thread
 from corefnn.formats.html import as_html
 from corefnn.formats.markdown import as_markdown
 
@@ -18,6 +18,7 @@ TEXT_FORMATS: dict[str, Callable[[Document], Document]] = {
     "text": _plain,
     "markdown": as_markdown,
     "html": as_html,
+    "eml": as_thread,
     "transcript": as_transcript,
     "vtt": as_vtt,
     "srt": as_srt,
@@ -36,6 +37,12 @@ def with_text_format(document: Document, format: str) -> Document:
     # The writers note the format, so that their output is read the same way again.
     read = TEXT_FORMATS[format](replace(document, text=_only_prose(document), text_format=format))
     return replace(read, text=document.text)
+
+
+def with_likely_format(document: Document) -> Document:
+    """For a text whose format no one has stated. E-mail shows plainly what it is, and is read so unless annotated."""
+    is_raw = document.tokens is None and document.mentions is None and document.prose is None and not document.turns
+    return with_text_format(document, "eml") if is_raw and is_thread(document.text) else document
 
 
 def _only_prose(document: Document) -> str:

@@ -136,8 +136,8 @@ def token_speakers(document: Document) -> list[str | None]:
 
 
 def has_labels(document: Document) -> bool:
-    """Whether the text itself says who speaks, as transcripts and subtitles do."""
-    return document.text_format in ("transcript", "vtt", "srt")
+    """Whether the text itself says who speaks, as transcripts, e-mail and subtitles do."""
+    return document.text_format in ("transcript", "eml", "vtt", "srt")
 
 
 def spreadsheet_text(cell: str) -> str:

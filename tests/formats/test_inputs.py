@@ -37,7 +37,7 @@ def test_text_keeps_its_line_ends(load):
         pytest.param(b"line\n" * 5000 + b"Zo\xeb", "txt", ":5001: is not valid utf-8; .* --encoding", id="cp1252"),
         ("Al".encode("utf-16-le"), "txt", ":1: holds a null byte; .* --encoding"),
         (gzip.compress(b"Al", mtime=0)[:-3], "txt.gz", ": is not a whole gzip file"),
-        (b"Al", "docx", ": the extension doesn't tell the format; pass --from"),
+        (b"Al", "odt", ": the extension doesn't tell the format; pass --from"),
     ],
 )
 def test_unreadable_files_are_explained(load, content, extension, message):

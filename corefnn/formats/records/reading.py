@@ -13,7 +13,7 @@ from corefnn.formats.records.annotation import annotated
 from corefnn.formats.records.content import content
 from corefnn.formats.records.dialects import standardized
 from corefnn.formats.records.shapes import ANSWERS, NEST, WORDS, Record, is_list, nested_fields, users_fields
-from corefnn.formats.text_formats import TEXT_FORMATS, with_text_format
+from corefnn.formats.text_formats import TEXT_FORMATS, with_likely_format, with_text_format
 
 _OWN_FIELDS = {"id", "doc_key", "genre", "text", "text_format", "speakers", "mentions", "clusters", *WORDS}
 _OWN_FIELDS |= {"entities", "quotations", "groups"}
@@ -88,7 +88,7 @@ def _document(
     document = replace(document, source=source)
     stated = fields.get("text_format")
     text_format = options.text_format or (stated if isinstance(stated, str) and stated in TEXT_FORMATS else None)
-    return with_text_format(document, text_format) if text_format else document
+    return with_text_format(document, text_format) if text_format else with_likely_format(document)
 
 
 def _has_other_text(record: Record, text_field: str | None, place: str) -> bool:

@@ -67,7 +67,7 @@ def record_parts(document: Document) -> tuple[Fields, Fields]:
 def own_fields(document: Document) -> Fields:
     """The fields or cells that came with the document, less its text, its id and any annotation of that text."""
     if not isinstance(source := document.source, RecordSource):
-        return {}
+        return dict(source.fields) if isinstance(source, Source) else {}
     content = {"id", "text", "text_format", "speakers", "mentions", "clusters", *WORDS} - source.users
     kept = _kept(document, source).items()
     return {name: value for name, value in kept if name not in content and name != source.text_field}
@@ -83,7 +83,7 @@ def _kept(document: Document, source: RecordSource) -> Fields:
 
 def _new(document: Document) -> Fields:
     """What a document that came from no record needs beside its text. A parser's tokens are left out."""
-    record: Fields = {"genre": document.genre} if document.genre else {}
+    record = own_fields(document) | ({"genre": document.genre} if document.genre else {})
     if isinstance(document.source, Source) and document.source.tokens is not None:
         words, speakers, sentences = document.words, token_speakers(document), sentence_ranges(document)
         record["sentences"] = [words[sentence.start : sentence.stop] for sentence in sentences]

@@ -121,7 +121,7 @@ def assistant_chat(read: Read, path: str) -> Documents:
 
 def forum(read: Read, path: str) -> Documents:
     """Each question of a Stack Exchange dump with its answers, best first. Each paragraph is a turn of its author."""
-    threads = defaultdict(list)
+    threads: dict[str, list[tuple[str, str]]] = defaultdict(list)
     posts = [row.attrib for row in ElementTree.fromstring(read(path)) if row.get("PostTypeId") in ("1", "2")]
     for post in sorted(posts, key=lambda post: (post["PostTypeId"], -int(post["Score"]))):
         blocks = re.split(r"</?(?:p|li|h\d|br|pre|blockquote)\b[^>]*>", post["Body"])

@@ -13,6 +13,7 @@ from typing import TextIO
 from corefnn import formats, views
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
+from corefnn.formats.building import Source
 from corefnn.formats.inputs import Input, ReadOptions
 from corefnn.formats.paths import extension, told_format
 from corefnn.formats.readers import file_format
@@ -20,7 +21,8 @@ from corefnn.formats.records import RecordSource
 from corefnn.formats.tables import TABLE_FORMATS, delimited, parquet
 from corefnn.formats.tables.reading import Table
 from corefnn.formats.tables.writing import with_columns
-from corefnn.support.files import atomic_file, name_if_full
+from corefnn.formats.text import joined
+from corefnn.support.files import atomic_file, name_if_full, printable
 
 RECORD_FORMATS = ("jsonl", "json", *TABLE_FORMATS)
 """Those that hold many documents, each with fields of its own."""
@@ -130,6 +132,22 @@ def write_output(documents: Iterable[Document], args: Namespace, format: str, co
         if format == "jsonl" and args.to != "jsonl" and _is_json(args.output) and not _keeps_lines(first):
             format = "json"
         formats.write(chain(first, documents), stream, format)
+
+
+def write_rewritten(rewrites: Iterable[tuple[Document, str]], args: Namespace) -> None:
+    """Each document's new text, with blank lines between them. A page that is a file of its own keeps its encoding."""
+    with open_output(args.output) as stream:
+        rewrites = iter(rewrites)
+        first = list(islice(rewrites, 1))
+        source = first[0][0].source if first else None
+        if isinstance(source, Source) and source.encoding and hasattr(stream, "buffer") and not stream.isatty():
+            first += islice(rewrites, 1)
+            if len(first) == 1:
+                stream.buffer.write(first[0][1].encode(source.encoding, "xmlcharrefreplace"))
+                return
+        for text in joined(text for _, text in chain(first, rewrites)):
+            stream.write(printable(text) if stream.isatty() else text)
+            stream.flush()
 
 
 def _is_json(path: Path | None) -> bool:

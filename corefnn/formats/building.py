@@ -26,6 +26,8 @@ class Source:
     """What only the same format can hold, in words for a warning."""
     fields: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """What a file says of itself, such as an e-mail's sender. Its record gets them."""
+    encoding: str | None = field(default=None, kw_only=True)
+    """That of a page, which may declare it, and so must be written in it again."""
 
     def is_unchanged(self, document: Document) -> bool:
         """Whether no engine has seen the document since. Its entities can't tell alone, where there are none."""

@@ -1,9 +1,12 @@
 """Plain text, Markdown, HTML, transcripts and subtitles: one document for each file."""
 
+import codecs
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
+from corefnn.formats.building import Source
 from corefnn.formats.inputs import Input
 from corefnn.formats.text_formats import with_likely_format, with_text_format
 from corefnn.formats.writing import Losses, has_labels
@@ -16,6 +19,9 @@ def read(file: Input, format: str) -> Iterator[Document]:
             document = with_likely_format(document)
         else:
             document = with_text_format(document, file.options.text_format or format)
+        if format == "html":
+            is_marked_utf8 = file.has_byte_order_mark and codecs.lookup(file.encoding).name == "utf-8"
+            document = replace(document, source=Source(encoding="utf-8-sig" if is_marked_utf8 else file.encoding))
     except CorefnnError as error:
         file.reject(error, None, None)
     else:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from corefnn.formats.corpora import data_folder
+from corefnn.corpora import data_folder
 
 # Before torch or numpy is imported, here and in child processes.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")

@@ -19,8 +19,8 @@ from typing import Any
 from corefnn.cli import one_line_warnings
 from corefnn.cli.outputs import open_output
 from corefnn.cli.running import positive
+from corefnn.corpora import data_folder
 from corefnn.errors import CorefnnError, CorefnnWarning, import_extra
-from corefnn.formats.corpora import data_folder
 from corefnn.support.files import atomic_path
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from corefnn import formats
+from corefnn.corpora import corpus_with
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.trainers.data.sketches import sketches
@@ -52,7 +53,9 @@ Sources = Annotated[list[Source], BeforeValidator(as_sources)]
 def read_source(source: Source, data: str) -> list[Document]:
     path = source.path.replace("$data", data)
     if "$data" in source.path and not Path(path).exists():
-        raise CorefnnError(f"{path}: no such file; run corefnn download {Path(source.path).parts[1]}, or set --data")
+        name = corpus_with(source.path.removeprefix("$data/"))
+        advice = f"run corefnn download {name}" if name else "corefnn download doesn't make it, so put it there"
+        raise CorefnnError(f"{path}: no such file; {advice}, or set --data")
     wanted = (
         document
         for document in _documents(source, path)

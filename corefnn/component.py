@@ -48,8 +48,10 @@ class CorefComponent:
                 del doc.spans[key]
             for number, entity in enumerate(result.entities, start=1):
                 spans: list[Any] = [doc.char_span(m.start, m.end, alignment_mode="expand") for m in entity.mentions]
-                attrs = {"name": entity.name, "confidence": [m.confidence for m in entity.mentions]}
-                doc.spans[f"{PREFIX}{number}"] = SpanGroup(doc, name=f"{PREFIX}{number}", attrs=attrs, spans=spans)
+                # An entity's first span holds its name, which tells entities apart once Docs are joined.
+                spans[0].id_ = entity.name or spans[0].text
+                group = _group(doc, number, spans, entity.name, [m.confidence for m in entity.mentions])
+                doc.spans[group.name] = group
             _INDEX.pop(doc, None)
             yield doc
 
@@ -89,21 +91,41 @@ def make_component(
 
 def _entities(doc: Doc) -> list[SpanGroup]:
     keys = takewhile(doc.spans.__contains__, (f"{PREFIX}{number}" for number in count(1)))
-    return [doc.spans[key] for key in keys]
+    groups = [doc.spans[key] for key in keys]
+    return groups if all("name" in group.attrs for group in groups) else _parted(doc, groups)
 
 
-_INDEX: WeakKeyDictionary[Doc, dict[int, str]] = WeakKeyDictionary()
+def _parted(doc: Doc, groups: list[SpanGroup]) -> list[SpanGroup]:
+    """The entities of a Doc that ``Doc.from_docs`` made. It joins groups of one key, and keeps only their spans."""
+    entities: list[list[Span]] = []
+    for group in groups:
+        for place, span in enumerate(group):
+            if span.id or not place:
+                entities.append([])
+            entities[-1].append(span)
+    entities.sort(key=lambda spans: (spans[0].start, -spans[0].end))
+    return [
+        _group(doc, number, spans, spans[0].id_ or spans[0].text, [None] * len(spans))
+        for number, spans in enumerate(entities, start=1)
+    ]
+
+
+def _group(doc: Doc, number: int, spans: list[Span], name: str, confidences: list[float | None]) -> SpanGroup:
+    return SpanGroup(doc, name=f"{PREFIX}{number}", attrs={"name": name, "confidence": confidences}, spans=spans)
+
+
+# A SpanGroup refers to its Doc only weakly.
+_INDEX: WeakKeyDictionary[Doc, dict[int, SpanGroup]] = WeakKeyDictionary()
 
 
 def _entity_of(token: Token) -> SpanGroup | None:
     """The entity of the shortest mention that holds the token."""
     doc = token.doc
     if doc not in _INDEX:
-        mentions: list[tuple[Span, str]] = [(span, group.name) for group in _entities(doc) for span in group]
+        mentions = [(span, group) for group in _entities(doc) for span in group]
         mentions.sort(key=lambda mention: -len(mention[0]))
-        _INDEX[doc] = {position: key for span, key in mentions for position in range(span.start, span.end)}
-    key = _INDEX[doc].get(token.i)
-    return doc.spans.get(key) if key else None
+        _INDEX[doc] = {position: group for span, group in mentions for position in range(span.start, span.end)}
+    return _INDEX[doc].get(token.i)
 
 
 Doc.set_extension("coref_entities", getter=_entities, force=True)

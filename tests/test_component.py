@@ -5,7 +5,7 @@ import sys
 import pytest
 import spacy
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 from corefnn import CorefnnError
 from corefnn.parsed.syntax.pipeline import locate
@@ -37,6 +37,13 @@ def test_docs_survive_docbin_and_pickle(nlp):
     restored = list(DocBin().from_bytes(DocBin(docs=docs, store_user_data=True).to_bytes()).get_docs(nlp.vocab))
     assert list(map(clusters, restored)) == list(map(clusters, pickle.loads(pickle.dumps(docs)))) == EXPECTED
     assert restored[0][0]._.coref_entity.attrs["name"] == "Ingrid"
+
+
+def test_joined_docs_keep_their_entities_apart(nlp):
+    saved = DocBin(docs=nlp.pipe([*TEXTS, TEXTS[2]])).to_bytes()
+    joined = Doc.from_docs(list(DocBin().from_bytes(saved).get_docs(spacy.blank("en").vocab)))
+    assert [[span.text for span in group] for group in joined._.coref_entities] == EXPECTED[0] + 2 * EXPECTED[2]
+    assert joined[-4]._.coref_entity.attrs["name"] == "his dentist"
 
 
 def test_a_saved_pipeline_loads_by_entry_point_and_runs_in_two_processes(nlp, tmp_path):

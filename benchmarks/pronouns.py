@@ -1,115 +1,104 @@
-"""How many third-person pronouns a rewrite names rightly, wrongly or not at all, by checkpoint and by confidence.
+"""How many third-person pronouns each checkpoint names rightly or wrongly, and how many the default rewrite replaces.
 
 Only pronouns whose annotated entity has a name or a description are judged, as `corefnn.metrics.naming` defines.
-The columns are percentages:
+The columns after the first are percentages:
 
-  right, wrong, open    of those pronouns; "open" ones are left as they are
-  wrong if replaced     of those that are replaced
-  first named           of those that careful rewriting may replace: outside quotations, and their annotated entity's
-                        first mention in a sentence
-  unjudged              of all replacements: the annotation gives the pronoun no name, or it is named after a group
+  right, wrong        of those pronouns, by their entity's name; the rest have none
+  plain: wrong        of the replacements that careful=False makes
+  replaced            of those pronouns, by the default, careful rewrite
+  wrong, expected     of its replacements; and what their confidences predict
+  unjudged            of all its replacements: the annotation leaves the pronoun out, or gives it no name
 """
 
-from argparse import RawDescriptionHelpFormatter
-from bisect import bisect_right
+import json
+import random
+from argparse import Namespace, RawDescriptionHelpFormatter
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import accumulate
 
 from common import options, table
 
 import corefnn
-from corefnn import Document, Mention, formats
-from corefnn.metrics.confidence import judged_links
-from corefnn.metrics.naming import VERDICTS, judge_pronouns, score_naming
-from corefnn.text.rewriting import rewriter
-from corefnn.text.rewriting.speech import Speech
+from corefnn import Document, formats
+from corefnn.metrics.naming import judge_edits, judge_pronouns
 
-CORPORA = ("ontogum/{split}.conllu.gz", "litbank/{split}.conll.gz")
-HEADER = ("Rewrite", "Confidence", *VERDICTS, "wrong if replaced", "first named", "unjudged")
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What became of one pronoun with no threshold."""
-
-    verdict: str | None
-    """None if the annotation can't judge it."""
-    confidence: float | None
-    """None if it wasn't replaced."""
-    is_first: bool = False
+CORPORA = {
+    "everyday": ("mmc/{split}.jsonl.gz", "np4e/test.jsonl.gz", "mudoco/{split}.jsonl.gz"),
+    "annotated": ("ontogum/{split}.conllu.gz", "litbank/{split}.conll.gz"),
+}
+HEADER = ("Corpus", "pronouns", "right", "wrong", "plain: wrong", "replaced", "wrong", "expected", "unjudged")
 
 
-def firsts_outside_quotations(key: Document) -> Iterator[Mention]:
-    speech = Speech(key)
-    starts = [key.tokens[token][0] for token in key.sentences] if key.tokens and key.sentences else []
-    for entity in key.entities:
-        firsts = {bisect_right(starts, mention.start): mention for mention in reversed(entity.mentions)}
-        yield from (mention for mention in firsts.values() if not speech.quotation_at(mention.start))
+def sample(name: str, args: Namespace) -> list[Document]:
+    """The same documents in every run."""
+    keys = [key for key in formats.read(args.data / name) if not args.genres or key.genre in args.genres]
+    random.Random(0).shuffle(keys)
+    before = accumulate((len(key.text.split()) for key in keys), initial=0)
+    return [key for key, words in zip(keys, before, strict=False) if not args.words or words < args.words]
 
 
-def outcomes(key: Document, result: corefnn.Result, careful: bool) -> Iterator[Outcome]:
-    replaced = {edit.start: edit.confidence or 0.0 for edit in result.edits(careful=careful)}
-    firsts = set(firsts_outside_quotations(key))
-    for pronoun, verdict in judge_pronouns(key, result.document).items():
-        is_judged = verdict != "open" and pronoun.start in replaced
-        yield Outcome(verdict, replaced.pop(pronoun.start) if is_judged else None, pronoun in firsts)
-    yield from (Outcome(None, confidence) for confidence in replaced.values())
+def count(key: Document, result: corefnn.Result, min_confidence: float) -> Counter[str]:
+    tally: Counter[str] = Counter(judge_pronouns(key, result.document).values())
+    tally["pronouns"] = tally.total()
+    plain = judge_edits(key, result.edits(careful=False))
+    edits = result.edits(min_confidence=min_confidence)
+    careful = judge_edits(key, edits)
+    tally.update(plain=len(plain), plain_wrong=len(plain) - sum(plain.values()), edits=len(edits))
+    tally.update(replaced=len(careful), replaced_wrong=len(careful) - sum(careful.values()))
+    tally.update(doubt=sum(1 - edit.confidence for edit in careful))
+    return tally
 
 
-def percentages(found: list[Outcome], threshold: float) -> list[str]:
-    replaced = [each for each in found if each.confidence is not None and each.confidence >= threshold]
-    tally, judged = Counter(each.verdict for each in replaced), sum(each.verdict is not None for each in found)
-    right, wrong = tally["right"], tally["wrong"]
+def row(name: str, tally: Counter[str]) -> list[object]:
     shares = [
-        (right, judged),
-        (wrong, judged),
-        (judged - right - wrong, judged),
-        (wrong, right + wrong),
-        (sum(each.is_first for each in replaced), sum(each.is_first for each in found)),
-        (tally[None], len(replaced)),
+        (tally["right"], tally["pronouns"]),
+        (tally["wrong"], tally["pronouns"]),
+        (tally["plain_wrong"], tally["plain"]),
+        (tally["replaced"], tally["pronouns"]),
+        (tally["replaced_wrong"], tally["replaced"]),
+        (tally["doubt"], tally["replaced"]),
+        (tally["edits"] - tally["replaced"], tally["edits"]),
     ]
-    return [f"{100 * part / whole:.1f}" if whole else "–" for part, whole in shares]
-
-
-def calibration(pairs: list[tuple[Document, corefnn.Result]]) -> str:
-    links = [link for key, result in pairs for link in judged_links(key, result.document)]
-    verdicts = [is_right for confidence, is_right in links if 0.85 <= confidence < 0.95]
-    share = sum(verdicts) / max(len(verdicts), 1)
-    return f"Of the {len(verdicts):,} links, of any mention, with a confidence of 0.85 to 0.95, {share:.1%} are right."
+    return [name, tally["pronouns"], *(f"{100 * part / whole:.1f}" if whole else "–" for part, whole in shares)]
 
 
 def main() -> None:
     parser = options(__doc__)
     parser.formatter_class = RawDescriptionHelpFormatter
     parser.add_argument("--models", nargs="+", default=["default"], help="packaged checkpoints or folders")
-    parser.add_argument("--split", choices=("dev", "test"), default="test")
-    parser.add_argument("--corpora", nargs="+", default=CORPORA, help="annotated files, under the data folder")
+    parser.add_argument("--split", choices=("dev", "test"), default="test", help="np4e has only one, used for both")
+    parser.add_argument(
+        "--corpora",
+        nargs="+",
+        default=["everyday"],
+        help="annotated files under the data folder; everyday (dialogue, news, chat); annotated (OntoGUM, LitBank)",
+    )
     parser.add_argument("--genres", nargs="+", help="keep only these")
-    parser.add_argument("--thresholds", nargs="+", type=float, default=[0, 0.5, 0.6, 0.7, 0.8, 0.9])
+    parser.add_argument("--words", type=int, help="read about this many of each corpus, in whole documents")
+    parser.add_argument("--min-confidence", nargs="+", type=float, default=[0], help="a table for each")
     parser.add_argument("--raw-text", action="store_true", help="give the model no tokens, sentences or speakers")
+    parser.add_argument("--fit", action="store_true", help="also print the replacement weights that these corpora give")
     args = parser.parse_args()
 
-    # Careful rewriting is shown at every threshold, so that its own can be chosen on dev.
-    own_threshold, rewriter.CAREFUL_CONFIDENCE = rewriter.CAREFUL_CONFIDENCE, 0.0
-    thresholds = sorted({*args.thresholds, own_threshold})
+    names = [name.format(split=args.split) for given in args.corpora for name in CORPORA.get(given, [given])]
+    corpora = {name: sample(name, args) for name in names}
+    everything = []
     for model in args.models:
-        resolver = corefnn.load(model)
-        for corpus in (name.format(split=args.split) for name in args.corpora):
-            keys = [key for key in formats.read(args.data / corpus) if not args.genres or key.genre in args.genres]
+        resolver, answered = corefnn.load(model), {}
+        for name, keys in corpora.items():
             questions = (replace(key, tokens=None, sentences=None, turns=()) if args.raw_text else key for key in keys)
-            pairs = list(zip(keys, resolver.pipe(questions), strict=True))
-            rows = []
-            for name, careful in (("plain", False), ("careful", True)):
-                found = [outcome for key, result in pairs for outcome in outcomes(key, result, careful)]
-                for threshold in thresholds:
-                    is_default = threshold == (own_threshold if careful else 0)
-                    rows.append([name, f"{threshold:g}" + " (default)" * is_default, *percentages(found, threshold)])
-            naming = score_naming((key, result.document) for key, result in pairs)
-            shares = ", ".join(f"{naming[verdict]:.1f}% {verdict}" for verdict in VERDICTS)
-            print(f"`{model}` on {corpus}: {naming['pronouns']:,} pronouns, whose entities' names are {shares}.")
-            print(calibration(pairs), end="\n\n")
-            print(table(HEADER, rows), flush=True)
+            answered[name] = list(zip(keys, resolver.pipe(questions), strict=True))
+        everything += answered.values()
+        for least in args.min_confidence:
+            tallies = {name: sum((count(*pair, least) for pair in own), Counter()) for name, own in answered.items()}
+            tallies["all"] = sum(tallies.values(), Counter())
+            print(f"`{model}`" + f", min_confidence {least:g}" * bool(least), end="\n\n")
+            print(table(HEADER, [row(*item) for item in tallies.items()]), flush=True)
+    if args.fit:
+        from corefnn.trainers.replacements import fit_replacement_weights
+
+        print(json.dumps(fit_replacement_weights(everything)))
 
 
 if __name__ == "__main__":

@@ -9,12 +9,14 @@ from corefnn.document import Document, Entity, Mention, Quotation, Span
 from corefnn.engine import Analysis, Linked
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import to_record
+from corefnn.formats.records import own_fields
 from corefnn.text import rewriting
 from corefnn.text.chunks import Chunk, standing_alone
 from corefnn.text.cutting import cut, locate
+from corefnn.text.names import Declared, declaration
 from corefnn.text.prose import speaker_at
-from corefnn.text.rewriting import Edit, Rewriter
-from corefnn.text.rewriting.chains import Shortcuts
+from corefnn.text.rewriting import Choice, Edit, Links, Options, Rewriter
+from corefnn.text.rewriting.confidence import Weights
 from corefnn.text.wording import Wording
 
 
@@ -30,9 +32,8 @@ class Foreign(NamedTuple):
 class Result:
     document: Document
     """The input, with its tokens and the entities found."""
-    _wordings: Mapping[Mention, Wording] = field(compare=False)
+    _links: Links = field(compare=False)
     _foreign: Foreign | None = field(default=None, compare=False)
-    _shortcuts: Shortcuts = field(default_factory=dict, compare=False)
 
     @property
     def id(self) -> str:
@@ -47,20 +48,46 @@ class Result:
         """In the order of their first mentions."""
         return self.document.entities or ()
 
-    def rewrite(self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool | None = None) -> str:
-        """The text with third-person pronouns, or with ``all_mentions`` every mention, replaced by entities' names.
+    @property
+    def is_english(self) -> bool:
+        """Only English is rewritten. Without the language check, every text is taken to be."""
+        return self._foreign is None
 
-        ``careful`` makes only sure replacements, names an entity at most once in a sentence, and leaves quotations
-        alone. It is on unless ``all_mentions`` is. ``min_confidence`` is the least confidence that an edit may have.
+    def rewrite(
+        self,
+        *,
+        all_mentions: bool = False,
+        min_confidence: float = 0.0,
+        careful: bool | None = None,
+        only: Choice | Iterable[Choice] | None = None,
+        names: Mapping[Choice, str] | None = None,
+    ) -> str:
+        """The text with third-person pronouns replaced by their entities' names.
+
+        Args:
+            all_mentions: replace descriptions, short names, "I" and "you" too.
+            min_confidence: the least confidence that an edit may have.
+            careful: make only sure replacements, name an entity at most once in a sentence, and leave quotations
+                alone. It is on unless ``all_mentions`` is.
+            only: replace only the mentions of these entities. Each is one of `entities`, its index, or a name or
+                description that the text gives it.
+            names: what to call some entities, which are given as for ``only``: ``{"Ana": "Dr. Ana Ruiz"}``.
         """
-        edits = self.edits(all_mentions=all_mentions, min_confidence=min_confidence, careful=careful)
-        return rewriting.apply_edits(self.text, edits)
+        options = Options.checked(self.entities, all_mentions, min_confidence, careful, only, names)
+        return rewriting.apply_edits(self.text, rewriter_of(self, options).edits())
 
     def edits(
-        self, *, all_mentions: bool = False, min_confidence: float = 0.0, careful: bool | None = None
+        self,
+        *,
+        all_mentions: bool = False,
+        min_confidence: float = 0.0,
+        careful: bool | None = None,
+        only: Choice | Iterable[Choice] | None = None,
+        names: Mapping[Choice, str] | None = None,
     ) -> list[Edit]:
         """The changes that `rewrite` makes with the same options, in text order. None overlap."""
-        return self._rewriter(all_mentions, min_confidence, careful).edits()
+        options = Options.checked(self.entities, all_mentions, min_confidence, careful, only, names)
+        return rewriter_of(self, options).edits()
 
     def chunks(
         self,
@@ -70,6 +97,8 @@ class Result:
         all_mentions: bool = False,
         min_confidence: float = 0.0,
         careful: bool | None = None,
+        only: Choice | Iterable[Choice] | None = None,
+        names: Mapping[Choice, str] | None = None,
     ) -> list[Chunk]:
         """Pieces that stand alone: each names its entities at their first mention there.
 
@@ -82,25 +111,8 @@ class Result:
             pieces = locate(self.document, spans)
         else:
             raise CorefnnError("chunks takes either a size in characters or another splitter's spans")
-        return standing_alone(self._rewriter(all_mentions, min_confidence, careful), pieces)
-
-    def _rewriter(self, all_mentions: bool, min_confidence: float, careful: bool | None) -> Rewriter:
-        # English grammar would make nonsense of another language.
-        if self._foreign and self._foreign.is_known:
-            raise CorefnnError(
-                f"{self.document.place} looks like the language {self._foreign.language!r}, and only English can be "
-                "rewritten or chunked: use its entities instead. If it is English, pass --no-language-check or "
-                "check_language=False"
-            )
-        document = replace(self.document, entities=(), groups=None) if self._foreign else self.document
-        return Rewriter(
-            document,
-            self._wordings,
-            self._shortcuts,
-            all_mentions=all_mentions,
-            min_confidence=min_confidence,
-            careful=not all_mentions if careful is None else careful,
-        )
+        options = Options.checked(self.entities, all_mentions, min_confidence, careful, only, names)
+        return standing_alone(rewriter_of(self, options), pieces, own_fields(self.document))
 
     def to_record(self) -> dict[str, Any]:
         """What ``corefnn resolve --to jsonl`` writes."""
@@ -114,6 +126,18 @@ class Result:
         from corefnn.views import html_fragment
 
         return html_fragment(self.document)
+
+
+def rewriter_of(result: Result, options: Options) -> Rewriter:
+    document, foreign = result.document, result._foreign
+    # English grammar would make nonsense of another language.
+    if foreign and foreign.is_known:
+        raise CorefnnError(
+            f"{document.place} looks like the language {foreign.language!r}, and only English can be "
+            "rewritten or chunked: use its entities instead. If it is English, pass --no-language-check or "
+            "check_language=False"
+        )
+    return Rewriter(replace(document, entities=(), groups=None) if foreign else document, result._links, options)
 
 
 def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
@@ -132,10 +156,21 @@ def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
         yield result
 
 
-def assemble(document: Document, analysis: Analysis, *, singletons: bool, foreign: Foreign | None = None) -> Result:
-    """Follow the links to group the mentions into entities, and name each entity."""
-    wordings = {linked.mention: linked.wording for linked in analysis.mentions}
+def assemble(
+    document: Document,
+    analysis: Analysis,
+    *,
+    singletons: bool,
+    foreign: Foreign | None = None,
+    declared: Declared | None = None,
+    weights: Weights | None = None,
+) -> Result:
+    """Follow the links to group the mentions into entities, and name each entity.
+
+    ``declared`` has the user's own names, and ``weights`` the checkpoint's for judging replacements.
+    """
     tokenized = replace(document, tokens=analysis.tokens, sentences=analysis.sentences)
+    wordings = {linked.mention: _as_declared(tokenized, linked.wording, declared) for linked in analysis.mentions}
     groups: list[list[Linked]] = []
     group_of: list[int] = []
     for linked in analysis.mentions:
@@ -153,16 +188,22 @@ def assemble(document: Document, analysis: Analysis, *, singletons: bool, foreig
 
     quotations = None if analysis.quotations is None else tuple(map(attributed, analysis.quotations))
     resolved = replace(tokenized, entities=entities, quotations=quotations, groups=analysis.groups)
-    return Result(
-        resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1),
-        wordings,
-        foreign,
-        {
-            linked.mention: [(analysis.mentions[other].mention, chance) for other, chance in linked.shortcuts]
-            for linked in analysis.mentions
-            if linked.shortcuts
-        },
-    )
+    shortcuts = {
+        linked.mention: [(analysis.mentions[other].mention, chance) for other, chance in linked.shortcuts]
+        for linked in analysis.mentions
+        if linked.shortcuts
+    }
+    kept = resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1)
+    return Result(kept, Links(wordings, shortcuts, weights), foreign)
+
+
+def _as_declared(document: Document, wording: Wording, declared: Declared | None) -> Wording:
+    """With the gender that the user gave its name."""
+    if not declared or wording.pronoun:
+        return wording
+    tokens = (document.tokens or ())[slice(*wording.name.personal)]
+    traits = declaration(declared, [document.text[start:end] for start, end in tokens])
+    return wording._replace(name=wording.name._replace(gender=traits.gender)) if traits and traits.gender else wording
 
 
 def _entity(document: Document, group: list[Linked], wordings: Mapping[Mention, Wording]) -> Entity:

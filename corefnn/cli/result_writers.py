@@ -3,7 +3,6 @@
 import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from corefnn import formats, views
@@ -55,7 +54,7 @@ def _with_rewrite(result: "Result", args: Namespace) -> Rewritten:
     from corefnn.text.rewriting import apply_edits
 
     edits = result.edits(**_rewrite_options(args))
-    return Rewritten.of(result.document, apply_edits(result.text, edits), [asdict(edit) for edit in edits])
+    return Rewritten.of(result.document, apply_edits(result.text, edits), [edit.to_record() for edit in edits])
 
 
 def _rewrite_options(args: Namespace) -> dict[str, Any]:

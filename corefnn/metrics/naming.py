@@ -11,6 +11,7 @@ from typing import Literal
 from corefnn.document import Document, Entity, Mention
 from corefnn.metrics.alignment import align
 from corefnn.text import english
+from corefnn.text.rewriting import Edit
 
 Verdict = Literal["right", "wrong", "open"]
 VERDICTS: tuple[Verdict, ...] = ("right", "wrong", "open")
@@ -36,20 +37,43 @@ def judge_pronouns(key: Document, response: Document) -> dict[Mention, Verdict]:
     for entity in align(key, response).entities or ():
         sources |= dict.fromkeys(entity.mentions, _source_of_name(key.text, entity))
     verdicts: dict[Mention, Verdict] = {}
+    for pronoun, phrases in answers(key).items():
+        if phrases:
+            source = sources.get(pronoun)
+            verdicts[pronoun] = "open" if source is None else "right" if phrases.name(source) else "wrong"
+    return verdicts
+
+
+def judge_edits(key: Document, edits: Iterable[Edit]) -> dict[Edit, bool]:
+    """Whether each edit's name is right, by the same rule. The edits must be of the key's own text.
+
+    Those of other pronouns, and those that name a group or a speaker, are left out.
+    """
+    by_start = {pronoun.start: phrases for pronoun, phrases in answers(key).items() if phrases}
+    return {edit: by_start[edit.start].name(edit.source) for edit in edits if edit.source and edit.start in by_start}
+
+
+class Phrases:
+    """The names and descriptions of one annotated entity."""
+
+    def __init__(self, text: str, phrases: list[Mention]) -> None:
+        self._text, self._wordings = text, {_folded(text, phrase) for phrase in phrases}
+        self._starts, self._ends = {phrase.start for phrase in phrases}, {phrase.end for phrase in phrases}
+
+    def name(self, source: Mention) -> bool:
+        """Whether a name that is taken from this mention is the entity's."""
+        is_in_place = source.start in self._starts or source.end in self._ends
+        return is_in_place or not self._wordings.isdisjoint(_edges(self._text, source))
+
+
+def answers(key: Document) -> dict[Mention, Phrases | None]:
+    """Each annotated third-person pronoun, with its entity's names and descriptions if it has any."""
+    found: dict[Mention, Phrases | None] = {}
     for entity in key.entities or ():
         phrases = _phrases(key.text, entity)
-        starts, ends = {phrase.start for phrase in phrases}, {phrase.end for phrase in phrases}
-        wordings = {_folded(key.text, phrase) for phrase in phrases}
-        for mention in entity.mentions:
-            if not (phrases and is_third_person(_words(key.text, mention))):
-                continue
-            if (source := sources.get(mention)) is None:
-                verdicts[mention] = "open"
-            elif source.start in starts or source.end in ends or not wordings.isdisjoint(_edges(key.text, source)):
-                verdicts[mention] = "right"
-            else:
-                verdicts[mention] = "wrong"
-    return verdicts
+        pronouns = (mention for mention in entity.mentions if is_third_person(_words(key.text, mention)))
+        found |= dict.fromkeys(pronouns, Phrases(key.text, phrases) if phrases else None)
+    return found
 
 
 def is_third_person(word: str) -> bool:

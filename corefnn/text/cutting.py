@@ -1,12 +1,17 @@
 """Where a document's chunks start and end."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
 from numbers import Integral
+from operator import itemgetter
 
 from corefnn.document import Document, Span
 from corefnn.errors import CorefnnError
+from corefnn.text.prose import unmarked
 
 _INK = re.compile(r"\S")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -21,16 +26,46 @@ _HEADING = re.compile(r"#+ ")
 def cut(document: Document, size: int) -> Iterator[Span]:
     """Pieces of at most ``size`` characters that hold everything but the white space between them.
 
-    Each takes as many whole sentences as fit. A longer sentence or block of code is cut at a line's end or a space.
+    Each lies in one section, and takes as many whole sentences as fit. A longer sentence or block of code is cut at a
+    line's end or a space. Of a web page, only the prose is held and counted.
     """
     if isinstance(size, bool) or not isinstance(size, Integral) or size < 1:
         raise CorefnnError(f"size is {size!r}: give a number of characters, such as 1000")
-    text, cuts, end = document.text, [0, *_between_sentences(document), len(document.text)], 0
+    sections = [*_section_starts(document), len(document.text)]
+    return _cut_page(document, size, sections) if is_page(document) else _cut_text(document, size, sections)
+
+
+def is_page(document: Document) -> bool:
+    """Whether it is HTML, most of whose characters nobody would read."""
+    return document.text_format == "html"
+
+
+def prose_between(document: Document, start: int, end: int) -> str:
+    """The prose among these characters, without its markers, and with a blank line between its stretches."""
+    if document.prose is None:
+        return unmarked(document, start, end)
+    first = bisect_left(document.prose, start, key=itemgetter(1))
+    stretches = document.prose[first : bisect_right(document.prose, end, key=itemgetter(0))]
+    return "\n\n".join(unmarked(document, max(begin, start), min(stop, end)) for begin, stop in stretches)
+
+
+def _section_starts(document: Document) -> Iterator[int]:
+    """Where each heading starts, with its marker, unless only front matter or another heading stands before it."""
+    done = 0
+    for heading in document.headings:
+        between = unmarked if done and not is_page(document) else prose_between
+        if any(map(str.isalnum, between(document, done, heading.start))):
+            yield heading.start if is_page(document) else max(document.text.rfind("\n", done, heading.start) + 1, done)
+        done = heading.end
+
+
+def _cut_text(document: Document, size: int, sections: list[int]) -> Iterator[Span]:
+    text, cuts, end = document.text, sorted({0, *_between_sentences(document), *sections}), 0
     while ink := _INK.search(text, end):
         start = ink.start()
         # White space at a piece's end isn't counted.
         following = _INK.search(text, start + size)
-        limit = following.start() if following else len(text)
+        limit = min(following.start() if following else len(text), sections[bisect_right(sections, start)])
         end = cuts[bisect_right(cuts, limit) - 1]
         if end <= start:
             breaks = (pattern.match(text, start, limit) for pattern in _LAST_BREAKS)
@@ -38,22 +73,70 @@ def cut(document: Document, size: int) -> Iterator[Span]:
         yield start, start + len(text[start:end].rstrip())
 
 
-def locate(document: Document, pieces: Iterable[Span | str]) -> Iterator[Span]:
-    """Another splitter's pieces, given as spans or, in text order, as their texts. They may overlap."""
-    text, start, end = document.text, -1, 0
+def _cut_page(document: Document, size: int, sections: list[int]) -> Iterator[Span]:
+    """Cuts between tokens, so a word that is longer than the size stays whole."""
+    tokens = document.tokens or ()
+    gaps = (len(prose_between(document, end, start)) for (_, end), (start, _) in pairwise(tokens))
+    lengths = [len(unmarked(document, *token)) for token in tokens]
+    ends = list(accumulate(map(sum, zip(lengths, [0, *gaps], strict=False))))  # in the page's prose
+    headed = {bisect_left(tokens, heading.end, key=itemgetter(0)) for heading in document.headings}
+    cuts = sorted({0} | set(document.sentences or ()) - headed)
+    first = 0
+    while first < len(tokens):
+        section_end = bisect_left(tokens, sections[bisect_right(sections, tokens[first][0])], key=itemgetter(0))
+        limit = max(min(bisect_right(ends, ends[first] - lengths[first] + size), section_end), first + 1)
+        last = limit if limit == section_end else cuts[bisect_right(cuts, limit) - 1]
+        last = last if last > first else limit
+        yield tokens[first][0], tokens[last - 1][1]
+        first = last
+
+
+def locate(document: Document, pieces: Iterable[Span | str], within: Span | None = None) -> Iterator[Span]:
+    """Another splitter's pieces, given as spans or, in text order, as their texts.
+
+    They may overlap, and a text may differ from the document in its white space. Texts are sought ``within`` a span.
+    """
     if isinstance(pieces, str):
         raise CorefnnError("spans is one string: give a list of pieces")
+    offset, stop = within or (0, len(document.text))
+    finder, start, end = _Finder(document.text[offset:stop]), -1, 0
     for number, piece in enumerate(pieces, start=1):
         if isinstance(piece, str):
-            start = _find(text, piece, start, end)
-            if start < 0:
-                raise CorefnnError(f"{document.place}: piece {number} is not in the text after the piece before it")
-            end = start + len(piece)
-        elif _is_span(piece) and 0 <= piece[0] <= piece[1] <= len(text):
-            start, end = map(int, piece)
+            if (found := finder.after(piece, start, end)) is None:
+                raise CorefnnError(
+                    f"{document.place}: piece {number} is not in the text after the piece before it: "
+                    f"{piece[:40]!r}. A splitter may change only white space; otherwise give a size"
+                )
+            start, end = found
+        elif _is_span(piece) and 0 <= piece[0] <= piece[1] <= len(document.text):
+            start, end = (int(edge) - offset for edge in piece)
         else:
-            raise CorefnnError(f"{document.place}: {piece!r} is not a (start, end) of its {len(text)} characters")
-        yield start, end
+            length = len(document.text)
+            raise CorefnnError(f"{document.place}: {piece!r} is not a (start, end) of its {length} characters")
+        yield start + offset, end + offset
+
+
+class _Finder:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def after(self, piece: str, last_start: int, last_end: int) -> Span | None:
+        if (start := _find(self._text, piece, last_start, last_end)) >= 0:
+            return start, start + len(piece)
+        places, ink = self._ink
+        wanted = "".join(filter(_is_ink, piece))
+        first = _find(ink, wanted, bisect_right(places, last_start) - 1, bisect_left(places, last_end))
+        return (places[first], places[first + len(wanted) - 1] + 1) if wanted and first >= 0 else None
+
+    @cached_property
+    def _ink(self) -> tuple[Sequence[int], str]:
+        """The places of the visible characters, and those characters."""
+        places = array("l", (place for place, character in enumerate(self._text) if _is_ink(character)))
+        return places, "".join(filter(_is_ink, self._text))
+
+
+def _is_ink(character: str) -> bool:
+    return character.isprintable() and not character.isspace()
 
 
 def _is_span(piece: object) -> bool:

@@ -13,6 +13,7 @@ from corefnn.result import assemble
 from corefnn.text import english
 from corefnn.text.english import penn
 from corefnn.text.grammar import Kind
+from corefnn.text.names import declare
 from corefnn.text.wording import Phrase, Tagged, wording
 
 _WORDS = {
@@ -45,7 +46,7 @@ _PIECE = re.compile(
 )
 
 
-def marked(source, *, singletons=False, **fields):
+def marked(source, *, singletons=False, weights=None, declared=None, **fields):
     """The result that the marks describe. ``fields`` are set on its document."""
     text, tagged, spans = _read(source)
     starts = tuple(n for n, sentence in enumerate(tagged.sentences) if not n or sentence != tagged.sentences[n - 1])
@@ -56,7 +57,8 @@ def marked(source, *, singletons=False, **fields):
         mention = document.mention(*characters, confidence=confidence if entity in latest else None)
         linked.append(Linked(mention, latest.get(entity), wording(tagged, _phrase(tagged, start, end))))
         latest[entity] = len(linked) - 1
-    result = assemble(document, Analysis(document.tokens, starts, tuple(linked)), singletons=singletons)
+    analysis = Analysis(document.tokens, starts, tuple(linked))
+    result = assemble(document, analysis, singletons=singletons, weights=weights, declared=declare(declared or {}))
     return replace(result, document=replace(result.document, **fields))
 
 

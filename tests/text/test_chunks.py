@@ -18,7 +18,9 @@ def texts(chunks):
 def test_each_chunk_names_its_entities_once():
     first, second = STORY.chunks(31)
     assert (first.text, second.text) == ("Ana sold a boat. She left.", "Ana said the boat sank. It was hers.")
-    assert second.to_record() == {"id": "1", "start": 27, "end": 57, "text": second.text}
+    assert (second.original, second.entities) == ("She said it sank. It was hers.", ("Ana", "a boat"))
+    assert list(second.to_record()) == ["id", "start", "end", "text", "original", "headings", "entities", "edits"]
+    assert [edit["replacement"] for edit in second.to_record()["edits"]] == ["Ana", "the boat"]
     assert [STORY.text[edit.start : edit.end] for edit in second.edits] == ["She", "it"]
 
 
@@ -80,6 +82,56 @@ def test_markers_and_cue_lines_go_with_their_sentence():
 def test_a_heading_stays_with_what_follows_it():
     result = corefnn.Resolver(StandIn())("Ana left.\n\n## Later.\n\nAna ran.", format="markdown")
     assert texts(result.chunks(22)) == ["Ana left.", "## Later.\n\nAna ran."]
+
+
+def test_a_chunk_lies_in_one_section_and_knows_its_headings():
+    page = "---\ntitle: Log\n---\n# one\n\n## first\nAna left.\n\nShe ran.\n\n"
+    page += "## next\n\nShe sang.\n\nlast\n====\n\nShe sat."
+    chunks = corefnn.Resolver(StandIn())(page, format="markdown").chunks(1000)
+    assert [(chunk.headings, chunk.text) for chunk in chunks] == [
+        (("Log", "one", "first"), "---\ntitle: Log\n---\n# one\n\n## first\nAna left.\n\nShe ran."),
+        (("Log", "one", "next"), "## next\n\nAna sang."),
+        (("Log", "last"), "last\n====\n\nAna sat."),
+    ]
+
+
+def test_a_web_pages_chunks_hold_and_count_only_its_prose():
+    page = (
+        f'<title>log</title><h1 class="{"x" * 99}">trip</h1><p>Ana <b>left</b>.</p><script>she = 1</script>'
+        "<p><i>She</i> ran &amp; sang. She sat.</p><h2>later</h2><p>She ate.</p>"
+    )
+    chunks = corefnn.Resolver(StandIn())(page, format="html").chunks(27)
+    assert [(chunk.headings[1:], chunk.original, chunk.text) for chunk in chunks[-2:]] == [
+        (("trip",), "She ran & sang. She sat.", "Ana ran & sang. She sat."),
+        (("trip", "later"), "later\n\nShe ate.", "later\n\nAna ate."),
+    ]
+    assert chunks[-3].text.endswith("trip\n\nAna left.")
+
+
+def test_a_doubtful_pronoun_or_a_nameless_entity_puts_no_name_among_the_entities():
+    result = marked("[Ana]1 met [Tom]2. [She]1@.05 saw [him]2 with [it]3. [It]3 sank.")
+    assert result.chunks(spans=[(13, 42)])[0].entities == ("Tom",)
+
+
+def test_chosen_entities_and_names():
+    chunk = STORY.chunks(31, only=["boat"], names={"boat": "the ferry"})[1]
+    assert (chunk.text, chunk.entities) == ("She said the ferry sank. It was hers.", ("Ana", "the ferry"))
+
+
+def test_a_records_own_fields_stay_even_where_they_take_our_names():
+    def record(**fields):
+        return corefnn.Resolver(StandIn())({"text": "Ana left.", **fields}).chunks(20)[0].to_record()
+
+    assert record(url="u") == record() | {"url": "u"}
+    assert record(start="May") == {"id": "1", "text": "Ana left.", "start": "May", "coref": record()}
+
+
+def test_pieces_may_differ_in_their_white_space():
+    result = marked("[Ana]1 left.\n\n  [She]1\tran. [She]1 came.")
+    assert texts(result.chunks(spans=["Ana left.  \nSheran.", "She came."])) == [
+        "Ana left.\n\n  She\tran.",
+        "Ana came.",
+    ]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -7,42 +7,143 @@ from itertools import pairwise
 import pytest
 
 from corefnn import CorefnnError
-from corefnn.document import Document, Group, Quotation, Turn
+from corefnn.document import Document, Group, Mention, Quotation, Turn
 from corefnn.engine import Analysis, Linked
 from corefnn.result import assemble
 from corefnn.text.grammar import Kind
 from corefnn.text.rewriting import CAREFUL_CONFIDENCE, Edit
+from corefnn.text.rewriting.chains import surest_chains
+from corefnn.text.rewriting.confidence import read_weights
 from corefnn.text.wording import Phrase, Tagged, wording
 from tests.text.marked import TAGS, marked
 
+CHAIN_ALONE = {"chain": 1.0}
+"""Weights under which an edit's confidence is the product along its chain."""
 
-def test_an_edit_has_its_place_its_entity_and_the_confidence_of_its_whole_chain():
-    result = marked("[Ana]1 sold [a boat]2. [It]2@.9 sank. [She]1@.5 left. [She]1@.8 ran.")
+
+def test_an_edit_has_its_place_its_entity_its_source_and_a_confidence():
+    result = marked("[Ana]1 sold [a boat]2. [It]2@.9 sank. [She]1@.5 left. [She]1@.8 ran.", weights=CHAIN_ALONE)
     assert result.edits(careful=False) == [
         Edit(17, 19, "The boat", 0.9, 1),
         Edit(26, 29, "Ana", 0.5, 0),
         Edit(36, 39, "Ana", 0.4, 0),
     ]
+    assert [edit.source.text for edit in result.edits(careful=False)] == ["a boat", "Ana", "Ana"]
     assert pickle.loads(pickle.dumps(result)).edits(careful=False) == result.edits(careful=False)
 
 
 @pytest.mark.parametrize(
-    ("source", "confidences"),
+    ("source", "expected"),
     [
-        ("[Ana Ruiz]1 left. [She]1@.5 ran. [Ruiz]1@.5 came. [She]1@.9 waved.", [0.5, 0.9]),
-        ("[Ana Ruiz]1 left. [The pilot]1@.5 came. [She]1@.9 waved.", [0.45]),
-        ("[Ana Ruiz]1 left. [Bea]1@.5 came. [She]1@.9 waved.", [0.45]),
-        ("[She]1 left. [She]1@.5 ran. [Ana]1@.8 waved.", [0.4, 0.8]),
-        ("[Tom]1 met [[his]1@.5 cook]2. [She]2@.8 left.", [0.5, 0.4]),
+        ("[Ana Ruiz]1 left. [She]1@.5 ran. [Ruiz]1@.5 came. [She]1@.9 waved.", [("Ana Ruiz", 0.5), ("Ana Ruiz", 0.9)]),
+        ("[She]1 left. [She]1@.5 ran. [Ana]1@.8 waved.", [("Ana", 0.4), ("Ana", 0.8)]),
+        ("[Tom]1 met [[his]1@.5 cook]2. [She]2@.8 left.", [("Tom's", 0.5), ("Tom's cook", 0.4)]),
+        # The name that the chain reaches first wins over a distant one.
+        ("[Ana Ruiz]1 left. [Ana Ruiz]1 ran. [Bea]1 came. [She]1@.9 waved.", [("Bea", 0.9)]),
+        ("[My mother]1 left. [Tom's mother]1 came. [She]1@.9 waved.", [("Tom's mother", 0.9)]),
+        # A description gives way to a proper name or a fuller description, unless it alone is sure.
+        ("[Ana Ruiz]1 left. [The pilot]1@.9 came. [She]1@.9 waved.", [("Ana Ruiz", 0.81)]),
+        ("[Ana Ruiz]1 left. [The pilot]1@.5 came. [She]1@.9 waved.", [("The pilot", 0.9)]),
+        ("[Ana Ruiz]1 left. [The pilot]1@.5 came. [She]1@.6 waved.", [("Ana Ruiz", 0.3)]),
+        ("[The mayor of Oslo]1 left. [The mayor]1@.9 came. [She]1 waved.", [("The mayor of Oslo", 0.9)]),
+        ("[The mayor of Oslo]1 left. [The mayor]1@.5 came. [She]1@.9 waved.", [("The mayor", 0.9)]),
     ],
 )
-def test_a_chain_runs_to_the_nearest_mention_of_the_name(source, confidences):
-    assert [edit.confidence for edit in marked(source).edits(careful=False)] == confidences
+def test_which_name_a_chain_leads_to(source, expected):
+    edits = marked(source, weights=CHAIN_ALONE).edits(careful=False)
+    assert [(edit.replacement, edit.confidence) for edit in edits] == expected
 
 
-def test_min_confidence_is_of_the_chain():
-    result = marked("[Ana]1 left. [She]1@.8 ran. [She]1@.9 waved.")
+@pytest.mark.parametrize("seed", range(20))
+def test_the_surest_chain_is_the_best_of_all_paths(seed):
+    rng = random.Random(seed)
+    mentions = [Mention(place, place + 1, confidence=rng.random()) for place in range(8)]
+    ends = {mentions[0], rng.choice(mentions)}
+    shortcuts = {m: [(other, rng.random()) for other in mentions[: m.start] if rng.random() < 0.4] for m in mentions}
+
+    def paths(mention):
+        if mention in ends:
+            return [(1.0, mention)]
+        links = [(mentions[mention.start - 1], mention.confidence), *shortcuts[mention]]
+        return [(rest * chance, end) for other, chance in links for rest, end in paths(other)]
+
+    chains = surest_chains(mentions, ends, shortcuts, ())
+    assert [(chains[m].probability, chains[m].end) for m in mentions] == [max(paths(m)) for m in mentions]
+
+
+@pytest.mark.parametrize(
+    ("surer", "less_sure"),
+    [
+        ("[A boat]1 sank. [It]1@.8 was old.", "[A boat]1 sank in the bay. [It]1@.8 was old."),
+        ("[Ana]1 left. [She]1@.8 ran.", "[Ana]1 left." + " We ran." * 30 + " [She]1@.8 ran."),
+        ("[Ana]1 left. [She]1@.8 ran. [She]1 sank.", "[John]1 left. [She]1@.8 ran. [She]1 sank."),
+    ],
+)
+def test_rivals_distance_and_disagreement_lower_the_confidence(surer, less_sure):
+    first, second = (marked(source).edits(careful=False)[0].confidence for source in (surer, less_sure))
+    assert first > second
+
+
+@pytest.mark.parametrize("weights", [[1.0], {"bias": "1"}, {"bias": float("nan")}, {"moon": 1.0}])
+def test_a_checkpoints_bad_weights_are_refused(weights):
+    with pytest.raises(CorefnnError, match=r"config.json: .*replacement_weights"):
+        read_weights({"replacement_weights": weights}, "config.json")
+
+
+def test_min_confidence():
+    result = marked("[Ana]1 left. [She]1@.8 ran. [She]1@.9 waved.", weights=CHAIN_ALONE)
     assert result.rewrite(careful=False, min_confidence=0.8) == "Ana left. Ana ran. She waved."
+
+
+PAIR = marked("[Ana Ruiz]1 sold [a boat]2. [She]1 left. [It]2 sank. [Ruiz]1 sold [its]2 keys.")
+
+
+@pytest.mark.parametrize("only", [["Ana Ruiz"], "ruiz", [0], 0, PAIR.entities[:1], PAIR.entities[0], {"Ruiz", "Tom"}])
+def test_only_chosen_entities_are_replaced(only):
+    assert PAIR.rewrite(only=only) == "Ana Ruiz sold a boat. Ana Ruiz left. It sank. Ruiz sold its keys."
+
+
+def test_choosing_no_entity_replaces_nothing():
+    assert PAIR.edits(only=[]) == PAIR.edits(only="she") == []
+
+
+def test_chosen_names():
+    names = {"Ruiz": "Dr. Ruiz", "the boat": "the old ferry"}
+    assert PAIR.rewrite(names=names) == (
+        "Ana Ruiz sold a boat. Dr. Ruiz left. The old ferry sank. Ruiz sold the old ferry's keys."
+    )
+    assert PAIR.rewrite(names=names, only=[0], all_mentions=True) == (
+        "Dr. Ruiz sold a boat. Dr. Ruiz left. It sank. Dr. Ruiz sold its keys."
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "expected"),
+    [
+        ("[She]1 left. [Her]1 boat sank.", "Ana", "Ana left. Ana's boat sank."),
+        ("[The men]1 left. [They]1 are late.", "the crew", "The men left. The crew is late."),
+        ("[The team]1 left. [They]1 are late.", "the players", "The team left. The players are late."),
+        ("[Tom]1 met [[his]1 cook]2. [She]2 left.", "Mr. Pike", "Tom met his cook. Mr. Pike's cook left."),
+    ],
+)
+def test_a_chosen_name_fits_its_place(source, name, expected):
+    assert marked(source).rewrite(names={0: name}) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"only": [2]}, "only has 2: give a name, one of this result's 2 entities"),
+        ({"only": [True]}, "only has True"),
+        ({"only": [[0]]}, r"only has \[0\]"),
+        ({"only": marked("[Tom]1 ran. [He]1 left.").entities}, "only has the entity 'Tom'"),
+        ({"names": ["Ana"]}, "names is a list"),
+        ({"names": {"Ruiz": " "}}, "give the words to call it by"),
+    ],
+)
+def test_bad_choices(options, message):
+    with pytest.raises(CorefnnError, match=message):
+        PAIR.rewrite(**options)
 
 
 @pytest.mark.parametrize("value", [80, 1.5, -0.1, float("nan"), "0.8", None])
@@ -53,12 +154,6 @@ def test_min_confidence_is_a_probability(value):
             call(min_confidence=value)
 
 
-@pytest.mark.parametrize(("phrase", "confidence", "count"), [("A boat", 0.8, 0), ("A boat", 0.9, 1), ("Acme", 0.8, 1)])
-def test_careful_asks_more_of_an_it_that_has_only_a_description(phrase, confidence, count):
-    result = marked(f"[{phrase}]1 sank. [It]1@{confidence} was old.")
-    assert (len(result.edits()), len(result.edits(careful=False, min_confidence=0.7))) == (count, 1)
-
-
 @pytest.mark.parametrize(
     ("uses", "pronoun", "name"), [(4, "She", "The cook"), (3, "She", "A guest"), (4, "It", "A guest")]
 )
@@ -67,7 +162,7 @@ def test_a_person_with_no_name_goes_by_the_usual_description(uses, pronoun, name
 
 
 def test_careful_takes_only_sure_chains():
-    result = marked(f"[Ana]1 left. [She]1@{CAREFUL_CONFIDENCE} ran. [She]1@.99 waved.")
+    result = marked(f"[Ana]1 left. [She]1@{CAREFUL_CONFIDENCE} ran. [She]1@.99 waved.", weights=CHAIN_ALONE)
     assert result.rewrite() == "Ana left. Ana ran. She waved."
     assert result.edits(min_confidence=1) == []
 
@@ -103,7 +198,11 @@ def test_a_group_is_named_by_its_members(singletons):
 
 def test_a_groups_name_passes_down_its_chain_and_up_its_members():
     group = Group(32, 36, ((10, 13), (18, 21), (27, 30)), 0.5)
-    result = marked("[Ana]1 left. [She]1@.8 met [Tom]2 with [Bea]3. [They]4 sold [their]4@.5 boat.", groups=(group,))
+    result = marked(
+        "[Ana]1 left. [She]1@.8 met [Tom]2 with [Bea]3. [They]4 sold [their]4@.5 boat.",
+        groups=(group,),
+        weights=CHAIN_ALONE,
+    )
     assert [(edit.replacement, edit.confidence) for edit in result.edits(careful=False)[1:]] == [
         ("Ana, Tom and Bea", 0.4),
         ("Ana, Tom and Bea's", 0.2),
@@ -126,6 +225,11 @@ def test_speakers_name_the_entities_that_have_only_pronouns():
     assert (
         result.rewrite(all_mentions=True) == "Mirela lent Dario Mirela's drill.\nDario has Mirela's drill for Mirela."
     )
+
+
+def test_an_addressee_names_you():
+    result = marked("[You]1 were late. We saw [your]1 boat.", turns=(Turn(0, 32, "Mirela", "Dario"),))
+    assert result.rewrite(all_mentions=True) == "Dario was late. We saw Dario's boat."
 
 
 def test_my_is_carried_only_within_one_voice():

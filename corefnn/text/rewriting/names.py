@@ -1,20 +1,34 @@
-"""Spells out the name that is to stand in a mention's place."""
+"""Chooses the name that is to stand in a mention's place, and spells it out."""
 
+import math
 import re
 from functools import cached_property
 from typing import NamedTuple
 
-from corefnn.document import Document, Group, Mention, Span
+from corefnn.document import Document, Entity, Group, Mention, Span
 from corefnn.text import english
+from corefnn.text.english import usage
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import speaker_at, unmarked
-from corefnn.text.rewriting.chains import Naming, Shortcuts, namings, product
+from corefnn.text.rewriting.chains import Shortcuts
+from corefnn.text.rewriting.confidence import CAREFUL_CONFIDENCE, Weights, evidence, probability
 from corefnn.text.rewriting.naming import Wordings, name_span
+from corefnn.text.rewriting.options import Options
+from corefnn.text.rewriting.sources import Naming, Sources
 from corefnn.text.rewriting.speech import Speech
 from corefnn.text.wording import AsName
 
 _DEEPEST_NESTING = 3
 _MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )\w+")
+
+
+class Links(NamedTuple):
+    """What rewriting needs of an engine's analysis, beyond the document's entities."""
+
+    wordings: Wordings
+    shortcuts: Shortcuts
+    weights: Weights | None = None
+    """The checkpoint's own, for `confidence.probability`."""
 
 
 class Name(NamedTuple):
@@ -24,47 +38,69 @@ class Name(NamedTuple):
     possessive: str
     plural: bool
     confidence: float | None
+    is_proper: bool = True
     has_fixed_case: bool = False
     """Whether it is written the same way at the start of a sentence, as "iPhone" and "npm" are."""
+    source: Mention | None = None
+    """The mention that it is taken from, if it is one."""
 
 
 class Names:
     """The names of one document's mentions."""
 
-    def __init__(
-        self, document: Document, wordings: Wordings, shortcuts: Shortcuts, speech: Speech, *, name_speakers: bool
-    ) -> None:
-        """With ``name_speakers``, "my drill" is "Mirela's drill" even in Mirela's own words."""
-        self._document, self._wordings, self._speech, self._name_speakers = document, wordings, speech, name_speakers
+    def __init__(self, document: Document, links: Links, speech: Speech, options: Options) -> None:
+        self._document, self.wordings, self._weights, self._speech = document, links.wordings, links.weights, speech
+        # With all mentions, "my drill" is "Mirela's drill" even in Mirela's own words.
+        self._name_speakers = options.all_mentions
         self._tokens = document.tokens or ()
         self._apostrophe = "’" if document.text.count("’") > document.text.count("'") else "'"
-        self._mentions = {(mention.start, mention.end): mention for mention in wordings}
+        self._mentions = {(mention.start, mention.end): mention for mention in links.wordings}
         groups = {(group.start, group.end): group for group in document.groups or ()}
-        chains = [entity.mentions for entity in document.entities or ()]
-        in_entities = {mention for chain in chains for mention in chain}
+        entities = list(document.entities or ())
+        in_entities = {mention for entity in entities for mention in entity.mentions}
         lone = {span for group in groups.values() for span in ((group.start, group.end), *group.members)}
-        chains += [(m,) for span in lone if (m := self._mentions.get(span)) and m not in in_entities]
-        self.namings: dict[Mention, Naming] = {
-            mention: naming
-            for chain in chains
-            for mention, naming in namings(document, chain, wordings, groups, shortcuts)
-        }
+        entities += [Entity((m,)) for span in lone if (m := self._mentions.get(span)) and m not in in_entities]
+        self.sources: dict[Mention, Sources] = {}
+        for number, entity in enumerate(entities):
+            own = Sources(document, entity, links.wordings, groups, links.shortcuts, options.names.get(number))
+            self.sources |= dict.fromkeys(entity.mentions, own)
 
     def of(self, mention: Mention) -> Name | None:
         """None if it has no name, or only one that holds a pronoun which would mislead there."""
         return self._name(mention, mention, depth=0)
 
-    def _name(self, mention: Mention | None, place: Mention, depth: int) -> Name | None:
-        if mention is None or mention not in self.namings or depth > _DEEPEST_NESTING:
+    def confidence(self, mention: Mention, naming: Naming) -> float | None:
+        """The fitted estimate for a third-person pronoun, and otherwise the product along the chain."""
+        sources = self.sources[mention]
+        if not sources.is_estimated:
             return None
-        source, person, confidence, _ = self.namings[mention]
-        if isinstance(source, str):
-            name: Name | None = Name(source, self._possessive(source, plural=False), False, 1.0)
-        elif isinstance(source, Group):
-            name = self._group_name(source, place, depth)
-        else:
-            name = self._mention_name(source, person, place, depth)
-        return name and name._replace(confidence=product(confidence, name.confidence))
+        if self.wordings[mention].third_person_pronoun and naming.chain.links:
+            return probability(evidence(mention, naming, sources, self.wordings), self._weights)
+        return naming.chain.probability
+
+    def _name(self, mention: Mention | None, place: Mention, depth: int) -> Name | None:
+        """The most telling name that is sure or, if none is, the most telling."""
+        if mention is None or mention not in self.sources or depth > _DEEPEST_NESTING:
+            return None
+        sources, names = self.sources[mention], []
+        for naming in sources.namings(mention):
+            if name := self._spelt(naming, sources, place, depth):
+                names.append(name._replace(confidence=_product(self.confidence(mention, naming), name.confidence)))
+        sure = (name for name in names if (name.confidence or 0) >= CAREFUL_CONFIDENCE)
+        return next(sure, names[0] if names else None)
+
+    def _spelt(self, naming: Naming, sources: Sources, place: Mention, depth: int) -> Name | None:
+        source = sources.chosen or naming.source
+        if isinstance(source, Group):
+            return self._group_name(source, place, depth)
+        if isinstance(source, Mention):
+            return self._mention_name(source, sources.person, place, depth)
+        own = naming.source if isinstance(naming.source, Mention) else None
+        was_plural = sources.entity.pronouns == "they" or (own is not None and self.wordings[own].plural)
+        last = source.split()[-1].lower()
+        is_plural_noun = last in usage.UNMARKED_PLURALS or (english.singular(last) != last and last[-2:] != "ss")
+        plural = was_plural and is_plural_noun and not english.first_name_gender(last)
+        return Name(source, self._possessive(source, plural), plural, 1.0, not source.islower(), source=own)
 
     def _group_name(self, group: Group, place: Mention, depth: int) -> Name | None:
         found = [self._name(self._mentions.get(span), place, depth + 1) for span in group.members]
@@ -72,12 +108,12 @@ class Names:
         if len(members) < max(len(found), 2) or len({name.words for name in members}) < len(members):
             return None
         others = ", ".join(name.words for name in members[:-1])
-        confidence = product(group.confidence, *(name.confidence for name in members))
+        confidence = _product(group.confidence, *(name.confidence for name in members))
         last = members[-1]
         return Name(f"{others} and {last.words}", f"{others} and {last.possessive}", True, confidence)
 
     def _mention_name(self, source: Mention, person: bool, place: Mention, depth: int) -> Name | None:
-        wording = self._wordings[source]
+        wording = self.wordings[source]
         name = wording.name
         start, end = name_span(self._document, wording, person)
         if self._tokens[start][0] <= place.start < self._tokens[end - 1][1]:
@@ -90,10 +126,10 @@ class Names:
             if start <= token < end and not self._may_stay(self._tokens[token], place):
                 inner = self._mentions.get(self._tokens[token])
                 owner = self._name(inner, place, depth + 1)
-                if inner is None or owner is None or (slot := self._wordings[inner].slot) is None:
+                if inner is None or owner is None or (slot := self.wordings[inner].slot) is None:
                     return None
                 swaps[token] = (token + 1, owner.possessive if slot.possessive else owner.words)
-                confidence = product(confidence, owner.confidence)
+                confidence = _product(confidence, owner.confidence)
         words, core = (self._spell(name, start, stop, swaps) for stop in (end, min(end, name.core_end)))
         has_fixed_case = wording.kind == Kind.NAME and end - start == 1 and start not in swaps
         return Name(
@@ -101,7 +137,9 @@ class Names:
             self._possessive(core, name.ends_in_plural and end == name.end),
             wording.plural,
             confidence,
+            wording.kind == Kind.NAME,
             has_fixed_case,
+            source,
         )
 
     def _may_stay(self, span: Span, place: Mention) -> bool:
@@ -109,7 +147,8 @@ class Names:
         pronoun = english.PRONOUNS.get(english.normal_form(self._document.text[span[0] : span[1]]))
         if pronoun is None or pronoun.person == 3:
             return False
-        if self._name_speakers and self._mentions.get(span) in self.namings:
+        inner = self._mentions.get(span)
+        if self._name_speakers and inner in self.sources and self.sources[inner].source:
             return False
         same_speaker = speaker_at(self._document, span[0]) == speaker_at(self._document, place.start)
         return same_speaker and self._speech.quotation_at(span[0]) == self._speech.quotation_at(place.start)
@@ -128,7 +167,8 @@ class Names:
             if first < end:
                 pieces += [written(done, self._tokens[first][0]), words if last > first else f"{words} "]
                 done = self._tokens[last - 1][1] if last > first else self._tokens[first][0]
-        return " ".join("".join([*pieces, written(done, self._tokens[end - 1][1])]).split())
+        words = " ".join("".join([*pieces, written(done, self._tokens[end - 1][1])]).split())
+        return words.removesuffix(".") if name.has_final_stop and end == name.end else words
 
     def _keeps_capital(self, name: AsName) -> bool:
         """How the text writes the word in mid-sentence decides. In doubt it stays: it may be a name."""
@@ -148,3 +188,8 @@ class Names:
         if words.endswith(("'s", "’s")):
             return words
         return words + (self._apostrophe if plural and words.endswith("s") else f"{self._apostrophe}s")
+
+
+def _product(*confidences: float | None) -> float | None:
+    known = [confidence for confidence in confidences if confidence is not None]
+    return math.prod(known) if len(known) == len(confidences) else None

@@ -1,8 +1,10 @@
 """Chooses the mention that an entity is named after."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import dropwhile, takewhile
+from operator import attrgetter
 
 from corefnn.document import Document, Mention, Span
 from corefnn.text import english
@@ -129,7 +131,15 @@ def is_person(mentions: Sequence[Mention], wordings: Wordings) -> bool:
 
 
 def speaker_label(document: Document, mentions: Sequence[Mention], wordings: Wordings) -> str | None:
-    """The speaker in whose turns the entity is most often "I"."""
-    own = (mention for mention in mentions if wordings[mention].pronoun in usage.SPEAKER_PRONOUNS)
-    speakers = Counter(speaker for mention in own if (speaker := speaker_at(document, mention.start)))
-    return speakers.most_common(1)[0][0] if speakers else None
+    """The label that the turns most often give the entity."""
+    labels = Counter(label for mention in mentions if (label := label_at(document, mention, wordings[mention])))
+    return labels.most_common(1)[0][0] if labels else None
+
+
+def label_at(document: Document, mention: Mention, wording: Wording) -> str | None:
+    """The speaker of an "I", or the addressee of a "you" where the format names one."""
+    if wording.pronoun in usage.SPEAKER_PRONOUNS:
+        return speaker_at(document, mention.start)
+    if wording.pronoun in usage.ADDRESSEE_PRONOUNS and speaker_at(document, mention.start) is not None:
+        return document.turns[bisect_right(document.turns, mention.start, key=attrgetter("start")) - 1].addressee
+    return None

@@ -1,16 +1,14 @@
 """Tells which characters of a document lie inside quotations."""
 
-import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 from operator import itemgetter
 
 from corefnn.document import Document, Span
 from corefnn.text import english
+from corefnn.text.paragraphs import paragraph_starts
 from corefnn.text.prose import unmarked
 from corefnn.text.quotations import find_quotations
-
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 
 
 class Speech:
@@ -40,10 +38,7 @@ def _between_marks(document: Document) -> list[Span]:
     words = document.words
     if all(spaced[1:]):  # a text made of its tokens, whose spaces don't show which way a straight mark faces
         spaced = [True, *english.natural_spacing(words)]
-    if document.prose is None:
-        starts = [match.end() for match in _BLANK_LINE.finditer(document.text)]
-    else:
-        starts = [start for start, _ in document.prose]
+    starts = paragraph_starts(document.text) if document.prose is None else [start for start, _ in document.prose]
     starts += [turn.start for turn in document.turns]
     paragraphs = sorted({0, *(bisect_left(tokens, start, key=itemgetter(0)) for start in starts)} - {len(tokens)})
     return [(tokens[start][0], tokens[end - 1][1]) for start, end in find_quotations(words, spaced, paragraphs)]

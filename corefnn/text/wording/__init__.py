@@ -6,9 +6,12 @@ It is worked out from words and tags alone, so that it serves every engine. Posi
 from typing import NamedTuple
 
 from corefnn.text import english
+from corefnn.text.english import usage
 from corefnn.text.grammar import Kind
 from corefnn.text.wording.as_name import AsName, as_name
+from corefnn.text.wording.parts import is_list
 from corefnn.text.wording.phrases import Phrase, Tagged
+from corefnn.text.wording.rivals import agreeing_nouns
 from corefnn.text.wording.slots import Slot, slot
 
 __all__ = ["AsName", "Phrase", "Slot", "Tagged", "Wording", "wording"]
@@ -23,6 +26,8 @@ class Wording(NamedTuple):
     name: AsName
     slot: Slot | None
     """None where another phrase would read wrongly in its place."""
+    rivals: tuple[int, ...] = ()
+    """For a third-person pronoun, the nouns shortly before it that agree with it."""
 
     @property
     def third_person_pronoun(self) -> bool:
@@ -32,11 +37,14 @@ class Wording(NamedTuple):
 def wording(text: Tagged, phrase: Phrase) -> Wording:
     if phrase.kind == Kind.OTHER and _is_one_word_heading(text, phrase):
         phrase = phrase._replace(kind=Kind.NAME)
+    if phrase.kind in (Kind.NAME, Kind.NOMINAL) and is_list(text, phrase):
+        phrase = phrase._replace(coordinated=True)
     form = text.form(phrase.head)
     pronoun = form if phrase.kind == Kind.PRONOUN and form in english.PERSONAL_PRONOUNS else ""
     name = as_name(text, phrase)
-    plural = phrase.plural or phrase.coordinated
-    return Wording(phrase.kind, pronoun, plural, phrase.predicative, name, slot(text, phrase, name))
+    plural = phrase.plural or phrase.coordinated or form in usage.UNMARKED_PLURALS
+    rivals = agreeing_nouns(text, phrase.head) if pronoun else ()
+    return Wording(phrase.kind, pronoun, plural, phrase.predicative, name, slot(text, phrase, name), rivals)
 
 
 def _is_one_word_heading(text: Tagged, phrase: Phrase) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from corefnn.document import Span
 from corefnn.text import english
 from corefnn.text.english import penn, usage
-from corefnn.text.grammar import Kind, SemanticClass
+from corefnn.text.grammar import Gender, Kind, SemanticClass
 from corefnn.text.wording import parts
 from corefnn.text.wording.people import personal_name
 from corefnn.text.wording.phrases import Phrase, Tagged
@@ -38,6 +38,12 @@ class AsName(NamedTuple):
     """Whether it is a singular description with no determiner, such as "carrier"."""
     keeps_capital: bool | None = True
     """Whether its first letter stays as it is in mid-sentence; None if its tag leaves that in doubt."""
+    gender: Gender = Gender.UNKNOWN
+    """What a title, a noun such as "wife" or the user says."""
+    usual_gender: Gender = Gender.UNKNOWN
+    """That of nearly everyone with this first name."""
+    has_final_stop: bool = False
+    """Whether its last token took in the sentence's full stop, as in "She takes vitamin D."."""
 
 
 def as_name(text: Tagged, phrase: Phrase) -> AsName:
@@ -73,7 +79,24 @@ def as_name(text: Tagged, phrase: Phrase) -> AsName:
         may_be_they=not is_one_thing or "CD" in text.tags[start:noun] or _may_be_they(text.form(noun)),
         is_bare=is_one_thing and text.words[noun].islower() and _DETERMINERS.isdisjoint(text.tags[start:noun]),
         keeps_capital=_keeps_capital(text, start, end, phrase),
+        gender=_noun_gender(text, noun) if is_one_thing else english.title_gender(title),
+        usual_gender=_usual_gender(text, personal_start) if is_personal and not title else Gender.UNKNOWN,
+        has_final_stop=_has_final_stop(text, end),
     )
+
+
+def _noun_gender(text: Tagged, noun: int) -> Gender:
+    return english.NOUN_GENDERS.get(text.form(noun), Gender.UNKNOWN)
+
+
+def _usual_gender(text: Tagged, first: int) -> Gender:
+    form = text.form(first)
+    return Gender.UNKNOWN if form in usage.UNISEX_NAMES else english.first_name_gender(form)
+
+
+def _has_final_stop(text: Tagged, end: int) -> bool:
+    word = text.words[end - 1]
+    return len(word) == 2 and word[0].isalpha() and word[1] == "." and not text.word(end)[:1].islower()
 
 
 def _ends_in_plural(text: Tagged, start: int, end: int) -> bool:
@@ -94,10 +117,13 @@ def _refers(text: Tagged, start: int, counted: int, noun: int, phrase: Phrase) -
     is_part = counted > start and (text.form(counted) == "of" or text.tags[counted] in ("DT", "PRP$"))
     if is_part and text.form(start) not in ("all", "such"):
         return False
+    if phrase.coordinated and any(text.form(token) in ("or", "nor") for token in range(start, phrase.end)):
+        return False
     if text.form(noun) in usage.NON_REFERRING | {"one", "ones"} and text.tags[noun] not in penn.PROPER_NOUNS:
         return False
+    is_lettered = noun > start and text.tags[noun - 1] in penn.NOUNS
     is_lone_subject = phrase.end - start == 1 and text.is_capitalized(start)
-    return text.tags[noun] in penn.NOUNS or phrase.kind == Kind.NAME or is_lone_subject
+    return text.tags[noun] in penn.NOUNS or phrase.kind == Kind.NAME or is_lone_subject or is_lettered
 
 
 def _is_noun_phrase(text: Tagged, start: int, end: int, noun: int) -> bool:

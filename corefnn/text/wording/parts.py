@@ -1,11 +1,15 @@
 """Finds the parts of a noun phrase from its tags: the words that count it, its noun, and its tail."""
 
+import re
+
 from corefnn.text import english
 from corefnn.text.english import penn, usage
 from corefnn.text.grammar import Kind
 from corefnn.text.wording.phrases import Phrase, Tagged
 
 QUOTES = frozenset('"“”‘«»')
+_LETTER = re.compile(r"[A-Z]\.|[B-HJ-Z]")
+"""As in "vitamin D", whatever its tag."""
 _LONG_NAME = 7
 """In tokens. A longer name loses the phrases after its noun."""
 LONGEST_NAME = 12
@@ -49,7 +53,7 @@ def last_of_compound(text: Tagged, token: int, end: int) -> int:
     if text.tags[token] in penn.ADJECTIVES:
         token = next((later for later in range(token, end) if text.tags[later] not in penn.ADJECTIVES), token)
     while token + 1 < end and text.sentences[token + 1] == text.sentences[token]:
-        if text.tags[token + 1] in penn.NOUNS:
+        if text.tags[token + 1] in penn.NOUNS or _LETTER.fullmatch(text.words[token + 1]):
             token += 1
         elif token + 2 < end and text.tags[token + 1] == "HYPH" and text.is_attached(token + 1):
             token += 2
@@ -69,10 +73,23 @@ def name_ends(text: Tagged, start: int, noun: int, limit: int) -> tuple[int, int
         if not (in_title or (tag in _NAME_TAGS and not opens_clause)) or text.sentences[token] != text.sentences[noun]:
             break
         in_core = in_core and (tag != "IN" or form == "of" or in_title)
-        is_last = token + 1 == limit or text.tags[token + 1] not in _LAST_TAGS | {"HYPH", "POS"}
+        is_last = token + 1 == limit or not _runs_on(text, token + 1)
         if (tag in _LAST_TAGS or in_title) and is_last:
             if token - start >= (LONGEST_NAME if in_core and in_title else _LONG_NAME):
                 break
             end = token + 1
             core_end = end if in_core else core_end
     return end, core_end
+
+
+def _runs_on(text: Tagged, token: int) -> bool:
+    """Whether a phrase that stopped before this token would be broken, as "with a lot" and "of salt" can be."""
+    return text.tags[token] in _LAST_TAGS | {"HYPH", "POS", "CC"} or text.form(token) == "of"
+
+
+def is_list(text: Tagged, phrase: Phrase) -> bool:
+    """Whether "and" joins its head to another noun phrase. Parsers miss that in many a pair of names."""
+    token = last_of_compound(text, phrase.head, phrase.end) + 1
+    while token < phrase.end and text.tags[token] in penn.PROPER_NOUNS | {","} and phrase.kind == Kind.NAME:
+        token += 1
+    return token + 1 < phrase.end and text.form(token) == "and" and text.tags[phrase.end - 1] in penn.NOUNS | {"POS"}

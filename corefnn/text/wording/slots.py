@@ -8,16 +8,10 @@ from corefnn.text.grammar import Kind
 from corefnn.text.wording.as_name import AsName
 from corefnn.text.wording.idioms import is_fixed, is_part_of_word
 from corefnn.text.wording.phrases import Phrase, Tagged
+from corefnn.text.wording.verbs import Verb, contraction, may_be_one, plural_verb
 
-_FARTHEST_VERB = 40
-
-
-class Verb(NamedTuple):
-    """A verb that may have to change with its subject, and its full forms after a singular and a plural name."""
-
-    token: int
-    singular: str
-    plural: str
+_LONGEST_MODIFIERS = 9
+_MODIFIERS = penn.ADJECTIVES | {"RB", "RBR", "RBS", "VBG", "VBN", "``", "$"}
 
 
 class Slot(NamedTuple):
@@ -29,6 +23,11 @@ class Slot(NamedTuple):
     verb: Verb | None = None
     takes_singular: bool = True
     """False where the sentence has plural forms that we don't change, as in "Are they all here?"."""
+    is_partitive: bool = False
+    """As in "one of them", where only a definite plural fits."""
+    owner: int | None = None
+    """For a "her" that may be an object, the last token of its verb's subject. It is a possessive if that is the same
+    person, since the object would then be "herself"."""
 
 
 def slot(text: Tagged, phrase: Phrase, name: AsName) -> Slot | None:
@@ -69,58 +68,76 @@ def _pronoun_slot(text: Tagged, phrase: Phrase) -> Slot | None:
     is_no_noun_phrase = form in english.PLACE_PRONOUNS or text.tags[token].startswith("W")
     if phrase.head > token or is_abbreviation or is_no_noun_phrase or is_fixed(text, token):
         return None
-    possessive = phrase.possessive or form in english.POSSESSIVE_PRONOUNS or text.tags[token] == "PRP$"
     capital = text.is_capitalized(token) and (form != "i" or text.opens_sentence(token))
-    if possessive:
-        return Slot(token + 1, True, capital, shouted)
-    verb = _contraction(text, token + 1)
-    if form not in usage.SUBJECTS_OF_PLURAL_VERBS:
-        return Slot(token + 1, False, capital, shouted, verb)
-    return Slot(token + 1, False, capital, shouted, verb or _plural_verb(text, token), _may_be_one(text, token))
-
-
-def _contraction(text: Tagged, token: int) -> Verb | None:
-    form, following = text.form(token), text.past_adverbs(token + 1)
-    if form == "'s":
-        has_object = text.tag(following) in ("VBN", "VBD") and text.tag(following + 1) in penn.PHRASE_STARTS
-        is_perfect = has_object or text.form(following) in ("been", "got", "had")
-        return Verb(token, "has", "have") if is_perfect else Verb(token, "is", "are")
-    if form == "'d":
-        is_perfect = text.tag(following) in ("VBN", "VBD") or text.form(token + 1) == "better"
-        return Verb(token, "had", "had") if is_perfect else Verb(token, "would", "would")
-    plural = english.FULL_FORMS.get(form)
-    return Verb(token, usage.SINGULAR_VERBS.get(plural, plural), plural) if plural else None
-
-
-def _plural_verb(text: Tagged, subject: int) -> Verb | None:
-    token = text.past_adverbs(subject + 1)
-    form = text.form(token)
-    is_present = (text.tag(token) == "VBP" and form != "ai") or form in ("were", "are", "am")
-    is_inverted = form == "have" and (text.form(subject - 1) in usage.AUXILIARIES or text.tag(subject - 1) == "MD")
-    is_conjunct = text.form(subject) == "i" and text.form(subject - 1) == "and" and text.tag(subject - 2) == "NNP"
-    if not is_present or is_inverted or is_conjunct:
+    place = Slot(token + 1, False, capital, shouted)
+    if form == "her":
+        return _her_slot(text, token, place)
+    if form in english.POSSESSIVE_PRONOUNS:
+        # People write "its" for "it's" and "their" for "there".
+        lacks_noun = form in usage.POSSESSIVE_DETERMINERS - {"his"} and _noun_after(text, token) is None
+        return None if lacks_noun else place._replace(possessive=True)
+    if text.form(token + 1) == "'s" and _is_misspelt_possessive(text, token):
         return None
-    return Verb(token, _singular(form), "are" if form == "am" else form)
+    place = place._replace(verb=contraction(text, token + 1), is_partitive=_is_partitive(text, token))
+    if form not in usage.SUBJECTS_OF_PLURAL_VERBS:
+        return place
+    return place._replace(verb=place.verb or plural_verb(text, token), takes_singular=may_be_one(text, token))
 
 
-def _singular(verb: str) -> str:
-    if verb in usage.SINGULAR_VERBS:
-        return usage.SINGULAR_VERBS[verb]
-    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
-        return f"{verb[:-1]}ies"
-    return f"{verb}es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else f"{verb}s"
+def _her_slot(text: Tagged, token: int, place: Slot) -> Slot | None:
+    """Taggers often mistake which "her" it is, so the words around it must agree with its tag."""
+    noun = _noun_after(text, token)
+    if text.tags[token] != "PRP$":
+        is_object = noun is None or text.form(noun) in usage.TIME_WORDS or text.tag(token + 1) in ("RB", "VBG")
+        return place if is_object else None
+    if noun is None or text.form(token + 1) in usage.TIME_WORDS:
+        return None
+    verb = text.form(token - 1)
+    is_relative = text.form(noun) in english.NOUN_GENDERS and not verb.startswith(("call", "name", "ma"))
+    if verb not in usage.TAKE_OBJECT_AND_COMPLEMENT or is_relative:
+        return place._replace(possessive=True)
+    subject = _subject_of(text, token - 1)
+    return None if subject is None else place._replace(possessive=True, owner=subject)
 
 
-def _may_be_one(text: Tagged, subject: int) -> bool:
-    """Whether a singular name could be the subject, once the verb right after it is changed."""
-    before = subject - 1 - (text.form(subject - 1) == "n't")
-    if text.form(before) in usage.SINGULAR_VERBS or text.form(subject + 1) in ("all", "both", "each"):
-        return False
-    verb = text.past_adverbs(subject + 1)
-    for token in range(verb + 1, min(verb + _FARTHEST_VERB, len(text.words))):
-        if text.sentences[token] != text.sentences[subject]:
+def _noun_after(text: Tagged, token: int) -> int | None:
+    """The first noun of the phrase that a possessive at this token would open."""
+    if text.form(token + 1) in ("not", "n't", "been", "just", "so", "too", "really", "still", "also", "going"):
+        return None
+    for later in range(token + 1, min(token + _LONGEST_MODIFIERS, len(text.words))):
+        tag = text.tags[later]
+        if text.sentences[later] != text.sentences[token]:
             break
-        second = text.past_adverbs(token + 1)
-        if text.tags[token] == "CC" and (text.tag(second) == "VBP" or text.form(second) == "were"):
-            return False
-    return True
+        if tag in penn.NOUNS | {"CD", "FW"}:
+            return later
+        joins_modifiers = tag in ("CC", ",") and text.tags[later - 1] in penn.ADJECTIVES | {"VBN"}
+        in_compound = "HYPH" in (tag, text.tags[later - 1], text.tag(later + 1)) and later + 1 < len(text.words)
+        if not (tag in _MODIFIERS or joins_modifiers or (in_compound and text.is_attached(later + 1))):
+            return later - 1 if text.tags[later - 1] in ("JJS", "VBG") and later > token + 1 else None
+    return None
+
+
+def _subject_of(text: Tagged, verb: int) -> int | None:
+    """The last token of the noun phrase before the verb, unless that phrase follows a preposition."""
+    last = verb - 1
+    while text.tag(last).startswith(("VB", "RB", "MD", "TO")):
+        last -= 1
+    first = last
+    while text.tag(first) in penn.NOUNS | penn.ADJECTIVES | penn.PRONOUNS | {"DT", "POS"}:
+        first -= 1
+    is_inner = text.tag(first) in ("IN", "TO") and text.form(first) not in usage.SUBORDINATORS
+    return last if first < last and not is_inner else None
+
+
+def _is_misspelt_possessive(text: Tagged, token: int) -> bool:
+    """As in "it's battery is flat" and "on it's side"."""
+    after_preposition = text.form(token - 1) in ("of", "on", "in", "at", "with", "to", "from", "by")
+    noun = _noun_after(text, token + 1)
+    has_own_verb = noun is not None and text.tag(noun + 1) in penn.FINITE_VERBS
+    return after_preposition or has_own_verb or text.form(token + 2) == "own"
+
+
+def _is_partitive(text: Tagged, token: int) -> bool:
+    counter = text.form(token - 2)
+    is_count = text.tag(token - 2) in ("CD", "DT", "JJS", "JJR") or counter in usage.PARTITIVES
+    return text.form(token - 1) == "of" and is_count and text.form(token) in ("them", "us", "you")

@@ -1,0 +1,97 @@
+"""Estimates whether a name is right for a pronoun, by a logistic regression over the whole replacement."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Mapping
+from typing import Any
+
+from corefnn.document import Mention
+from corefnn.errors import CorefnnError
+from corefnn.text.english.people import PRONOUN_SETS
+from corefnn.text.grammar import Kind
+from corefnn.text.rewriting.agreement import is_against_first_name
+from corefnn.text.rewriting.naming import Wordings
+from corefnn.text.rewriting.sources import Naming, Sources
+
+CAREFUL_CONFIDENCE = 0.75
+"""The least confidence at which careful rewriting replaces a mention."""
+
+CONFIG_KEY = "replacement_weights"
+Weights = Mapping[str, float]
+WEIGHTS: Weights = {
+    "bias": 0.77,
+    "chain": 0.57,
+    "link": 0.13,
+    "links": 0.14,
+    "phrases passed": 0.92,
+    "distance": -0.34,
+    "name comes later": -0.17,
+    "doubt of the name": -0.16,
+    "no rival": 0.72,
+    "nearer rivals": -0.1,
+    "it": 0.1,
+    "they": -0.17,
+    "proper name": 0.2,
+    "abstract": -0.39,
+    "wrong type": -0.15,
+    "gender agrees": 0.08,
+    "against first name": -0.79,
+    "other pronouns": -0.45,
+}
+"""For a checkpoint that has none of its own. They were fitted to a small and a base-size encoder together."""
+
+_RECENT = 8
+"""The mentions before a pronoun whose nouns are its entity's own, and so no rivals."""
+
+
+def read_weights(config: Mapping[str, Any], place: object) -> Weights | None:
+    """A checkpoint's own weights, if its config has any. Evidence that they don't name counts for nothing."""
+    weights = config.get(CONFIG_KEY)
+    if weights is None:
+        return None
+    numbers = weights.values() if isinstance(weights, dict) else [None]
+    if not all(type(number) in (int, float) and math.isfinite(number) for number in numbers):
+        raise CorefnnError(f"{place}: damaged: {CONFIG_KEY!r} must hold a number for each kind of evidence")
+    if unknown := weights.keys() - WEIGHTS.keys():
+        raise CorefnnError(f"{place}: {CONFIG_KEY!r} has the unknown evidence {min(unknown)!r}: upgrade corefnn")
+    return dict(weights)
+
+
+def probability(facts: Mapping[str, float], weights: Weights | None) -> float:
+    logit = sum(weight * facts[name] for name, weight in (weights or WEIGHTS).items())
+    return (1 + math.tanh(logit / 2)) / 2
+
+
+def evidence(pronoun: Mention, naming: Naming, sources: Sources, wordings: Wordings) -> dict[str, float]:
+    """What speaks for and against giving this name to a third-person pronoun."""
+    chain, form, type = naming.chain, wordings[pronoun].pronoun, sources.entity.type
+    nominative, name = PRONOUN_SETS[form], wordings[chain.end]
+    is_gendered, is_at_odds = nominative in ("he", "she"), is_against_first_name(form, name)
+    place = bisect_left(sources.entity.mentions, pronoun)
+    earlier = [wordings[mention].name for mention in sources.entity.mentions[max(place - _RECENT, 0) : place]]
+    rivals = [noun for noun in wordings[pronoun].rivals if not any(own.start <= noun < own.end for own in earlier)]
+    return {
+        "bias": 1,
+        "chain": _logit(chain.probability),
+        "link": _logit(pronoun.confidence or chain.probability),
+        "links": math.log(max(chain.links, 1)),
+        "phrases passed": math.log1p(chain.phrases),
+        "distance": math.log1p(abs(wordings[pronoun].name.start - name.name.start) / 10),
+        "name comes later": chain.end.start > pronoun.start,
+        "doubt of the name": 1 - (chain.end.confidence or 1),
+        "no rival": not rivals,
+        "nearer rivals": math.log1p(sum(noun > earlier[-1].start for noun in rivals) if earlier else 0),
+        "it": nominative == "it",
+        "they": nominative == "they",
+        "proper name": name.kind == Kind.NAME,
+        "abstract": type in ("abstract", "event", "time"),
+        "wrong type": type not in (None, "person", "animal") if is_gendered else (type, nominative) == ("person", "it"),
+        "gender agrees": is_gendered and bool(name.name.gender or name.name.usual_gender) and not is_at_odds,
+        "against first name": is_at_odds,
+        "other pronouns": 1 - sources.uses[nominative] / sources.uses.total(),
+    }
+
+
+def _logit(chance: float) -> float:
+    chance = min(max(chance, 0.01), 0.9999)
+    return math.log(chance / (1 - chance))

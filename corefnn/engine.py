@@ -11,6 +11,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
+from corefnn import checkpoint
 from corefnn.document import Document, Group, Mention, Quotation, Span, Turn
 from corefnn.errors import CorefnnError
 from corefnn.text.names import Declared
@@ -91,7 +92,11 @@ Loader = Callable[[Path, Any], Engine]
 """Takes a checkpoint's folder, and the device as the user named it (None for the best one)."""
 
 # Ours are import paths, so that loading one engine never imports the libraries of another.
-_LOADERS: dict[str, Loader | str] = {"parsed": "corefnn.parsed.engine:load", "tuned": "corefnn.tuned.engine:load"}
+_LOADERS: dict[str, Loader | str] = {
+    "parsed": "corefnn.parsed.engine:load",
+    "tuned": "corefnn.tuned.engine:load",
+    "ensemble": "corefnn.ensemble:load",
+}
 
 
 def register(name: str) -> Callable[[Loader], Loader]:
@@ -104,13 +109,16 @@ def register(name: str) -> Callable[[Loader], Loader]:
     return add
 
 
-def find_loader(name: str) -> Loader:
-    if name not in _LOADERS:
+def load_engine(model: str | Path, device: Any) -> Engine:
+    """Load a checkpoint with the engine that its config.json names."""
+    folder = checkpoint.locate(model)
+    if (name := checkpoint.engine_of(checkpoint.read_config(folder))) not in _LOADERS:
         raise CorefnnError(
-            f"unknown engine {name!r}: choose from {', '.join(_LOADERS)}, upgrade corefnn, or name its file as a plugin"
+            f"{folder / checkpoint.CONFIG}: unknown engine {name!r}: choose from {', '.join(_LOADERS)}, "
+            "upgrade corefnn, or name its file as a plugin"
         )
     loader = _LOADERS[name]
-    return resolve_name(loader) if isinstance(loader, str) else loader
+    return (resolve_name(loader) if isinstance(loader, str) else loader)(folder, device)
 
 
 def cut_at_edges(document: Document, tokens: list[Span]) -> list[Span]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from corefnn.decoding import Decoder
 from corefnn.decoding.calibration import Calibration, direct_links
+from corefnn.decoding.clusters import obey_declarations
 from corefnn.discourse import TaggedText
 from corefnn.discourse.profiles import Profile, TypeScores, entity_types
 from corefnn.discourse.quotations import Attribution, SpeakerScores, attribute_quotations
@@ -38,7 +39,7 @@ class Scored:
     """The document's `own_mentions`, if those were scored."""
     types: TypeScores | None = None
     speakers: SpeakerScores | None = None
-    """None if the engine looks for neither quotations nor split antecedents."""
+    """None if the engine reports only entities: no quotations, split antecedents or direct links."""
     language: str | None = None
     """The code of the language that the engine read it as, unless that is English."""
 
@@ -58,6 +59,7 @@ def decode(scored: Scored, decoder: Decoder) -> Prediction:
     text, profiles, links = scored.text, scored.profiles, scored.links
     mentions = mention_table(text, profiles, links)  # characters, speakers and agreement, as numbers
     partition = decoder(links, mentions)
+    partition = obey_declarations(partition, links, mentions)
     partition, quotations = attribute_quotations(text, profiles, mentions, partition, scored.speakers)
     confidences = scored.calibration(links, mentions, partition)
     return Prediction(scored, mentions, partition, quotations, confidences)
@@ -83,7 +85,7 @@ class Pipeline(ABC):
     def explain(self, request: Request, at: int) -> Explanation:
         (prediction,) = self.predict([request])
         scored = prediction.scored
-        found = [scored.document.mention(*_characters(scored, *own.phrase[:2])) for own in scored.profiles]
+        found = [scored.document.mention(*characters(scored, *own.phrase[:2])) for own in scored.profiles]
         holding = [(own.end - own.start, index) for index, own in enumerate(found) if own.start <= at < own.end]
         if not holding:
             raise CorefnnError(f"{request.document.place}: the model found no mention at character {at}")
@@ -106,7 +108,7 @@ def analysis(prediction: Prediction, *, singletons: bool) -> Analysis:
     place = {mention: number for number, mention in enumerate(_reported(prediction, singletons))}
     previous = partition.previous.tolist()
     types = entity_types(scored.types, scored.profiles, partition) if scored.types else [None] * len(previous)
-    direct = {} if scored.links.chosen else direct_links(scored.links, partition)
+    direct = direct_links(scored.links, partition) if scored.speakers else {}
 
     def linked(index: int) -> Linked:
         is_first = previous[index] == index
@@ -119,15 +121,15 @@ def analysis(prediction: Prediction, *, singletons: bool) -> Analysis:
         )
 
     def span_of(mention: int) -> Span:
-        return _characters(scored, *scored.profiles[mention].phrase[:2])
+        return characters(scored, *scored.profiles[mention].phrase[:2])
 
     found = Analysis(tokens, scored.document.sentences or (), tuple(map(linked, place)), language=scored.language)
     if scored.speakers is None:
         return found
     quotations = (
-        Quotation(*_characters(scored, *span))
+        Quotation(*characters(scored, *span))
         if speaker is None
-        else Quotation(*_characters(scored, *span), place[speaker], None, round(confidence, 3))
+        else Quotation(*characters(scored, *span), place[speaker], None, round(confidence, 3))
         for span, speaker, confidence in prediction.quotations
     )
     groups = (Group(*span_of(mention), tuple(map(span_of, members))) for mention, members in partition.groups.items())
@@ -143,7 +145,8 @@ def _reported(prediction: Prediction, singletons: bool) -> list[int]:
     return np.flatnonzero(kept | (singletons & (scored.links.detection > scored.singleton_threshold))).tolist()
 
 
-def _characters(scored: Scored, start: int, end: int) -> Span:
+def characters(scored: Scored, start: int, end: int) -> Span:
+    """Those of a stretch of tokens."""
     tokens = scored.document.tokens or ()
     return tokens[start][0], tokens[end - 1][1]
 
@@ -157,7 +160,7 @@ def _mention(scored: Scored, index: int, confidence: float | None) -> Mention:
         return Mention(place, place, "", first, first, (place, place), confidence, empty_nodes=(node,))
     if scored.given is not None:
         return placed(scored.given[index], (first, stop), confidence)
-    start, end = _characters(scored, first, stop)
+    start, end = characters(scored, first, stop)
     return Mention(start, end, scored.document.text[start:end], first, stop, tokens[profile.head], confidence)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard
 from corefnn import checkpoint
 from corefnn.decoding import Decoder
 from corefnn.document import Document
-from corefnn.engine import Analysis, Engine, Request, find_loader
+from corefnn.engine import Analysis, Engine, Request, load_engine
 from corefnn.errors import CorefnnError
 from corefnn.formats import from_record, with_text_format
 from corefnn.result import Foreign, Result, assemble, warning_of_language
@@ -55,16 +55,6 @@ def load(
     folder = checkpoint.locate(model)
     resolver._source = folder.name if folder in checkpoint.packaged().values() else folder.resolve(), device
     return resolver
-
-
-def load_engine(model: str | Path, device: Any) -> Engine:
-    folder = checkpoint.locate(model)
-    name = checkpoint.engine_of(checkpoint.read_config(folder))
-    try:
-        loader = find_loader(name)
-    except CorefnnError as error:
-        raise CorefnnError(f"{folder / checkpoint.CONFIG}: {error}") from None
-    return loader(folder, device)
 
 
 class Resolver:
@@ -131,6 +121,17 @@ class Resolver:
             format: What each text is written in, such as ``markdown``, ``transcript``, ``vtt`` or ``srt``. Only its
                 prose is read.
         """
+        return warning_of_language(self.pipe_quietly(texts, mentions=mentions, singletons=singletons, format=format))
+
+    def pipe_quietly(
+        self,
+        texts: Iterable[Input],
+        *,
+        mentions: MentionSource = "predicted",
+        singletons: bool | None = None,
+        format: str | None = None,
+    ) -> Iterator[Result]:
+        """`pipe` with no warning of another language, for a caller that gives one for many calls."""
         if isinstance(texts, str | Mapping):
             raise CorefnnError("pipe takes many texts: for a single one, call the resolver itself")
         if mentions not in ("predicted", "given"):
@@ -142,7 +143,7 @@ class Resolver:
         given = mentions == "given"
         items = ((_document(text, number, format), text) for number, text in enumerate(texts, start=1))
         batches = document_batches(items, lambda item: item[0], on_gpu=self._engine.on_gpu)
-        return warning_of_language(
+        return (
             result
             for batch in batches
             for result in self._resolve(batch, given, given if singletons is None else singletons)

@@ -12,10 +12,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from corefnn.text.grammar import Gender, Kind, Number
+from corefnn.text.grammar import Determiner, Gender, Kind, Number
 
-NARRATOR = 0
-"""The speaker of a text that has no turns."""
+NARRATOR, UNNAMED = -1, -2
+"""The speaker of a text that has no turns, and of the words outside the turns of one that has."""
 
 RankerWeights = Mapping[str, Mapping[str, float]]
 """The cluster ranker's weights, by class of anaphor and then by feature."""
@@ -93,7 +93,7 @@ class Likeness(IntEnum):
 
 
 class MentionInfo(NamedTuple):
-    """What a decoder may know of one mention. Names, characters and speakers are numbered within the document."""
+    """What a decoder may know of one mention. Words, names and speakers are numbers, within one document."""
 
     start: int
     end: int
@@ -108,6 +108,18 @@ class MentionInfo(NamedTuple):
     is_declared: bool = False
     is_epicene: bool = False
     """Whether it is a pronoun that leaves gender open: "they", "xe" or "ze"."""
+    type: str = ""
+    """Such as ``person``. A pronoun has none."""
+
+    determiner: Determiner = Determiner.NONE
+    head: int = -1
+    """Its head noun, in the singular."""
+    modifiers: frozenset[int] = frozenset()
+    """The words that tell it from others with that head."""
+    is_subject: bool = False
+    subject: int | None = None
+    """The subject of its clause, if it is another part of that."""
+    is_reflexive: bool = False
     is_possessive: bool = False
     owner: int | None = None
     """The possessive that it starts with: "her" for "her sister"."""
@@ -118,6 +130,17 @@ class MentionInfo(NamedTuple):
 
     name: int | None = None
     """A person's."""
+    usual_gender: Gender = Gender.UNKNOWN
+    """That of most people with its first name."""
+    name_words: frozenset[int] = frozenset()
+    """Those of any proper name that it is, or has in apposition."""
+    acronyms: frozenset[int] = frozenset()
+    initials: frozenset[int] = frozenset()
+    """The acronyms that it is or has in brackets, and those that its words could make."""
+    aliases: tuple[int, ...] = ()
+    """The last mentions with its name or its acronym."""
+    same_as: int | None = None
+    """The entity that the user declared its name to be."""
     namesakes: tuple[int, ...] = ()
     """Earlier uses of its name that lie too far back for the engine to judge."""
     character: int | None = None
@@ -125,7 +148,7 @@ class MentionInfo(NamedTuple):
     character_gender: Gender = Gender.UNKNOWN
 
     speaker: int | None = None
-    """Who says it. None inside a quotation, or where that is unknown."""
+    """Who says it. None inside a quotation."""
     is_speaker: bool = False
     """Whether it is "I"."""
     is_addressee: bool = False
@@ -138,6 +161,10 @@ class MentionInfo(NamedTuple):
     @property
     def is_pronoun(self) -> bool:
         return self.kind == Kind.PRONOUN
+
+    @property
+    def has_named_speaker(self) -> bool:
+        return self.speaker not in (None, NARRATOR, UNNAMED)
 
 
 @dataclass(frozen=True, eq=False)

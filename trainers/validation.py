@@ -8,10 +8,13 @@ from scipy.optimize import minimize
 
 from corefnn import metrics
 from corefnn.decoding.calibration import Calibration
-from corefnn.document import Document
+from corefnn.document import Document, Span
+from corefnn.errors import CorefnnError
 from corefnn.metrics.confidence import calibration_error
-from corefnn.pipeline import Prediction, analysis
+from corefnn.pipeline import Prediction, Scored, analysis
 from corefnn.result import assemble
+from corefnn.support.keys import pair_key
+from corefnn.trainers.data.sources import Source, read_source
 
 _SHARED_PENALTY, _OWN_PENALTY = 1.0, 5.0
 
@@ -26,16 +29,36 @@ class Answer(NamedTuple):
         found = analysis(prediction, singletons=True)
         return cls(key, assemble(prediction.scored.document, found, singletons=True).document, prediction)
 
-    @property
-    def entities(self) -> np.ndarray:  # [M]
-        """The number of each predicted mention's annotated entity, or -1 where the key lacks the mention."""
-        scored = self.prediction.scored
-        owners = {
-            scored.document.token_span(mention.start, mention.end): number
-            for number, entity in enumerate(self.key.entities or ())
-            for mention in entity.mentions
-        }
-        return np.array([owners.get(profile.phrase[:2], -1) for profile in scored.profiles], np.int64)
+
+class LabelledKey:
+    """An annotation as labels, against which many partitions of the same ``M`` mentions are cheap to score."""
+
+    def __init__(self, entities: np.ndarray, labels: np.ndarray, settings: metrics.Settings) -> None:
+        """``entities`` has a label for each mention. ``labels`` has -1 for wrong ones, and then those missed."""
+        self.entities, self.settings = entities, settings
+        self.labels = np.where(_alone(labels) & (settings.singletons == "drop"), -1, labels)
+
+    @classmethod
+    def of(cls, keys: Sequence[Document], scored: Sequence[Scored], settings: metrics.Settings) -> "LabelledKey":
+        """With the documents' mentions end to end."""
+        found, missed = [], []
+        for number, (key, own) in enumerate(zip(keys, scored, strict=True)):
+            spans = annotated_spans(key, own.document)
+            entities = (spans.pop(profile.phrase[:2], None) for profile in own.profiles)
+            found += [-1 if entity is None else pair_key(number, entity) for entity in entities]
+            missed += [pair_key(number, entity) for entity in spans.values()]
+        distinct = [label if label >= 0 else -1 - mention for mention, label in enumerate(found)]
+        return cls(np.array(distinct, np.int64), np.array(found + missed, np.int64), settings)
+
+    def response(self, labels: np.ndarray) -> np.ndarray:
+        """A partition's ``[M]`` labels, in step with the key's."""
+        is_twinless = self.settings.drop_twinless_singletons & (self.labels[: len(labels)] < 0)
+        unscored = _alone(labels) & (is_twinless | (self.settings.singletons == "drop"))
+        return np.pad(np.where(unscored, -1, labels), (0, len(self.labels) - len(labels)), constant_values=-1)
+
+    def f1(self, labels: np.ndarray, metric: str) -> float:
+        score = metrics.report(metrics.count_partitions(self.labels, self.response(labels)))[metric]
+        return score if metric == "conll" else score["f1"]
 
 
 class JudgedLinks(NamedTuple):
@@ -44,6 +67,23 @@ class JudgedLinks(NamedTuple):
     evidence: np.ndarray  # [L, columns]
     rows: np.ndarray  # [L]
     right: np.ndarray  # [L]
+
+
+def read_keys(source: Source, data: str) -> list[Document]:
+    keys = read_source(source, data)
+    for key in keys:
+        if key.entities is None:
+            raise CorefnnError(f"{key.place} has no annotated entities to score against")
+    return keys
+
+
+def annotated_spans(key: Document, tokenized: Document) -> dict[Span, int]:
+    """The number of each annotated mention's entity, by the tokens that an engine has there."""
+    return {
+        tokenized.token_span(mention.start, mention.end): number
+        for number, entity in enumerate(key.entities or ())
+        for mention in entity.mentions
+    }
 
 
 def report(answers: Iterable[Answer], settings: metrics.Settings) -> dict[str, Any]:
@@ -55,7 +95,8 @@ def judge_links(answers: Sequence[Answer]) -> JudgedLinks:
     columns = []
     for answer in answers:
         scored, mentions, partition, *_ = answer.prediction
-        entities, previous = answer.entities, partition.previous
+        spans, previous = annotated_spans(answer.key, scored.document), partition.previous
+        entities = np.array([spans.get(profile.phrase[:2], -1) for profile in scored.profiles], np.int64)
         right = (entities >= 0) & (entities == entities[previous])
         is_linked = previous != np.arange(len(previous))
         columns.append(
@@ -86,3 +127,8 @@ def calibrate(start: Calibration, links: JudgedLinks) -> tuple[Calibration, floa
     fitted = Calibration(start.columns, start.weights + changes[0] + changes[1:])
     confidences = fitted.probabilities(links.evidence, links.rows)
     return fitted, calibration_error(list(zip(confidences.tolist(), links.right.tolist(), strict=True)))
+
+
+def _alone(labels: np.ndarray) -> np.ndarray:
+    _, inverse, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return sizes[inverse] == 1

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from corefnn.cli.streaming import bursts
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats.name_table import read_names, warning_of_unused
@@ -76,19 +77,21 @@ def loader(args: Namespace) -> Callable[[], "Resolver"]:
 
 def results(args: Namespace, documents: Iterable[Document], *, singletons: bool | None) -> Iterator["Result"]:
     """The results in order. A fault in the input is raised only after those of all the documents before it."""
+    from corefnn.result import warning_of_language
+
     names = _names(args)
     load = _loader(args, names)
     faults: list[CorefnnError] = []
     documents = _until_fault(warning_of_unused(documents, names, args.names) if names else documents, faults)
+    runs, options = bursts(documents, args), {"mentions": args.mentions, "singletons": singletons}
     if args.workers == 1:
-        resolved = load().pipe(documents, mentions=args.mentions, singletons=singletons)
+        resolver = load()
+        resolved: Iterable[Result] = (result for run in runs for result in resolver.pipe_quietly(run, **options))
     else:
         from corefnn.parallel.workers import resolve_in_processes
-        from corefnn.result import warning_of_language
 
-        options = {"mentions": args.mentions, "singletons": singletons}
-        resolved = warning_of_language(resolve_in_processes(load, documents, args.workers, **options))
-    return _then_raising(resolved, faults)
+        resolved = resolve_in_processes(load, runs, args.workers, **options)
+    return _then_raising(warning_of_language(resolved), faults)
 
 
 def _until_fault(documents: Iterable[Document], faults: list[CorefnnError]) -> Iterator[Document]:

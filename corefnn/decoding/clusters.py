@@ -1,11 +1,16 @@
 """The clusters of the mentions so far, and what is known of each. A decoder adds one mention at a time."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
 
-from corefnn.scores import MentionInfo, MentionTable
+import numpy as np
+
+from corefnn.scores import UNNAMED, LinkScores, MentionInfo, MentionTable, Partition, links_from_labels
 from corefnn.text.grammar import Gender, Kind, Number
 
 _ONE_EACH = frozenset({"father", "mother", "husband", "wife"})
+_HE_AND_SHE = {Gender.MALE, Gender.FEMALE}
 _GROUP_REACH = 40
 """In mentions."""
 
@@ -13,27 +18,22 @@ _GROUP_REACH = 40
 class Cluster:
     """The mentions of one entity so far. A quoted "I" or "you" is a member, but adds nothing else: it may yet move."""
 
-    __slots__ = (
-        "addressed_by",
-        "character",
-        "declared",
-        "genders",
-        "members",
-        "names",
-        "numbers",
-        "settled",
-        "speaker",
-    )
-
     def __init__(self) -> None:
         self.members: list[int] = []
         self.genders: dict[Gender, int] = {}
         """How many members have each. Epicene pronouns count as unknown."""
-        self.declared = self.settled = Gender.UNKNOWN
-        """Its gender as the user declared it, and as the whole text shows its character's."""
+        self.declared_gender = self.character_gender = self.usual_gender = Gender.UNKNOWN
         self.numbers = [0] * len(Number)
+        self.types: dict[str, int] = {}
+        self.heads: dict[int, frozenset[int]] = {}
+        """Each head of its names and descriptions, with the modifiers that it has had."""
+        self.owners: set[Cluster] = set()
         self.names: set[int] = set()
+        self.name_words: set[frozenset[int]] = set()
+        self.acronyms: set[int] = set()
+        self.initials: set[int] = set()
         self.character: int | None = None
+        self.same_as: int | None = None
         self.speaker: int | None = None
         """The speaker whose "I" it holds."""
         self.addressed_by: set[int] = set()
@@ -44,23 +44,59 @@ class Cluster:
             return
         if info.gender or info.is_epicene:
             self.genders[info.gender] = self.genders.get(info.gender, 0) + 1
-        if info.is_declared:
-            self.declared = info.gender
         if not info.is_epicene:  # one person may go by "they"
             self.numbers[info.number] += 1
-        if info.name is not None:
-            self.names.add(info.name)
-        if self.character is None:
-            self.character, self.settled = info.character, info.character_gender
         if info.speaker is not None and info.is_speaker:
             self.speaker = info.speaker
-        if info.speaker and info.is_addressee:
+        if info.speaker is not None and info.is_addressee:
             self.addressed_by.add(info.speaker)
+        if not info.is_pronoun:
+            self._add_phrase(info)
+
+    def _add_phrase(self, info: MentionInfo) -> None:
+        if info.type:
+            self.types[info.type] = self.types.get(info.type, 0) + 1
+        self.heads[info.head] = self.heads.get(info.head, info.modifiers) | info.modifiers
+        self.acronyms |= info.acronyms
+        self.initials |= info.initials
+        self.usual_gender = self.usual_gender or info.usual_gender
+        if info.name_words:
+            self.name_words.add(info.name_words)
+        if info.name is not None:
+            self.names.add(info.name)
+        if info.is_declared:
+            self.declared_gender = info.gender
+        if self.same_as is None:
+            self.same_as = info.same_as
+        if self.character is None:
+            self.character, self.character_gender = info.character, info.character_gender
 
     @property
     def gender(self) -> Gender | None:
         """Unknown if it mostly goes by epicene pronouns, and None if nothing tells."""
-        return self.declared or self.settled or max(self.genders, key=self.genders.__getitem__, default=None)
+        settled = self.declared_gender or self.character_gender
+        return settled or max(self.genders, key=self.genders.__getitem__, default=None)
+
+    @property
+    def type(self) -> str:
+        return max(self.types, key=self.types.__getitem__, default="")
+
+    def bars(self, info: MentionInfo) -> bool:
+        """Whether the mention may not join, whatever its scores."""
+        if self.contradicts_user(info) or _differ(self.character, info.character):
+            return True
+        if self.character_gender and {self.character_gender, info.character_gender or info.gender} == _HE_AND_SHE:
+            return True
+        is_plural = self.numbers[Number.PLURAL] > self.numbers[Number.SINGULAR]
+        return info.is_speaker and info.speaker is not None and (is_plural or _differ(self.speaker, info.speaker))
+
+    def contradicts_user(self, info: MentionInfo) -> bool:
+        """Whether joining would go against a declared gender or ``same_as``."""
+        if info.gender and self.declared_gender and info.gender != self.declared_gender:
+            return True
+        if info.is_declared and any(gender and gender != info.gender for gender in self.genders):
+            return True
+        return _differ(self.same_as, info.same_as)
 
 
 class Clusters:
@@ -71,10 +107,11 @@ class Clusters:
         self.of: dict[int, Cluster] = {}
         """The cluster of each mention that has one yet."""
         self.by_name: dict[int, Cluster] = {}
-        self.by_character: dict[int, Cluster] = {}
-        self.by_speaker: dict[int, Cluster] = {}
+        self.by_same_as: dict[int | None, Cluster] = {}
+        self.by_character: dict[int | None, Cluster] = {}
+        self.by_speaker: dict[int | None, Cluster] = {}
         """Each speaker's "I"."""
-        self.by_participant: dict[int, Cluster] = {}
+        self.by_participant: dict[int | None, Cluster] = {}
         """Each speaker's "I", or until they speak, their name or "you"."""
         self.last_declared: dict[Gender, Cluster] = {}
         self._ties: dict[tuple[Cluster, Cluster], Counter[str]] = defaultdict(Counter)  # by owner and relative
@@ -90,21 +127,31 @@ class Clusters:
             self.by_character.setdefault(info.character, cluster)
         if info.is_declared and info.gender != Gender.NEUTER:
             self.last_declared[info.gender] = cluster
-        if info.is_speaker and info.speaker is not None:
+        if info.is_speaker and info.speaker not in (None, UNNAMED):
             self.by_speaker.setdefault(info.speaker, cluster)
             self.by_participant[info.speaker] = cluster
         elif info.participant is not None:
             self.by_participant.setdefault(info.participant, cluster)
-        owned = self.mentions.rows[mention - 1]
-        if owned.owner == mention and owned.relative and not info.is_quoted_deictic:
-            self._ties[cluster, self.of[mention - 1]][owned.relative] += 1
-            self._relatives[cluster, owned.relative][self.of[mention - 1]] += 1
+        if info.same_as is not None:
+            self.by_same_as.setdefault(info.same_as, cluster)
+        if info.owner is not None and info.owner in self.of and not self.mentions.rows[info.owner].is_quoted_deictic:
+            owner = self.of[info.owner]
+            cluster.owners.add(owner)
+            if info.relative:
+                self._ties[owner, cluster][info.relative] += 1
+                self._relatives[owner, info.relative][cluster] += 1
+
+    def declared(self, info: MentionInfo) -> Cluster | None:
+        return self.by_same_as.get(info.same_as)
 
     def required(self, info: MentionInfo) -> Cluster | None:
-        """A character's name and a speaker's "I" go where they went the first time."""
-        if info.character is not None:
-            return self.by_character.get(info.character)
-        return self.by_speaker.get(info.speaker) if info.is_speaker and info.speaker is not None else None
+        """A declared entity, a character's name and a speaker's "I" go where they went the first time."""
+        if declared := self.declared(info):
+            return declared
+        if info.character in self.by_character:
+            cluster = self.by_character[info.character]
+            return None if cluster.contradicts_user(info) else cluster
+        return self.by_speaker.get(info.speaker) if info.is_speaker else None
 
     def only_relative(self, owner: Cluster, tie: str) -> Cluster | None:
         """For a tie with one holder: Mrs. Hale for Mr. Hale's wife, or else whoever has had it most often."""
@@ -112,9 +159,7 @@ class Clusters:
         return self._spouse(owner, tie) or (holders.most_common(1)[0][0] if holders else None)
 
     def has_other_tie(self, owner: Cluster, tie: str, relative: Cluster) -> bool:
-        """Nobody is their own sister, and a man's wife isn't his daughter."""
-        if owner is relative:
-            return True
+        """A man's wife isn't his daughter."""
         if spouse := self._spouse(owner, tie):
             return relative is not spouse and relative.character is not None
         ties = self._ties.get((owner, relative))
@@ -129,8 +174,18 @@ class Clusters:
         holder = self.only_relative(self.by_name[partner], spouses[partner][1]) if partner in self.by_name else None
         return holder if holder and not holder.names else None
 
-    def parties(self, mention: int) -> list[int]:
-        """The latest mention of each person or firm that a plural pronoun may sum up, or nothing.
+    def split_antecedents(self, mention: int, best: Cluster | None) -> list[int]:
+        """The mentions that a plural pronoun sums up, if its ``best`` cluster is none or just one of them."""
+        info = self.mentions.rows[mention]
+        if not (info.is_pronoun and info.number == Number.PLURAL and (info.is_epicene or info.person == 1)):
+            return []
+        if best and (best.numbers[Number.PLURAL] or Gender.UNKNOWN in best.genders):
+            return []
+        members = self._parties(mention)
+        return members if best is None or any(self.of[member] is best for member in members) else []
+
+    def _parties(self, mention: int) -> list[int]:
+        """The latest mention of each person or firm that a plural pronoun may sum up.
 
         "They" takes the two or three of its sentence so far, or of that and the one before. "We" takes "I" and the
         nearest other person.
@@ -166,3 +221,40 @@ class Clusters:
             if its_tie == tie and spouse in self.by_name:
                 return self.by_name[spouse]
         return None
+
+
+def obey_declarations(partition: Partition, links: LinkScores, mentions: MentionTable) -> Partition:
+    """Any decoder's partition, held to the user's table of names."""
+    if not any(info.is_declared or info.same_as is not None for info in mentions.rows):
+        return partition
+    return _rerouted(partition, links, mentions, Clusters.declared, Cluster.contradicts_user)
+
+
+def obey_rules(partition: Partition, links: LinkScores, mentions: MentionTable) -> Partition:
+    """The same, and with one entity for each recurring character and each speaker's "I"."""
+    return _rerouted(partition, links, mentions, Clusters.required, Cluster.bars)
+
+
+def _rerouted(
+    partition: Partition,
+    links: LinkScores,
+    mentions: MentionTable,
+    required: Callable[[Clusters, MentionInfo], Cluster | None],
+    bars: Callable[[Cluster, MentionInfo], bool],
+) -> Partition:
+    """Left to right, a barred link gives way to the best one that isn't, or else to a new entity."""
+    clusters, forced = Clusters(mentions), partition.forced.copy()
+    for mention, (info, antecedent) in enumerate(zip(mentions.rows, partition.antecedents.tolist(), strict=True)):
+        cluster = chosen = clusters.of.get(antecedent)
+        if chosen and bars(chosen, info):
+            others = (clusters.of[own] for own in links.candidates[mention, links.log_odds[mention] > 0].tolist())
+            cluster = next((other for other in others if not bars(other, info)), None)
+        cluster = required(clusters, info) or cluster
+        forced[mention] |= cluster is not chosen
+        clusters.add(mention, cluster or Cluster())
+    antecedents = np.where(forced, links_from_labels(clusters.of.values()), partition.antecedents)
+    return replace(partition, antecedents=antecedents, forced=forced)
+
+
+def _differ(first: int | None, second: int | None) -> bool:
+    return first is not None and second is not None and first != second

@@ -40,3 +40,11 @@ class BellTree(BestFirst):
     def __init__(self, *, start_penalty: Annotated[float, Field(gt=0, le=1)] = START_PENALTY) -> None:
         """``start_penalty`` multiplies a partition's score at each new entity."""
         self.threshold = math.log(start_penalty)
+
+
+class OwnLinks(Decoder):
+    """Keeps the links of a model that decodes for itself, as the papers' models and ensembles do."""
+
+    def __call__(self, links: LinkScores, mentions: MentionTable) -> Partition:
+        assert links.chosen is not None
+        return links.chosen

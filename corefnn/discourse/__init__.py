@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from corefnn.document import Span
+from corefnn.document import Document, Span
 
 
 @dataclass(frozen=True)
 class TaggedText:
-    """A document's words. All but the quotations have one entry per word."""
+    """A document's words. Each sequence but the quotations has one entry per word."""
 
     words: Sequence[str] = ()
     tags: Sequence[str] = ()
@@ -25,6 +25,8 @@ class TaggedText:
     speakers: Sequence[str] = ()
     quotations: Sequence[Span] = ()
     """The outermost ones, in words."""
+    addressees: Sequence[str | None] = ()
+    """Its turn's `Turn.addressee`. Empty if no turn has one."""
 
     @cached_property
     def quoted(self) -> list[bool]:
@@ -32,3 +34,13 @@ class TaggedText:
         for start, end in self.quotations:
             quoted[start:end] = [True] * (end - start)
         return quoted
+
+
+def addressees_of(document: Document) -> list[str | None]:
+    """For each token of a document."""
+    turns = [turn for turn in document.turns if turn.addressee is not None]
+    addressees: list[str | None] = [None] * len(document.tokens or ()) if turns else []
+    for turn in turns:
+        first, end = document.token_span(turn.start, turn.end)
+        addressees[first:end] = [turn.addressee] * (end - first)
+    return addressees

@@ -12,7 +12,7 @@ from corefnn.text import english
 from corefnn.text.english import penn
 from corefnn.text.english.people import KIN, is_pronoun, is_title, pronoun_gender, without_epithets
 from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
-from corefnn.text.names import HYPHENS, Declared, Name, declaration, folded, is_name_part
+from corefnn.text.names import HYPHENS, Declared, Name, declaration, folded, in_text, is_name_part
 from corefnn.text.wording import Phrase
 
 ENTITY_TYPES = {
@@ -59,6 +59,8 @@ class Profile(NamedTuple):
     """Whether it is a dropped subject, for which its verb stands."""
     name: Name | None = None
     """A person's."""
+    same_as: str = ""
+    """The entity that the user declared it to be."""
     relative: str = ""
     """The relative that it describes: "father" for "her poor papa"."""
     may_be_person: bool = False
@@ -83,7 +85,12 @@ class Profiler:
     """Profiles English mentions from their words' tags and relations."""
 
     def __init__(self, text: TaggedText, declared: Declared) -> None:
-        self.words, self.tags, self.relations, self.declared = text.words, text.tags, text.relations, declared
+        self.words, self.tags, self.relations, self.declared = (
+            text.words,
+            text.tags,
+            text.relations,
+            in_text(declared, text.words, text.tags),
+        )
 
     def __call__(self, spans: Sequence[tuple[int, int, int]], types: TypeScores) -> list[Profile]:
         """``spans`` has each mention's start, end and head."""
@@ -141,6 +148,7 @@ class Profiler:
         coordinated = has_conjunct and _ENDS_CONJUNCT.isdisjoint(after_head[: after_head.index("conj")])
         first, stop = self._name_around(start, end, head)
         traits = None if coordinated else declaration(self.declared, self.words[first:stop])
+        is_described = traits and (traits.gender or traits.semantic_class or not traits.same_as)
         is_name = bool(traits) or tag in penn.PROPER_NOUNS
         kind = Kind.NAME if is_name else Kind.OTHER if tag.startswith("VB") else Kind.NOMINAL
 
@@ -155,7 +163,7 @@ class Profiler:
         name = self._name(first, stop) if is_name and is_person else None
         title = name.title if name else english.normal_form(self.words[head]) if is_person else ""
         gender = english.title_gender(title) if name else english.NOUN_GENDERS.get(title, Gender.UNKNOWN)
-        if traits:
+        if traits and is_described:
             gender = traits.gender or (gender if type == "person" else Gender.NEUTER)
 
         phrase = Phrase(
@@ -177,8 +185,9 @@ class Profiler:
             number,
             relation,
             gender,
-            is_declared=bool(traits and gender),
+            is_declared=bool(is_described and gender),
             name=name,
+            same_as=traits.same_as if traits else "",
             relative="" if name or is_in_law else KIN.get(title, ""),
             may_be_person=is_name and not traits and person_chance >= _POSSIBLE_PERSON,
         )

@@ -19,12 +19,20 @@ _RUN_TOGETHER = re.compile(r"(?<=[a-z])(?<!Mc)(?=[A-Z])|_")
 _ASIDE = re.compile(r"\(.*?\)")
 
 
+def speaker_labels(text: TaggedText) -> list[str]:
+    """Of everyone who speaks or is spoken to."""
+    return list(dict.fromkeys(filter(None, [*text.speakers, *text.addressees])))
+
+
 def find_participants(text: TaggedText, profiles: Sequence[Profile]) -> list[str | None]:
     """For each mention, the speaker that it seems to be, other than the one who says it."""
     if not any(text.speakers):
         return [None] * len(profiles)
-    named = _speakers_named((profile.name for profile in profiles if profile.name), text.speakers)
+    named = _speakers_named((profile.name for profile in profiles if profile.name), speaker_labels(text))
     listeners = _listeners(text.speakers)
+    for word, addressee in enumerate(text.addressees):
+        if addressee is not None:
+            listeners[word] = addressee
 
     def participant(profile: Profile) -> str | None:
         speaker = None if text.quoted[profile.head] else text.speakers[profile.phrase.start]
@@ -51,11 +59,10 @@ def _speakers_named(names: Iterable[Name], speakers: Iterable[str]) -> dict[Name
     """The names that fit one speaker's label. One that says more than the label may be a namesake's, so it doesn't."""
     labels = {speaker: label for speaker in set(speakers) if (label := _as_name(speaker)).words}
     holders: dict[str, set[str]] = defaultdict(set)  # by each word that a fitting name may have
+    initials: dict[str, set[str]] = defaultdict(set)
     for speaker, label in labels.items():
         for word in {*label.words, *nicknames_of(label.words[0])}:
             holders[word].add(speaker)
-    initials: dict[str, set[str]] = defaultdict(set)
-    for speaker, label in labels.items():
         initials[label.words[0][0]].add(speaker)
 
     def fitting(name: Name) -> Iterator[str]:

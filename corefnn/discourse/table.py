@@ -6,8 +6,9 @@ from functools import partial
 from corefnn.discourse import TaggedText
 from corefnn.discourse.characters import Character, find_characters
 from corefnn.discourse.profiles import Profile
-from corefnn.discourse.speakers import find_participants
-from corefnn.scores import NARRATOR, Likeness, LinkScores, MentionInfo, MentionTable
+from corefnn.discourse.speakers import find_participants, speaker_labels
+from corefnn.discourse.words import MentionWords
+from corefnn.scores import NARRATOR, UNNAMED, Likeness, LinkScores, MentionInfo, MentionTable
 from corefnn.text.english.people import likeness
 from corefnn.text.grammar import Gender, Kind, Number
 from corefnn.text.names import Name
@@ -18,6 +19,7 @@ _LASTING = ("place", "organization")
 """Unlike "Monday", their names keep their meaning."""
 _SPOUSES = {"mr": ("mrs", "wife"), "mrs": ("mr", "husband")}
 _ASIDES = frozenset({"appos", "compound", "nmod:desc", "vocative"})
+_OBJECTS = frozenset({"obj", "iobj", "obl", "dobj", "dative"})
 _ACTORS = frozenset({"person", "organization"})
 
 
@@ -26,13 +28,19 @@ def mention_table(text: TaggedText, profiles: Sequence[Profile], links: LinkScor
     name_numbers: dict[Name | None, int] = {name: number for number, name in enumerate(names)}
     characters: dict[Name | None, Character] = {**find_characters(profiles, links)}
     character_numbers = {character: number for number, character in enumerate(dict.fromkeys(characters.values()))}
-    # Among named speakers, words with no speaker may be anyone's. With none, they are the narrator's.
-    labels = dict.fromkeys(filter(None, text.speakers))
-    speakers: dict[str | None, int] = {label: number for number, label in enumerate(labels, start=1)} or {"": NARRATOR}
+    speakers = {label: number for number, label in enumerate(speaker_labels(text))}
+    speakers[""] = UNNAMED if speakers else NARRATOR
+    declared = {label: number for number, label in enumerate(dict.fromkeys(own.same_as for own in profiles)) if label}
 
-    rows = []
-    columns = zip(profiles, find_participants(text, profiles), _far_namesakes(text, profiles), strict=True)
-    for mention, (profile, participant, namesakes) in enumerate(columns):
+    rows, words_of = [], MentionWords(text)
+    columns = zip(
+        profiles,
+        find_participants(text, profiles),
+        _far_namesakes(text, profiles),
+        _subjects(text, profiles),
+        strict=True,
+    )
+    for mention, (profile, participant, namesakes, subject) in enumerate(columns):
         phrase, character, is_quoted = profile.phrase, characters.get(profile.name), text.quoted[profile.head]
         is_speaker, is_addressee = profile.is_speaker, profile.is_addressee
         rows.append(
@@ -46,19 +54,25 @@ def mention_table(text: TaggedText, profiles: Sequence[Profile], links: LinkScor
                 gender=profile.gender,
                 is_declared=profile.is_declared,
                 is_epicene=profile.is_epicene,
+                type=profile.type,
+                is_subject=profile.relation.startswith("nsubj"),
+                subject=subject,
+                is_reflexive=phrase.reflexive,
                 is_possessive=phrase.possessive,
                 owner=_owner(profiles, mention),
                 relative=profile.relative,
                 actors=_actors(profile),
                 name=name_numbers.get(profile.name),
+                same_as=declared.get(profile.same_as),
                 namesakes=namesakes,
                 character=character_numbers[character] if character else None,
                 character_gender=character.gender if character else Gender.UNKNOWN,
-                speaker=None if is_quoted else speakers.get(text.speakers[phrase.start]),
+                speaker=None if is_quoted else speakers[text.speakers[phrase.start]],
                 is_speaker=is_speaker,
                 is_addressee=is_addressee,
                 is_quoted_deictic=is_quoted and (is_speaker or is_addressee),
-                participant=speakers.get(participant) if participant else None,
+                participant=speakers[participant] if participant else None,
+                **words_of(mention, profile),
             )
         )
     spouses = {
@@ -78,6 +92,16 @@ def _owner(profiles: Sequence[Profile], mention: int) -> int | None:
         return None
     outer, inner = profiles[mention].phrase, profiles[mention + 1].phrase
     return mention + 1 if inner.possessive and inner.start == outer.start and inner.end <= outer.head else None
+
+
+def _subjects(text: TaggedText, profiles: Sequence[Profile]) -> Iterator[int | None]:
+    """For each object or possessive, the last subject of its sentence: with no tree, that stands for its clause's."""
+    last, sentence = None, -1
+    for mention, profile in enumerate(profiles):
+        is_in_clause = text.sentences[profile.head] == sentence
+        yield last if is_in_clause and (profile.relation in _OBJECTS or profile.phrase.possessive) else None
+        if profile.relation.startswith("nsubj"):
+            last, sentence = mention, text.sentences[profile.head]
 
 
 def _actors(profile: Profile) -> frozenset[str]:

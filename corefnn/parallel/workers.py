@@ -4,7 +4,6 @@ import multiprocessing
 import os
 import signal
 import threading
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -57,20 +56,26 @@ def _start_worker(lifeline: Connection) -> None:
     threading.Thread(target=exit_when_cut, daemon=True).start()
 
 
-def resolve_in_processes(load: Load, documents: Iterable[Document], workers: int, **options: Any) -> Iterator["Result"]:
-    """Share the batches among workers. They are cut as in a single process, so the output is the same."""
+def resolve_in_processes(
+    load: Load, runs: Iterable[Iterable[Document]], workers: int, **options: Any
+) -> Iterator["Result"]:
+    """Share the batches among workers. They are cut as in a single process, so the output is the same.
+
+    All the results of one run of documents are given before the next run is asked for.
+    """
     pending: deque[tuple[list[Document], Future[list[Result]]]] = deque()
     with process_pool(workers) as pool:
         # All are asked, so that they load the model side by side.
         answers = [pool.submit(_is_on_gpu, load) for _ in range(workers)]
-        for batch in document_batches(documents, lambda document: document, on_gpu=answers[0].result()):
-            # What a document was read from stays here: no engine needs it, and it may be too deep to pickle.
-            bare = [replace(document, source=None) for document in batch]
-            pending.append((batch, pool.submit(_resolve, load, bare, options)))
-            if len(pending) > 2 * workers:
+        for documents in runs:
+            for batch in document_batches(documents, lambda document: document, on_gpu=answers[0].result()):
+                # What a document was read from stays here: no engine needs it, and it may be too deep to pickle.
+                bare = [replace(document, source=None) for document in batch]
+                pending.append((batch, pool.submit(_resolve, load, bare, options)))
+                if len(pending) > 2 * workers:
+                    yield from _with_sources(*pending.popleft())
+            while pending:
                 yield from _with_sources(*pending.popleft())
-        while pending:
-            yield from _with_sources(*pending.popleft())
 
 
 def _with_sources(batch: list[Document], results: Future[list["Result"]]) -> Iterator["Result"]:
@@ -89,6 +94,4 @@ def _is_on_gpu(load: Load) -> bool:
 
 
 def _resolve(load: Load, batch: list[Document], options: dict[str, Any]) -> list["Result"]:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*looks like the language")  # the parent says so, once for all workers
-        return list(_resolver(load).pipe(batch, **options))
+    return list(_resolver(load).pipe_quietly(batch, **options))

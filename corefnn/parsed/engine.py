@@ -7,9 +7,9 @@ from pathlib import Path
 
 import torch
 
-from corefnn.decoding import Decoder
 from corefnn.decoding.calibration import PARSED_EVIDENCE, Calibration
-from corefnn.discourse import TaggedText
+from corefnn.decoding.greedy import OwnLinks
+from corefnn.discourse import TaggedText, addressees_of
 from corefnn.discourse.profiles import ENTITY_TYPES, Profile
 from corefnn.document import Document, Mention
 from corefnn.engine import Request, own_mentions
@@ -21,7 +21,6 @@ from corefnn.parsed.syntax.parser import Parser, is_parsed
 from corefnn.parsed.system import Decision, System
 from corefnn.pipeline import Pipeline, Scored
 from corefnn.scorers.attributes import Mentions
-from corefnn.scores import LinkScores, MentionTable, Partition
 from corefnn.support.devices import choose_device
 from corefnn.text.english.people import pronoun_gender
 from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
@@ -32,14 +31,6 @@ from corefnn.text.wording import Phrase
 def load(folder: Path, device: str | torch.device | None) -> "ParsedEngine":
     chosen = choose_device(device)
     return ParsedEngine(storage.load(folder).to(chosen))
-
-
-class OwnLinks(Decoder):
-    """The papers' models decode as their papers say, in batches on the device. This keeps their links."""
-
-    def __call__(self, links: LinkScores, mentions: MentionTable) -> Partition:
-        assert links.chosen is not None
-        return links.chosen
 
 
 class ParsedEngine(Pipeline):
@@ -98,9 +89,11 @@ def as_scored(document: Document, parse: Parse, decision: Decision, system: Syst
         _changes(parse.paragraphs),
         parse.speakers,
         parse.quotations,
+        addressees_of(document),
     )
-    described = zip(decision.description.table.tolist(), decision.description.names, strict=True)
-    profiles = [_profile(parse, Mentions(*row), name) for row, name in described]
+    description = decision.description
+    described = zip(description.table.tolist(), description.names, description.same_as, strict=True)
+    profiles = [_profile(parse, Mentions(*row), name, same_as) for row, name, same_as in described]
     calibration = Calibration(PARSED_EVIDENCE, system.calibration.weights.cpu().numpy())
     return Scored(document, text, profiles, decision.links, calibration)
 
@@ -109,7 +102,7 @@ def _changes(numbers: Sequence[int]) -> list[bool]:
     return [before != number for before, number in pairwise([None, *numbers])]
 
 
-def _profile(parse: Parse, m: Mentions[int], name: Name | None) -> Profile:
+def _profile(parse: Parse, m: Mentions[int], name: Name | None, same_as: str) -> Profile:
     phrase = Phrase(
         m.start,
         m.end,
@@ -134,4 +127,5 @@ def _profile(parse: Parse, m: Mentions[int], name: Name | None) -> Profile:
         is_declared=bool(m.declared),
         is_epicene=m.kind == Kind.PRONOUN and pronoun_gender(parse.forms[m.head])[1],
         name=name if type == "person" else None,
+        same_as=same_as,
     )

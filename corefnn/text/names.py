@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from corefnn.errors import CorefnnError
 from corefnn.text import english
+from corefnn.text.english import penn
 from corefnn.text.grammar import Gender, SemanticClass
 
 
@@ -18,9 +21,13 @@ class Name(NamedTuple):
 class Traits(NamedTuple):
     gender: Gender = Gender.UNKNOWN
     semantic_class: SemanticClass = SemanticClass.UNKNOWN
+    same_as: str = ""
+    """Names with one value are one entity, and names with different values never are."""
+    is_part: bool = False
+    """Whether the user declared it only as part of a person's full name."""
 
 
-Declared = Mapping[str, Traits]
+Declared = Mapping[str, Traits | None]
 """The user's own names. `declare` makes it, and `declaration` looks names up in it."""
 
 HYPHENS = frozenset("-‐‑–゠＝־")
@@ -32,6 +39,7 @@ _PARTICLE = re.compile(
 _SEPARATORS = re.compile(r"[\s\-‐‑–゠=־.,'’‘ʼ·・]+")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060]")
 _POSSESSIVE = re.compile("['’][sS]?$")
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "phd", "md", "esq"})
 _LONGEST_NAME = 24  # in words, which may be subwords or single characters
 
 
@@ -46,17 +54,64 @@ def declare(table: Mapping[str, str | Mapping[str, str]]) -> Declared:
     """From ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``."""
     if not hasattr(table, "items"):
         raise CorefnnError(f"names is a {type(table).__name__}: give a dictionary, such as {{'Thandiwe': 'female'}}")
-    declared = {}
+    declared, implied = {}, defaultdict(set)
     for name, given in table.items():
-        traits = dict(given) if isinstance(given, Mapping) else {"gender": given}
-        if unknown := traits.keys() - {"gender", "class"}:
-            raise CorefnnError(f"name {name!r}: unknown key {unknown.pop()!r}; give its gender and its class")
-        declared[folded(str(name))] = Traits(
-            _member(Gender, traits.get("gender"), name), _member(SemanticClass, traits.get("class"), name)
+        columns = dict(given) if isinstance(given, Mapping) else {"gender": given}
+        if unknown := columns.keys() - {"gender", "class", "same_as"}:
+            raise CorefnnError(f"name {name!r}: unknown key {unknown.pop()!r}; the keys are gender, class and same_as")
+        traits = declared[folded(str(name))] = Traits(
+            _member(Gender, columns.get("gender"), name),
+            _member(SemanticClass, columns.get("class"), name),
+            folded(str(columns.get("same_as") or "")),
         )
+        for key, own in _other_forms(str(name), traits):
+            implied[key].add(own)
     declared.pop("", None)
+    declared = {key: own.pop() for key, own in implied.items() if len(own) == 1} | declared
     # A tokenizer may cut a name anywhere, so each is also kept unspaced. "Li Na" and "Lina" can still differ.
     return {key.replace(" ", ""): traits for key, traits in declared.items()} | declared
+
+
+def _other_forms(name: str, traits: Traits) -> Iterator[tuple[str, Traits]]:
+    """A person's full name in both orders, as in "Moyo, Thandiwe", and its first name and surname alone."""
+    is_gendered = traits.gender in (Gender.MALE, Gender.FEMALE)
+    if not (traits.semantic_class == SemanticClass.PERSON or (is_gendered and not traits.semantic_class)):
+        return
+    words = [word for word in re.findall(r"[^\s,]+|,", name) if english.normal_form(word) not in _SUFFIXES]
+    words = list(dropwhile(lambda word: english.normal_form(word) in english.TITLES, words))
+    comma = words.index(",") if "," in words else len(words)
+    surname, given = words[:comma], [word for word in words[comma:] if word != ","]
+    if not given:
+        cut = next((place for place, word in enumerate(surname) if place and _is_particle(word)), len(surname) - 1)
+        given, surname = surname[:cut], surname[cut:]
+    if given and surname:
+        yield from ((folded(" ".join(order)), traits) for order in ([*given, *surname], [*surname, *given]))
+        parts = {folded(" ".join(part)) for part in (given[:1], surname, [given[0], *surname])}
+        parts -= {folded(" ".join([*given, *surname]))}
+        yield from ((part, traits._replace(same_as="", is_part=True)) for part in parts if len(part) > 1)
+
+
+def in_text(declared: Declared, words: Sequence[str], tags: Sequence[str]) -> Declared:
+    """The declarations that hold in one text: a surname alone has none if someone else there bears it too."""
+    shared: dict[str, Traits | None] = {}
+    for place in range(1, len(words)) if declared else ():
+        if (
+            tags[place] in penn.PROPER_NOUNS
+            and (traits := declared.get(key := folded(words[place])))
+            and traits.is_part
+        ):
+            before = place - 1 - (place > 1 and words[place - 1] == "." and len(words[place - 2]) <= 3)
+            form = english.normal_form(words[before])
+            if form in english.TITLES:
+                is_another = english.title_gender(form) not in (Gender.UNKNOWN, traits.gender)
+            else:
+                is_first_name = tags[before] in penn.PROPER_NOUNS and len(form) > 1 and before == place - 1
+                is_another = (
+                    is_first_name and not declared.get(folded(form)) and not declared.get(folded(f"{form} {key}"))
+                )
+            if is_another:
+                shared[key] = None
+    return ChainMap(shared, declared) if shared else declared  # type: ignore[arg-type]
 
 
 def declaration(declared: Declared, words: Sequence[str]) -> Traits | None:
@@ -79,8 +134,12 @@ def declaration(declared: Declared, words: Sequence[str]) -> Traits | None:
                 continue  # Marie isn't the first name of Marie-Joseph.
             key = folded(" ".join(words[start:end]))
             traits = declared.get(key) or declared.get(key.replace(" ", ""))
-            if traits and _is_rest_of_name(words[end:]):
-                return traits
+            if traits and traits.is_part:
+                # "Rose Hill" declares neither "the Hill" nor "rose".
+                if end == len(words) and not words[-1].islower() and words[0].lower() != "the":
+                    return traits
+            elif traits and _is_rest_of_name(words[end:]):
+                return traits if end == len(words) else traits._replace(same_as="")
         if not _may_precede_name(words[start]):
             break
     return None

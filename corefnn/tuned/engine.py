@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from corefnn import checkpoint
 from corefnn.decoding.calibration import TUNED_EVIDENCE, Calibration
+from corefnn.decoding.cluster_features import checked_weights
 from corefnn.decoding.cluster_ranking import ClusterRanking
-from corefnn.discourse import TaggedText
+from corefnn.discourse import TaggedText, addressees_of
 from corefnn.discourse.profiles import ForeignProfiler, Profiler, TypeScores
 from corefnn.discourse.quotations import SpeakerScores
 from corefnn.document import Document
 from corefnn.engine import Request, own_mentions
 from corefnn.pipeline import Pipeline, Scored
-from corefnn.scores import LinkScores
+from corefnn.scores import LinkScores, RankerWeights
 from corefnn.text.languages import check_language, foreign_language
 from corefnn.text.names import Declared
 from corefnn.tuned.design import Design
@@ -33,7 +34,12 @@ _UNFITTED = (0.0, 0.6, 0.0, 1.0, 1.0, 1.0, 0.0, 0.0)
 
 def load(folder: Path, device: Any) -> "TunedEngine":
     stored = Stored.open(folder)
-    return TunedEngine(_runtime(stored, device), stored.calibration)
+    return TunedEngine(_runtime(stored, device), stored.calibration, stored_ranker(stored))
+
+
+def stored_ranker(stored: Stored) -> Mapping[str, RankerWeights]:
+    """By scheme, the cluster ranker's weights."""
+    return checked_weights(stored.config.get("ranker", {}), f"{stored.folder / checkpoint.CONFIG}: ranker")
 
 
 def _runtime(stored: Stored, device: Any) -> Runtime:
@@ -66,8 +72,14 @@ def tokenized(
 
 
 class TunedEngine(Pipeline):
-    def __init__(self, runtime: Runtime, calibration: Mapping[str, Sequence[float]]) -> None:
-        """A scheme with no calibration of its own borrows another's."""
+    def __init__(
+        self,
+        runtime: Runtime,
+        calibration: Mapping[str, Sequence[float]],
+        ranker: Mapping[str, RankerWeights] | None = None,
+    ) -> None:
+        """A scheme with no calibration borrows another's, and one with no ``ranker`` weights gets the fixed ones."""
+        self.ranker = ranker or {}
         self.runtime, self.schemes, self.decoder = runtime, tuple(runtime.design.schemes), ClusterRanking()
         fallback = next(iter(calibration.values()), _UNFITTED)
         self.calibration = {
@@ -83,14 +95,6 @@ class TunedEngine(Pipeline):
         """Each document runs alone, so that its result never depends on the others."""
         return map(self._score, requests)
 
-    def work(self, request: Request) -> Any:
-        """Only until tests/tuned/test_checkpoints.py uses `score`."""
-        document = with_tokens(request.document)
-        network = score(
-            self.runtime, passage_of(document, own_spacing=True), self.schemes[0], own_mentions(document)[1]
-        )
-        return SimpleNamespace(scored=network)
-
     def _score(self, request: Request) -> Scored:
         design = self.runtime.design
         document, language = tokenized(request.document, design, self.runtime.vocabulary, request.doc)
@@ -102,7 +106,9 @@ class TunedEngine(Pipeline):
         passage = passage_of(document, own_spacing=request.document.tokens is None)
         network = score(self.runtime, passage, scheme, spans, language)
         scored = as_scored(document, network, self.calibration[scheme], request.declared, language)
-        links = replace(scored.links, log_odds=scored.links.log_odds + design.link_bias)
+        links = replace(
+            scored.links, log_odds=scored.links.log_odds + design.link_bias, ranker_weights=self.ranker.get(scheme)
+        )
         return replace(scored, links=links, given=given)
 
 
@@ -120,6 +126,7 @@ def as_scored(
         passage.breaks,
         passage.speakers,
         passage.quotations,
+        addressees_of(document),
     )
     types = TypeScores(TYPES, reading.types)
     profiler = ForeignProfiler(text, declared, language, reading.zeros) if language else Profiler(text, declared)

@@ -1,5 +1,6 @@
 """A document as the tuned engine reads it: words, and what their layout and speakers say."""
 
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -56,7 +57,7 @@ def passage_of(document: Document, *, own_spacing: bool) -> Passage:
     """From a document with tokens. Without ``own_spacing``, its text may be no more than words joined by blanks."""
     tokens = document.tokens or ()
     starts = [start for start, _ in tokens]
-    words = [_SPELLINGS.get(word, word) or "_" for word in document.words]
+    words = [unicodedata.normalize("NFC", _SPELLINGS.get(word, word)) or "_" for word in document.words]
     sentences = None if document.sentences is None else set(document.sentences)
 
     spaced = [True, *(end < start for (_, end), (start, _) in pairwise(tokens))][: len(words)]
@@ -64,7 +65,7 @@ def passage_of(document: Document, *, own_spacing: bool) -> Passage:
         spaced = _natural_spacing(words, sentences or set())
 
     speakers = [""] * len(words)
-    breaks = {0, *(bisect_left(starts, start) for start in paragraph_starts(document.text))}
+    breaks = {0, *(bisect_left(starts, start) for start in paragraph_starts(document.text, may_wrap=sentences is None))}
     for turn in document.turns or (_labelled_turns(document.text) if own_spacing else ()):
         first, end = bisect_left(starts, turn.start), bisect_left(starts, turn.end)
         speakers[first:end] = [turn.speaker] * (end - first)

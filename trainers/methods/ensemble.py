@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 
+from corefnn import checkpoint
+from corefnn.ensemble import VotingEngine
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
 from corefnn.parsed import storage
@@ -12,9 +14,10 @@ from corefnn.parsed.detectors.candidates import CandidateClassifier
 from corefnn.parsed.models.ensemble import Ensemble, Member
 from corefnn.parsed.system import System
 from corefnn.support.registry import EncoderSpec, ModelSpec, Spec
+from corefnn.trainers.ensemble import join
 from corefnn.trainers.methods import Method
 from corefnn.trainers.parsed.combining import HeldOut
-from corefnn.trainers.parsed.config import METHODS
+from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import cache_encodings
 from corefnn.trainers.parsed.job import Job
 from corefnn.trainers.parsed.parts import train_part
@@ -54,6 +57,26 @@ class Ensembling(Method):
             raw_text,
         )
 
+    @property
+    def joins_whole_checkpoints(self) -> bool:
+        """Whether some member isn't the parsed engine's, and so can't share the others' mentions and features."""
+        folders = (checkpoint.locate(recipe.checkpoint) for recipe in self.members.values() if recipe.checkpoint)
+        return any(checkpoint.engine_of(checkpoint.read_config(folder)) != "parsed" for folder in folders)
+
+    def join_checkpoints(self, config: Config) -> VotingEngine:
+        folders = {}
+        for label, recipe in self.members.items():
+            if recipe.model or not recipe.checkpoint:
+                raise CorefnnError(f"member {label!r}: beside a tuned member, it must be a checkpoint: train it first")
+            folders[label] = checkpoint.locate(recipe.checkpoint)
+        if config.model["name"] != "ensemble":
+            raise CorefnnError("the method 'ensemble' needs the model 'ensemble'")
+        combine, settings = config.model["combine"], self._settings(config)
+        return join(folders, config, combine, metric=self.metric, grid=self.grid, settings=settings)
+
+    def _settings(self, config: Config) -> Settings:
+        return Settings(singletons=config.singletons, drop_twinless_singletons=self.drop_twinless_singletons)
+
     def fit(self, system: System, job: Job) -> System:
         if not isinstance(system.model, Ensemble) or not job.dev:
             raise CorefnnError("the method 'ensemble' needs the model 'ensemble', and dev documents to fit it on")
@@ -65,8 +88,7 @@ class Ensembling(Method):
             job.train_detector(system, raw_text=self.raw_text)
         trained = {label: self._member(label, recipe, system, job) for label, recipe in self.members.items()}
         ensemble = _join(system, trained)
-        settings = Settings(singletons=job.config.singletons, drop_twinless_singletons=self.drop_twinless_singletons)
-        HeldOut(ensemble, job.dev, settings).fit(self.metric, self.grid)
+        HeldOut(ensemble, job.dev, self._settings(job.config)).fit(self.metric, self.grid)
         return ensemble
 
     def _member(self, label: str, recipe: MemberRecipe, system: System, job: Job) -> System:

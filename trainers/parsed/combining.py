@@ -8,11 +8,12 @@ from torch import Tensor
 from corefnn import metrics
 from corefnn.decoding.batched import partition, voting
 from corefnn.parsed.features.np_types import NP_TYPES, np_types
-from corefnn.parsed.models.ensemble import Combination, Ensemble
+from corefnn.parsed.models.ensemble import Ensemble
 from corefnn.parsed.system import System
 from corefnn.support.keys import major_of, pair_key
 from corefnn.trainers.parsed.examples import Example, pack_labels
 from corefnn.trainers.parsed.validation import prepare
+from corefnn.trainers.validation import LabelledKey
 
 
 class HeldOut:
@@ -21,7 +22,7 @@ class HeldOut:
     @torch.no_grad()
     def __init__(self, system: System, examples: Sequence[Example], settings: metrics.Settings) -> None:
         assert isinstance(system.model, Ensemble)
-        self.ensemble, self.settings = system.model, settings
+        self.ensemble = system.model
         prepared = prepare(system.eval(), examples)
         self.batch, self.polled = prepared.batch, self.ensemble.poll(prepared.batch)
         document = self.batch.text.document[self.batch.mentions.head]
@@ -41,33 +42,22 @@ class HeldOut:
                 torch.tensor(missed, dtype=torch.long),
             ]
         )
-        self.key = key.masked_fill(_alone(key), -1) if settings.singletons == "drop" else key
-        self.documents = torch.cat([document.cpu(), major_of(key[len(document) :])])
-
-    def response(self, antecedents: Tensor) -> Tensor:
-        labels = partition.from_links(antecedents).cpu()
-        unscored = _alone(labels) & (self.settings.singletons == "drop")
-        if self.settings.drop_twinless_singletons:
-            unscored |= _alone(labels) & (self.key[: len(labels)] < 0)
-        return torch.cat([labels.masked_fill(unscored, -1), labels.new_full((len(self.key) - len(labels),), -1)])
+        self.key = LabelledKey(self.labels.cpu().numpy(), key.numpy(), settings)
+        self.documents = torch.cat([document.cpu(), major_of(key[len(document) :])]).numpy()
 
     def f1(self, antecedents: Tensor, metric: str) -> float:
-        score = metrics.report(metrics.count_partitions(self.key, self.response(antecedents)))[metric]
-        return score if metric == "conll" else score["f1"]
+        return self.key.f1(partition.from_links(antecedents).cpu().numpy(), metric)
 
     def counts_by_document(self, antecedents: Tensor) -> list[metrics.Counts]:
-        response = self.response(antecedents)
+        response = self.key.response(partition.from_links(antecedents).cpu().numpy())
         parts = (self.documents == number for number in range(len(self.batch.lengths)))
-        return [metrics.count_partitions(self.key[own], response[own]) for own in parts]
+        return [metrics.count_partitions(self.key.labels[own], response[own]) for own in parts]
 
-    def combined(self, combine: Combination) -> Tensor:  # [M]
+    def combined(self, combine: voting.Combination) -> Tensor:  # [M]
         return self.ensemble.decide(self.batch, self.polled, combine).antecedents
 
     def right(self) -> Tensor:  # [N, M]
-        """Whether each member links each mention into its entity, or rightly starts one."""
-        index, choices = self.batch.index, self.polled.antecedents
-        first = partition.canonical(self.labels) == index
-        return torch.where(choices == index, first, self.labels[choices] == self.labels)
+        return voting.right_choices(self.polled.antecedents, self.labels)
 
     def fit(self, metric: str, grid: Sequence[float]) -> None:
         ensemble, ballot = (self.ensemble, voting.cluster_ballot(self.polled.antecedents, self.batch.candidates))
@@ -78,8 +68,3 @@ class HeldOut:
 
         if ensemble.combine == "weighted-voting":
             ensemble.weights.copy_(torch.tensor(voting.hill_climb(quality, len(ensemble.members), grid)))
-
-
-def _alone(labels: Tensor) -> Tensor:
-    _, inverse, sizes = labels.unique(return_inverse=True, return_counts=True)
-    return sizes[inverse] == 1

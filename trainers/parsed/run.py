@@ -8,8 +8,10 @@ from corefnn.metrics import Settings
 from corefnn.parsed import storage
 from corefnn.parsed.engine import ParsedEngine
 from corefnn.parsed.system import System
+from corefnn.pipeline import Pipeline
+from corefnn.trainers.card import model_card
 from corefnn.trainers.facts import about
-from corefnn.trainers.parsed.card import model_card
+from corefnn.trainers.methods.ensemble import Ensembling
 from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import cache_encodings
 from corefnn.trainers.parsed.job import Job
@@ -18,22 +20,37 @@ from corefnn.trainers.parsed.validation import answers, calibrate
 from corefnn.trainers.validation import report
 
 
-def train(config: Config, *, progress: bool = False) -> ParsedEngine:
+def train(config: Config, *, progress: bool = False) -> Pipeline:
     """Train, calibrate on the dev documents if there are any, and write the checkpoint to ``config.output``."""
     checkpoint.check_replaceable(config.output)
+    method = METHODS.build(config.method)
+    if isinstance(method, Ensembling) and method.joins_whole_checkpoints:
+        return method.join_checkpoints(config)
     job = Job(config, progress=progress)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(config.seed)
         system = _start(config).to(job.device)
-        system = train_copies(system, job) if config.copies > 1 else METHODS.build(config.method).fit(system, job)
+        system = train_copies(system, job) if config.copies > 1 else method.fit(system, job)
         system.to(job.device).eval()
     if job.is_first_process:
         cache_encodings(system)
         dev = list(answers(system, job.dev))
         error = calibrate(system, dev) if dev else None
         facts = about(config, report(dev, Settings(singletons=config.singletons)) if dev else None, error)
-        storage.save(system, config.output, facts, model_card(config, facts), half=config.half)
+        storage.save(system, config.output, facts, model_card(config, facts, _details(config)), half=config.half)
     return ParsedEngine(system)
+
+
+def _details(config: Config) -> list[str]:
+    parts = (("Encoder", config.encoder), ("Mention detector", config.detector), ("Model", config.model))
+    details = [
+        f"**Language:** English, parsed by spaCy's `{config.pipeline}`.",
+        f"**Annotation scheme:** {config.scheme}.",
+        *(f"**{role}:** `{spec['name']}`." for role, spec in parts if spec),
+    ]
+    if teacher := config.method.get("teacher"):
+        details.append(f"**Teacher:** the checkpoint `{teacher}`, by which the training data is also model-labelled.")
+    return details
 
 
 def _start(config: Config) -> System:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
-from corefnn.parsed.engine import OwnLinks, as_scored
+from corefnn.decoding.greedy import OwnLinks
+from corefnn.parsed.engine import as_scored
 from corefnn.parsed.system import Prepared, System
 from corefnn.pipeline import decode
 from corefnn.trainers import validation

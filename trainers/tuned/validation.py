@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 from corefnn import metrics
 from corefnn.document import Document
 from corefnn.engine import Request
-from corefnn.errors import CorefnnError
 from corefnn.metrics.naming import score_naming
-from corefnn.trainers.data.sources import read_source
 from corefnn.trainers.tuned.config import Config, SchemeSource
 from corefnn.trainers.validation import Answer, calibrate, judge_links, report
+from corefnn.trainers.validation import read_keys as read_keys
 from corefnn.tuned.engine import TunedEngine
 
 _FEWEST_OF_EACH = 30
@@ -27,14 +26,6 @@ class Judged(NamedTuple):
     """None outside English, whose pronouns are the only ones that are judged."""
     calibration: list[float] | None
     calibration_error: float | None
-
-
-def read_keys(source: SchemeSource, data: str) -> list[Document]:
-    keys = read_source(source, data)
-    for key in keys:
-        if key.entities is None:
-            raise CorefnnError(f"{key.place} has no annotated entities to score against")
-    return keys
 
 
 def settings_for(source: SchemeSource, config: Config) -> metrics.Settings:

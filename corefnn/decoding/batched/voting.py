@@ -1,12 +1,14 @@
 """Rahman & Ng's ways of combining members' decisions. ``choices`` are ``[N, M]`` links, a row per member."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import torch
 from torch import Tensor
 
 from corefnn.decoding.batched import partition
+
+Combination = Literal["best-per-type", "antecedent-voting", "cluster-voting", "weighted-voting"]
 
 
 class Ballot(NamedTuple):
@@ -36,6 +38,9 @@ def cluster_ballot(choices: Tensor, candidates: Tensor) -> Ballot:
     return Ballot(options, torch.stack(votes))
 
 
+BALLOTS = {"antecedent-voting": antecedent_ballot, "cluster-voting": cluster_ballot, "weighted-voting": cluster_ballot}
+
+
 def elect(ballot: Ballot, weights: Tensor) -> tuple[Tensor, Tensor]:  # [M], [M]
     """The antecedents, and their shares of the ``[N]`` weights. Ties go to the closest mention."""
     tally = weights.new_zeros(ballot.options.shape)
@@ -43,6 +48,12 @@ def elect(ballot: Ballot, weights: Tensor) -> tuple[Tensor, Tensor]:  # [M], [M]
         tally.addcmul_(votes, weight)
     winner = tally.masked_fill(ballot.options < 0, -1).argmax(1, keepdim=True)
     return ballot.options.gather(1, winner)[:, 0], tally.gather(1, winner)[:, 0] / weights.sum()
+
+
+def right_choices(choices: Tensor, labels: Tensor) -> Tensor:  # [N, M]
+    """Whether each member links each mention into the entity of its ``[M]`` label, or rightly starts one."""
+    index = torch.arange(len(labels), device=labels.device)
+    return torch.where(choices == index, partition.canonical(labels) == index, labels[choices] == labels)
 
 
 def best_members(right: Tensor, types: Tensor, type_count: int) -> Tensor:  # [types]

@@ -1,20 +1,19 @@
 """Rahman & Ng 2011: several models, each keeping its own partition, combined in one of four ways."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated
 
 import torch
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
 from corefnn.decoding.batched import voting
+from corefnn.decoding.batched.voting import Combination
 from corefnn.parsed.features.np_types import NP_TYPES, np_types
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.averaging import build_linker
 from corefnn.scorers.batch import Batch, Links
 from corefnn.support.registry import MODELS, EncoderSpec, ModelSpec
-
-Combination = Literal["best-per-type", "antecedent-voting", "cluster-voting", "weighted-voting"]
 
 
 class MemberDesign(BaseModel):
@@ -72,8 +71,7 @@ class Ensemble(Model):
         if combine == "best-per-type":
             member = self.best_per_type[np_types(batch)][None]
             return Links(choices.gather(0, member)[0], polled.scores.gather(0, member)[0])
-        ballot = voting.antecedent_ballot if combine == "antecedent-voting" else voting.cluster_ballot
         weights = self.weights if combine == "weighted-voting" else torch.ones_like(self.weights)
-        antecedents, share = voting.elect(ballot(choices, batch.candidates), weights)
+        antecedents, share = voting.elect(voting.BALLOTS[combine](choices, batch.candidates), weights)
         sureness = weights @ polled.scores.clamp(-4, 4) / weights.sum()
         return Links(antecedents, 4 * share - 2 + sureness / 2)

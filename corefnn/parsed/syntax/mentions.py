@@ -30,6 +30,8 @@ class Description:
     containment: list[int]
     """``outer << 31 | inner`` for each two of their strings of which one holds the other."""
     names: list[Name | None]
+    same_as: list[str]
+    """The entity that the user declared each to be, if any."""
 
 
 class _Meaning(NamedTuple):
@@ -43,7 +45,7 @@ def describe(parse: Parse, spans: Sequence[Span], declared: Declared | None = No
     describer = _Describer(parse, declared or {})
     rows = [describer(start, end) for start, end in spans]
     table = np.array(rows, np.int64).reshape(-1, len(Mentions._fields))
-    return Description(table, _containment(describer.strings), describer.names)
+    return Description(table, _containment(describer.strings), describer.names, describer.same_as)
 
 
 def _containment(strings: dict[tuple[str, ...], int]) -> list[int]:
@@ -66,6 +68,7 @@ class _Describer:
         self.knowledge = NameKnowledge(parse, declared)
         self.strings: dict[tuple[str, ...], int] = {}
         self.names: list[Name | None] = []
+        self.same_as: list[str] = []
 
     def __call__(self, start: int, end: int) -> Mentions[int]:
         parse, discourse = self.parse, self.discourse
@@ -83,6 +86,7 @@ class _Describer:
         if coordinated:
             meaning = meaning._replace(gender=Gender.UNKNOWN, number=Number.PLURAL)
         self.names.append(name if kind == Kind.NAME and not coordinated else None)
+        self.same_as.append(declaration.same_as if declaration and kind == Kind.NAME and not coordinated else "")
 
         string = tuple(forms[first:last])
         if string not in self.strings:
@@ -110,7 +114,7 @@ class _Describer:
             pronoun=pronoun.code if pronoun else 0,
             person=pronoun.person if pronoun else 3,
             gender=meaning.gender,
-            declared=bool(declaration and kind == Kind.NAME and meaning.gender),
+            declared=bool(declaration and any(declaration[:2]) and kind == Kind.NAME and meaning.gender),
             number=meaning.number,
             animacy=meaning.animacy,
             semantic_class=meaning.semantic_class,
@@ -175,7 +179,7 @@ class _Describer:
             else Number.UNKNOWN
         )
         if kind == Kind.NAME:
-            gender, semantic_class = self.knowledge.traits(name, parse.entity_labels[head], declaration)
+            gender, semantic_class, *_ = self.knowledge.traits(name, parse.entity_labels[head], declaration)
             if not semantic_class:
                 gender, semantic_class = gender or noun.gender, noun.semantic_class
         else:

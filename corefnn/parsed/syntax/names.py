@@ -7,7 +7,7 @@ from corefnn.parsed.syntax.parse import Parse
 from corefnn.text import english
 from corefnn.text.english import penn
 from corefnn.text.grammar import Gender, SemanticClass
-from corefnn.text.names import HYPHENS, Declared, Name, Traits, declaration, is_name_part
+from corefnn.text.names import HYPHENS, Declared, Name, Traits, declaration, in_text, is_name_part
 
 
 def name_at(parse: Parse, start: int, head: int) -> Name:
@@ -39,7 +39,7 @@ class NameKnowledge:
     """Pools the evidence on each name over a document: the parser labels "Darcy" anew each time."""
 
     def __init__(self, parse: Parse, declared: Declared) -> None:
-        self.parse, self.declared = parse, declared
+        self.parse, self.declared = parse, in_text(declared, parse.words, parse.tags)
         classes: dict[str, Counter[SemanticClass]] = defaultdict(Counter)
         genders: dict[str, set[Gender]] = defaultdict(set)
         for token, tag in enumerate(parse.tags):
@@ -90,7 +90,7 @@ class NameKnowledge:
         else:
             gender = Gender.NEUTER if semantic_class else Gender.UNKNOWN
 
-        if declared:
+        if declared and (declared.gender or declared.semantic_class):
             gendered = declared.gender in (Gender.MALE, Gender.FEMALE)
             semantic_class = declared.semantic_class or (SemanticClass.PERSON if gendered else semantic_class)
             personal = gender if gender != Gender.NEUTER else Gender.UNKNOWN

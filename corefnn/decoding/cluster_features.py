@@ -1,0 +1,297 @@
+"""The cluster ranker's features: what speaks for and against a mention's joining a cluster.
+
+A checkpoint stores its weights by these names, so a feature never changes its meaning. One that is absent counts as 0.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from pydantic import FiniteFloat, TypeAdapter, ValidationError
+
+from corefnn.decoding.clusters import Cluster, Clusters
+from corefnn.errors import CorefnnError
+from corefnn.scores import Likeness, LinkScores, MentionInfo, RankerWeights
+from corefnn.support.registry import explain
+from corefnn.text.grammar import Determiner, Gender, Kind
+
+Features = dict[str, float]
+
+ANAPHOR_CLASSES = ("name", "description", "he or she", "it", "they", "I, you or we", "other pronoun")
+"""Each has weights of its own."""
+
+FEATURES = {
+    # The mention alone, which bears on whether it starts an entity
+    "bias": 0.0,
+    "doubtful mention": -1.5,
+    "possessive": 0.0,
+    "indefinite": 0.0,
+    "definite": 0.0,
+    # The engine's links to the cluster
+    "links": 1.0,
+    "best link": 0.0,
+    "links to phrases": 1.0,
+    "doubtful antecedent": -1.5,
+    "recent members rejected": -0.4,
+    # Why a cluster is an option, whatever its links
+    "namesake": 0.0,
+    "participant": 0.0,
+    "only relative": 0.0,
+    "last declared": 0.0,
+    # Salience
+    "size": 0.0,
+    "one member": 0.0,
+    "only pronouns": 0.0,
+    "same sentence": 0.0,
+    "sentences apart": 0.0,
+    "after subject": 0.0,
+    "after pronoun": 0.0,
+    # Agreement
+    "same gender": 0.0,
+    "other gender": -8.0,
+    "it and he or she": -2.5,
+    "they and he or she": -3.0,
+    "it and they": 0.0,
+    "it and a person's name": -2.5,
+    "usual gender of first name": 0.0,
+    "against gender of first name": 0.0,
+    "other number": -1.5,
+    "same type": 0.0,
+    "other type": 0.0,
+    "person": 0.0,
+    "organization": 0.0,
+    "you and the speaker": -4.0,
+    # Names
+    "compatible name": 0.0,
+    "contradictory name": -8.0,
+    "unrelated name": -2.0,
+    "unrelated character": -6.0,
+    "acronym": 0.0,
+    "same name": 0.0,
+    "part of a name": 0.0,
+    "overlapping names": 0.0,
+    "disjoint names": 0.0,
+    "first name of cluster": 0.0,
+    # Descriptions
+    "same head": 0.0,
+    "other head": 0.0,
+    "same modifiers": 0.0,
+    "new modifiers": 0.0,
+    "clashing modifiers": 0.0,
+    "same owner": 0.0,
+    "other owner": 0.0,
+    "own owner": -6.0,
+    "other tie to owner": -6.0,
+    # Syntax
+    "subject of its clause": 0.0,
+    "reflexive of subject": 0.0,
+    "possessive of subject": 0.0,
+    "inside a member": 0.0,
+}
+"""Every feature, with its fixed weight."""
+
+_PRONOUN_WEIGHTS = FEATURES | {"doubtful mention": 0.0, "doubtful antecedent": 0.0}
+FIXED_WEIGHTS: RankerWeights = {
+    "name": FEATURES,
+    "description": FEATURES,
+    # A network learns from pieces that begin in mid-text, so it has seen too many pronouns with no antecedent.
+    **dict.fromkeys(("he or she", "they"), _PRONOUN_WEIGHTS | {"bias": 0.4}),
+    **dict.fromkeys(("it", "I, you or we", "other pronoun"), _PRONOUN_WEIGHTS | {"possessive": 0.4}),
+}
+"""For a checkpoint that has learnt none, and the start of learning."""
+
+_STORED = TypeAdapter(dict[str, dict[str, dict[str, FiniteFloat]]])
+_WEAKEST_LINK, _STRONGEST_LINK = -4.0, 30.0
+_LEAST_LOG_SHARE = -2.0
+_RECENT_MEMBERS = 4
+_RULE_LINKS = {"namesake": 1.0, "participant": 2.5, "only relative": 2.5, "last declared": 0.5}
+"""The log odds of the links that rules add, where a short training piece can't teach the network."""
+_GENDERED = (Gender.MALE, Gender.FEMALE)
+_DEFINITE = (Determiner.DEFINITE, Determiner.DEMONSTRATIVE)
+
+
+def checked_weights(stored: object, place: str) -> Mapping[str, RankerWeights]:
+    """The weights of each scheme, from a checkpoint's config.json."""
+    try:
+        schemes = _STORED.validate_python(stored)
+    except ValidationError as error:
+        raise CorefnnError(f"{place}: {explain(error)}") from None
+    for scheme, weights in schemes.items():
+        if missing := set(ANAPHOR_CLASSES) - set(weights):
+            raise CorefnnError(f"{place}: damaged: {scheme} has no weights for {min(missing)!r}")
+        if unknown := {name for own in weights.values() for name in own} - set(FEATURES):
+            raise CorefnnError(f"{place}: has the unknown feature {min(unknown)!r}: upgrade corefnn")
+    return schemes
+
+
+def anaphor_class(info: MentionInfo) -> str:
+    if info.kind != Kind.PRONOUN:
+        return "name" if info.kind == Kind.NAME else "description"
+    if info.gender:
+        return "it" if info.gender == Gender.NEUTER else "he or she"
+    return "they" if info.is_epicene else "other pronoun" if info.person == 3 else "I, you or we"
+
+
+class ClusterFeatures:
+    """Describes each mention's options, given the clusters as they are when it is asked."""
+
+    def __init__(self, links: LinkScores, clusters: Clusters) -> None:
+        self.links, self.clusters, self.rows = links, clusters, clusters.mentions.rows
+        self._doubts: list[float] = np.logaddexp(0, -links.detection).tolist()
+        self._counts: list[int] = (links.log_odds > _WEAKEST_LINK).sum(1).tolist()
+
+    def __call__(self, mention: int) -> Iterator[tuple[Cluster, Features]]:
+        """The clusters that a link, a rule or a name points to, less those that the mention can't join."""
+        info, count, of = self.rows[mention], self._counts[mention], self.clusters.of
+        candidates, log_odds = self.links.candidates[mention, :count], self.links.log_odds[mention, :count]
+        scores = dict(zip(candidates.tolist(), log_odds.tolist(), strict=True))
+        linked: dict[Cluster, list[int]] = defaultdict(list)
+        for candidate in scores:
+            if candidate in of and (info.is_quoted_deictic or not self.rows[candidate].is_quoted_deictic):
+                linked[of[candidate]].append(candidate)
+        proposed = dict(self._proposed(info))
+        for cluster in dict.fromkeys([*linked, *proposed, *(of[alias] for alias in info.aliases if alias in of)]):
+            if not cluster.bars(info):
+                features = self._of_links(cluster, linked[cluster], scores, proposed.get(cluster))
+                self._add_mention(features, mention)
+                self._add_salience(features, info, cluster)
+                _add_agreement(features, info, cluster)
+                if info.kind != Kind.PRONOUN:
+                    self._add_names(features, info, cluster)
+                    self._add_descriptions(features, info, cluster)
+                yield cluster, features
+
+    def _proposed(self, info: MentionInfo) -> Iterator[tuple[Cluster, str]]:
+        clusters = self.clusters
+        yield from ((clusters.of[namesake], "namesake") for namesake in info.namesakes)
+        party = info.speaker if info.is_speaker else info.participant
+        if party is not None and party in clusters.by_participant:
+            yield clusters.by_participant[party], "participant"
+        elif info.name is not None and (spouse := clusters.unnamed_spouse(info.name)):
+            yield spouse, "only relative"
+        elif info.kind == Kind.PRONOUN and info.gender in clusters.last_declared:
+            yield clusters.last_declared[info.gender], "last declared"
+        elif info.owner is not None and (only := clusters.only_relative(clusters.of[info.owner], info.relative)):
+            yield only, "only relative"
+
+    def _of_links(self, cluster: Cluster, members: list[int], scores: dict[int, float], rule: str | None) -> Features:
+        by_rule = math.exp(_RULE_LINKS[rule]) if rule else 0.0
+        if not members:
+            return {"links": _RULE_LINKS[rule], rule: 1} if rule else {"links": _WEAKEST_LINK}
+        total = to_phrases = by_rule
+        doubt = 0.0
+        for member in members:
+            odds, other = math.exp(min(scores[member], _STRONGEST_LINK)), self.rows[member]
+            total += odds
+            doubt += odds * self._doubts[member]
+            # A link to a third-person pronoun mostly repeats the evidence of that pronoun's own antecedent.
+            if other.kind != Kind.PRONOUN or other.person != 3 or len(cluster.members) == 1:
+                to_phrases += odds
+        features = {
+            "links": math.log(total),
+            "best link": min(scores[members[0]], _STRONGEST_LINK) - math.log(total - by_rule),
+            "links to phrases": max(math.log(to_phrases / total) if to_phrases else -math.inf, _LEAST_LOG_SHARE),
+            "doubtful antecedent": doubt / total,
+        }
+        if rule:
+            features[rule] = 1
+        elif recent := [m for m in cluster.members[-_RECENT_MEMBERS:] if not self.rows[m].is_quoted_deictic]:
+            rejection = -sum([min(scores.get(member, _WEAKEST_LINK), 0) for member in recent])
+            features["recent members rejected"] = rejection / len(recent)
+        return features
+
+    def _add_mention(self, features: Features, mention: int) -> None:
+        info = self.rows[mention]
+        features["bias"], features["doubtful mention"] = 1, self._doubts[mention]
+        if info.is_possessive:
+            features["possessive"] = 1
+        if info.determiner in _DEFINITE:
+            features["definite"] = 1
+        elif info.determiner in (Determiner.INDEFINITE, Determiner.QUANTIFIER):
+            features["indefinite"] = 1
+
+    def _add_salience(self, features: Features, info: MentionInfo, cluster: Cluster) -> None:
+        last, size = self.rows[cluster.members[-1]], len(cluster.members)
+        # Capped, so that weights learnt from short texts hold in a book.
+        features["size" if size > 1 else "one member"] = math.log(min(size, 8)) or 1
+        apart = min(info.sentence - last.sentence, 15)
+        features["sentences apart" if apart else "same sentence"] = math.log(apart) if apart else 1
+        if last.is_subject:
+            features["after subject"] = 1
+        if last.kind == Kind.PRONOUN:
+            features["after pronoun" if cluster.heads else "only pronouns"] = 1
+        if info.subject is not None and self.clusters.of.get(info.subject) is cluster:
+            role = "reflexive of" if info.is_reflexive else "possessive of" if info.is_possessive else ""
+            features[f"{role} subject" if role else "subject of its clause"] = 1
+        if last.start <= info.start and info.end <= last.end:
+            features["inside a member"] = 1
+
+    def _add_names(self, features: Features, info: MentionInfo, cluster: Cluster) -> None:
+        if info.name is not None and cluster.names:
+            found = [self.clusters.mentions.likeness(info.name, name) for name in cluster.names]
+            is_character = info.character is not None or cluster.character is not None
+            if info.character is not None and info.character == cluster.character:
+                features["compatible name"] = 1
+            elif Likeness.CONTRADICTORY in found and Likeness.SAME not in found:
+                features["contradictory name"] = 1
+            elif max(found) == Likeness.UNRELATED:
+                features["unrelated character" if is_character else "unrelated name"] = 1
+            else:
+                features["compatible name"] = 1
+        if not (info.acronyms.isdisjoint(cluster.initials) and info.initials.isdisjoint(cluster.acronyms)):
+            features["acronym"] = 1
+        elif (words := info.name_words) and not cluster.name_words:
+            features["first name of cluster"] = 1
+        elif words in cluster.name_words:
+            features["same name"] = 1
+        elif any(words < other or other < words for other in cluster.name_words if words):
+            features["part of a name"] = 1
+        elif words:
+            features["disjoint names" if all(map(words.isdisjoint, cluster.name_words)) else "overlapping names"] = 1
+
+    def _add_descriptions(self, features: Features, info: MentionInfo, cluster: Cluster) -> None:
+        owner = None if info.owner is None else self.clusters.of[info.owner]
+        if owner is cluster:
+            features["own owner"] = 1
+        elif owner and info.relative and self.clusters.has_other_tie(owner, info.relative, cluster):
+            features["other tie to owner"] = 1
+        if owner and cluster.owners:
+            features["same owner" if owner in cluster.owners else "other owner"] = 1
+        if (modifiers := cluster.heads.get(info.head)) is None:
+            features["other head"] = bool(cluster.heads)
+            return
+        features["same head"] = 1
+        if info.modifiers:
+            is_known = info.modifiers <= modifiers
+            is_clash = modifiers and not modifiers <= info.modifiers
+            features["same modifiers" if is_known else "clashing modifiers" if is_clash else "new modifiers"] = 1
+
+
+def _add_agreement(features: Features, info: MentionInfo, cluster: Cluster) -> None:
+    own, theirs = info.character_gender or info.gender, cluster.gender
+    if (own or info.is_epicene) and theirs is not None:
+        features[_GENDER_PAIRS.get((own, theirs)) or _GENDER_PAIRS.get((theirs, own), "same gender")] = 1
+    elif own == Gender.NEUTER and cluster.names:
+        features["it and a person's name"] = 1
+    usual, shown = (cluster.usual_gender, own) if own in _GENDERED else (info.usual_gender, theirs)
+    if usual and shown in _GENDERED and not (own and theirs):
+        features["usual gender of first name" if usual == shown else "against gender of first name"] = 1
+
+    if info.number and not info.is_epicene and cluster.numbers[info.number] < max(cluster.numbers[1:]) / 2:
+        features["other number"] = 1
+    if info.type and cluster.types:
+        features["same type" if info.type in cluster.types else "other type"] = 1
+    elif not info.type and (type := cluster.type) in ("person", "organization"):
+        features[type] = 1
+    is_addressing_self = info.is_addressee and info.speaker == cluster.speaker
+    if info.has_named_speaker and (is_addressing_self or (info.is_speaker and info.speaker in cluster.addressed_by)):
+        features["you and the speaker"] = 1
+
+
+_GENDER_PAIRS = {
+    (Gender.MALE, Gender.FEMALE): "other gender",
+    **{(gender, Gender.NEUTER): "it and he or she" for gender in _GENDERED},
+    **{(gender, Gender.UNKNOWN): "they and he or she" for gender in _GENDERED},
+    (Gender.NEUTER, Gender.UNKNOWN): "it and they",
+}

@@ -1,5 +1,0 @@
-"""Moved to `corefnn.decoding.calibration`."""
-
-from corefnn.decoding.calibration import TUNED_EVIDENCE as EVIDENCE
-
-__all__ = ["EVIDENCE"]

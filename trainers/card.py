@@ -1,0 +1,40 @@
+"""A checkpoint's model card, whatever its engine."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from corefnn.trainers.config import RunConfig
+
+
+def model_card(config: RunConfig, facts: dict[str, Any], details: Sequence[str], scores: Sequence[str] = ()) -> str:
+    """The card, in Markdown.
+
+    Args:
+        config: The run that made the checkpoint.
+        facts: What its config.json says about it.
+        details: The list items that describe its design.
+        scores: The lines of a table of dev scores, if the F1 in ``facts`` isn't enough.
+    """
+    start = [f"**Started from:** `{config.init}`, whose card or config credits its data."] if config.init else []
+    items = [*details, *start, *(f"**Training data:** {credit}." for credit in facts["data"])]
+    parts = [
+        f"# {config.output.name}",
+        facts["description"] or "A corefnn checkpoint.",
+        "\n".join(f"- {item}" for item in items),
+        config.notes.strip(),
+    ]
+    if dev := facts.get("dev"):
+        parts += [
+            "## Development scores",
+            f"With {config.mentions} mentions and exact spans. Settings and confidences were fitted on these texts.",
+            "\n".join(scores or _f1_table(dev, config.singletons)),
+        ]
+    return "\n\n".join([*filter(None, parts), "`config.json` holds every setting.\n"])
+
+
+def _f1_table(dev: dict[str, Any], singletons: str) -> list[str]:
+    return [
+        f"| Corpus | Singletons | {' | '.join(dev['f1'])} |",
+        "|---|---|" + "--:|" * len(dev["f1"]),
+        f"| {'; '.join(dev['data'])} | {singletons} | {' | '.join(f'{value:.1f}' for value in dev['f1'].values())} |",
+    ]

@@ -1,0 +1,154 @@
+"""Learns the cluster ranker's weights for a network's link scores.
+
+The network is sure of texts that it has learnt from, so these must be others. Each epoch decodes them with the present
+weights, and learns from the clusters that this builds, mistakes included, as they will be met in use.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pytorch_lightning as pl
+import torch
+from torch import Tensor, nn
+from torch.utils.data import DataLoader
+
+from corefnn.decoding.cluster_features import ANAPHOR_CLASSES, FEATURES, FIXED_WEIGHTS, anaphor_class
+from corefnn.decoding.cluster_ranking import ClusterRanking
+from corefnn.decoding.clusters import Cluster, Clusters
+from corefnn.discourse.table import mention_table
+from corefnn.document import Document
+from corefnn.pipeline import Scored
+from corefnn.scores import LinkScores, MentionTable, RankerWeights
+from corefnn.trainers.validation import annotated_spans
+
+_UNKNOWN = -1
+_COLUMNS = {name: column for column, name in enumerate(FEATURES)}
+_CLASS_PENALTY = 2.0
+"""How much more a class's own weights are held back than those that all share."""
+
+
+class Example(NamedTuple):
+    links: LinkScores
+    mentions: MentionTable
+    entities: list[int]
+    """Each mention's annotated entity."""
+
+    @classmethod
+    def of(cls, key: Document, scored: Scored, *, partial: bool = False) -> "Example":
+        """With ``partial``, a mention that the key lacks may corefer with anything. Otherwise it is a singleton."""
+        spans = annotated_spans(key, scored.document)
+        found = [spans.pop(profile.phrase[:2], None) for profile in scored.profiles]
+        # A mention with one edge wrong still refers to its entity.
+        missed = defaultdict(list)
+        for span in spans:
+            missed["start", span[0]].append(span)
+            missed["end", span[1]].append(span)
+        entities = []
+        for mention, (profile, entity) in enumerate(zip(scored.profiles, found, strict=True)):
+            start, end, head = profile.phrase[:3]
+            near = [span for span in missed["start", start] + missed["end", end] if span[0] <= head < span[1]]
+            if entity is None and near and not profile.is_pronoun:
+                entity = spans[near[0]]
+            entities.append(entity if entity is not None else _UNKNOWN if partial else _UNKNOWN - 1 - mention)
+        links = replace(scored.links, vectors=None)
+        return cls(links, mention_table(scored.text, scored.profiles, links), entities)
+
+
+class Histories(NamedTuple):
+    """``D`` decisions with ``O`` options in all. Each also has the option "new entity", which scores 0."""
+
+    features: Tensor  # [O, features]
+    classes: Tensor  # [O], of the anaphor
+    decision: Tensor  # [O]
+    right: Tensor  # [O]
+    is_new: Tensor  # [D], whether none of its options is right
+
+
+def histories(examples: Sequence[Example], weights: RankerWeights) -> Histories:
+    features, classes, decisions, right, is_new = [], [], [], [], []
+    for example in examples:
+        for info_class, options in _judged_decisions(example, weights):
+            for own, is_right in options:
+                row = np.zeros(len(_COLUMNS), np.float32)
+                row[[_COLUMNS[name] for name in own]] = list(own.values())
+                features.append(row)
+                right.append(is_right)
+            classes += [ANAPHOR_CLASSES.index(info_class)] * len(options)
+            decisions += [len(is_new)] * len(options)
+            is_new.append(not any(right[-len(options) :]))
+    return Histories(
+        torch.from_numpy(np.array(features, np.float32).reshape(-1, len(_COLUMNS))),
+        *(torch.tensor(column, dtype=torch.long) for column in (classes, decisions)),
+        *(torch.tensor(column, dtype=torch.bool) for column in (right, is_new)),
+    )
+
+
+def _judged_decisions(
+    example: Example, weights: RankerWeights
+) -> Iterator[tuple[str, list[tuple[Mapping[str, float], bool]]]]:
+    """A cluster is right if no entity has more members there than the mention's. Rules' decisions are left out."""
+    clusters, counts = Clusters(example.mentions), defaultdict[Cluster, Counter[int]](Counter)
+    for decision in ClusterRanking().decisions(replace(example.links, ranker_weights=weights), clusters):
+        info, entity = example.mentions.rows[decision.mention], example.entities[decision.mention]
+        if entity == _UNKNOWN:
+            continue
+        options = [(own.features, counts[own.cluster]) for own in decision.options if counts[own.cluster]]
+        if options and not clusters.required(info):
+            yield anaphor_class(info), [(own, tally[entity] == max(tally.values())) for own, tally in options]
+        counts[decision.cluster][entity] += 1
+
+
+class RankerTraining(pl.LightningModule):
+    """Maximizes the likelihood of the right clusters, less a penalty on the distance from the starting weights."""
+
+    start: Tensor  # [classes, features]
+
+    def __init__(self, examples: Sequence[Example], start: RankerWeights, penalty: float) -> None:
+        super().__init__()
+        self.examples, self.penalty = examples, penalty
+        table = [[start[own].get(name, 0.0) for name in FEATURES] for own in ANAPHOR_CLASSES]
+        self.register_buffer("start", torch.tensor(table))
+        self.shared_change = nn.Parameter(torch.zeros(len(FEATURES)))
+        self.class_change = nn.Parameter(torch.zeros_like(self.start))
+
+    def weights(self) -> Tensor:  # [classes, features]
+        return self.start + self.shared_change + self.class_change
+
+    def named_weights(self) -> dict[str, dict[str, float]]:
+        return {
+            own: {name: round(weight, 2) for name, weight in zip(FEATURES, row, strict=True) if round(weight, 2)}
+            for own, row in zip(ANAPHOR_CLASSES, self.weights().tolist(), strict=True)
+        }
+
+    def train_dataloader(self) -> DataLoader:
+        batches: Any = [histories(self.examples, self.named_weights())]
+        return DataLoader(batches, batch_size=None)
+
+    def on_train_epoch_start(self) -> None:
+        self.trainer.optimizers[0].state.clear()  # its curvature is that of the last epoch's histories
+
+    def training_step(self, batch: Histories, _: int) -> Tensor:
+        scores = (batch.features @ self.weights().T).gather(1, batch.classes[:, None])[:, 0]
+        odds, nothing = scores.double().clamp(-200, 200).exp(), torch.zeros_like(batch.is_new, dtype=torch.float64)
+        total = 1 + nothing.index_add(0, batch.decision, odds)
+        right = batch.is_new + nothing.index_add(0, batch.decision, odds * batch.right)
+        distance = self.shared_change.square().sum() + _CLASS_PENALTY * self.class_change.square().sum()
+        return ((total / right).log().sum() + self.penalty * distance) / max(len(total), 1)
+
+    def configure_optimizers(self) -> torch.optim.Optimizer:
+        return torch.optim.LBFGS(self.parameters(), max_iter=100, line_search_fn="strong_wolfe")
+
+
+def fit(
+    examples: Sequence[Example], start: RankerWeights | None, *, epochs: int, penalty: float
+) -> dict[str, dict[str, float]]:
+    """The learnt weights. It takes seconds on a CPU, so nothing is logged or saved to resume from."""
+    module = RankerTraining(examples, start or FIXED_WEIGHTS, penalty)
+    trainer = pl.Trainer(
+        accelerator="cpu", devices=1, max_epochs=epochs, reload_dataloaders_every_n_epochs=1, barebones=True
+    )
+    trainer.fit(module)
+    return module.named_weights()

@@ -5,6 +5,7 @@ one is imported at start-up, so it imports whatever is slow to load inside ``run
 """
 
 import argparse
+import io
 import os
 import pkgutil
 import signal
@@ -17,7 +18,7 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import NoReturn
 
-from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.errors import CorefnnError, CorefnnWarning, needing_full_install
 from corefnn.support.files import printable
 
 __all__ = ["main"]
@@ -28,11 +29,13 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    _fill_closed_streams()
     try:
         args = _parse(argv)
-        with one_line_warnings(), _exiting_cleanly_when_told():
+        with one_line_warnings(), _exiting_cleanly_when_told(), needing_full_install():
             args.run(args)
-        sys.stdout.flush()
+        if sys.stdout is not None:
+            sys.stdout.flush()
     except SystemExit as exit:
         if not isinstance(exit.code, int | None):
             raise
@@ -41,7 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
     except BrokenPipeError:
         # Python flushes standard output again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if sys.stdout is not None:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except CorefnnError as error:
         _report("error", error)
@@ -50,6 +54,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         _report("error", f"{error.filename}: {error.strerror}" if error.filename else error)
         return 1
     return 0
+
+
+def _fill_closed_streams() -> None:
+    """Python has None for a standard stream that was closed as it started, as by ``>&-``."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if stream is None:
+            # Or the next file to be opened would get the stream's descriptor, and whatever a library prints.
+            os.set_inheritable(os.open(os.devnull, os.O_RDWR), True)
+    if sys.stderr is None:  # or `print` would put warnings among the results
+        sys.stderr = io.StringIO()
 
 
 @contextmanager

@@ -15,6 +15,10 @@ from typing import Any
 from corefnn.errors import CorefnnError, import_extra
 
 
+HOME_VARIABLES = ("HOME", "USERPROFILE")
+"""Python finds the home folder by the second on Windows."""
+
+
 def room_for_workers(nodes: Iterable[Mapping[str, float]], gpus: float) -> int:
     """How many fit on nodes with these resources. Each takes a CPU and ``gpus``, and a fraction is of one GPU."""
 
@@ -36,7 +40,7 @@ def connected(address: str | None, workers: int | None) -> Iterator[Any]:
         if address is None:
             # Even with usage reporting off, Ray asks cloud metadata hosts where it runs unless this file exists.
             (Path(home) / "ray_bootstrap_config.yaml").write_text("{}")
-            settings |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "HOME": home}
+            settings |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", **dict.fromkeys(HOME_VARIABLES, home)}
         with _environment(settings), _without_standard_error():
             ray = import_extra("ray", "ray")
             import_extra("ray.data", "ray")

@@ -13,7 +13,7 @@ from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats import from_record, to_record
 from corefnn.parallel import shards
-from corefnn.parallel.cluster import connected, room_for_workers
+from corefnn.parallel.cluster import HOME_VARIABLES, connected, room_for_workers
 from corefnn.parallel.shards import Record, Shard
 from corefnn.support.files import atomic_file
 
@@ -122,7 +122,7 @@ class CorpusJob:
 class _Worker:
     def __init__(self, job: CorpusJob, home: str | None) -> None:
         if home:
-            os.environ["HOME"] = home
+            os.environ.update(dict.fromkeys(HOME_VARIABLES, home))  # Ray was started with a scratch one
         self.job = job
         self.resolver: Resolver | None = None
 

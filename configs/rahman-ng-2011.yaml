@@ -1,5 +1,5 @@
-# The poster's nine members with all pairs, its instances and its decoders, trained by a few epochs of gradient descent.
-# `corefnn reproduce` uses rahman-ng-2011-svm, which trains them to the minimum.
+# The poster's nine members as SVMs, with all pairs, its instances and its decoders. docs/rahman-ng-2011.md gives
+# the reasons for the lexical members' settings.
 description: Rahman and Ng's ensemble of three models by three feature sets.
 scheme: ACE's kinds of entity, with singletons
 train: {path: $data/gum/train.conllu.gz, entity_types: [person, organization, place]}
@@ -14,12 +14,12 @@ method:
   metric: bcub
   members:
     # SVM-light's default C is one over the mean squared length of an instance: about 40 features, or 2.5.
-    MP conv: {model: {name: mention-pair, features: conventional}, method: &many {name: gradient, C: 0.025, epochs: 5, learning_rate: 0.02}}
-    MP lex: {model: {name: mention-pair, features: lexical}, method: &few {name: gradient, C: 0.4, epochs: 8, learning_rate: 0.05}}
+    MP conv: {model: {name: mention-pair, features: conventional}, method: &many {name: svm, C: 0.025}}
+    MP lex: {model: {name: mention-pair, features: lexical}, method: &few {name: svm, C: 0.4}}
     MP comb: {model: {name: mention-pair, features: combined}, method: *many}
-    MR conv: {model: {name: mention-ranking, features: conventional}, method: *many}
-    MR lex: {model: {name: mention-ranking, features: lexical}, method: *few}
-    MR comb: {model: {name: mention-ranking, features: combined}, method: *many}
-    CR conv: {model: {name: cluster-ranking, features: conventional}, method: *many}
-    CR lex: {model: {name: cluster-ranking, features: lexical}, method: *few}
-    CR comb: {model: {name: cluster-ranking, features: combined}, method: *many}
+    MR conv: {model: {name: mention-ranking, features: conventional, lexical_pronouns: form}, method: *many}
+    MR lex: {model: {name: mention-ranking, features: lexical, lexical_pronouns: lemma, first_mention_rivals: 8}, method: *few}
+    MR comb: {model: {name: mention-ranking, features: combined, lexical_pronouns: form}, method: *many}
+    CR conv: {model: {name: cluster-ranking, features: conventional, lexical_pooling: sum}, method: *many}
+    CR lex: {model: {name: cluster-ranking, features: lexical, lexical_pooling: mean}, method: *few}
+    CR comb: {model: {name: cluster-ranking, features: combined, lexical_pooling: mean}, method: *many}

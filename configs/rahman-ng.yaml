@@ -1,4 +1,4 @@
-extends: rahman-ng-2011-svm
+extends: rahman-ng-2011
 description: Rahman and Ng's ensemble of nine linear SVMs, with weighted cluster voting.
 scheme: GUM's people, organizations and places, with singletons
 notes: >

@@ -17,6 +17,7 @@ from corefnn.support.registry import DECODERS
 from corefnn.text.languages import foreign_language
 from corefnn.text.names import declare
 from corefnn.text.prose_view import ProseView
+from corefnn.text.rewriting.confidence import Weights, read_weights
 
 if TYPE_CHECKING:
     import torch
@@ -53,6 +54,7 @@ def load(
     chosen = _decoder(decoder)  # a wrong name is refused before the wait for a model
     resolver = Resolver(load_engine(model, device), names, scheme=scheme, decoder=chosen, check_language=check_language)
     folder = checkpoint.locate(model)
+    resolver._weights = read_weights(checkpoint.read_config(folder), folder / checkpoint.CONFIG)
     resolver._source = folder.name if folder in checkpoint.packaged().values() else folder.resolve(), device
     return resolver
 
@@ -78,6 +80,7 @@ class Resolver:
         self._engine, self._declared = engine, declare(names or {})
         self._scheme = None if scheme is None else _known_scheme(engine, scheme)
         self._decoder, self._check_language = _decoder(decoder), check_language
+        self._weights: Weights | None = None  # the checkpoint's own, for judging replacements
         self._source: tuple[str | Path, Any] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -177,7 +180,14 @@ class Resolver:
         foreign = None
         if self._check_language and (language := analysis.language or foreign_language(view.document.text)):
             foreign = Foreign(language, is_known=analysis.language is not None)
-        return assemble(document, view.restore(analysis), singletons=singletons, foreign=foreign)
+        return assemble(
+            document,
+            view.restore(analysis),
+            singletons=singletons,
+            foreign=foreign,
+            declared=self._declared,
+            weights=self._weights,
+        )
 
     def _request(self, view: ProseView, text: Input, given: bool, singletons: bool) -> Request:
         doc = text if _is_doc(text) and view.is_original else None

@@ -35,7 +35,7 @@ def save(
 
 def load(model: str | Path) -> System:
     """A packaged checkpoint or a folder, on the CPU and ready to resolve."""
-    folder = checkpoint.locate(checkpoint.as_in_configs(model))
+    folder = checkpoint.locate(model)
     config, place = checkpoint.read_config(folder), folder / checkpoint.CONFIG
     if (engine := checkpoint.engine_of(config)) != "parsed":
         raise CorefnnError(f"{place}: is for the engine {engine!r}, but this needs a checkpoint of the engine 'parsed'")

@@ -20,7 +20,7 @@ from corefnn.trainers.parsed.examples import load_examples
 from corefnn.trainers.reproduce.corpora import OPEN
 from tests.helpers import given_batch, marked_example, trained, untrained
 
-MEMBERS = load_config("rahman-ng-2011-svm").method["members"]
+MEMBERS = load_config("rahman-ng-2011").method["members"]
 
 
 def objective(signed, weights, C):

@@ -28,7 +28,7 @@ _SETTINGS = metrics.Settings(drop_twinless_singletons=True)
 
 
 def reproduce(
-    corpus: Corpus, *, data: str, output: Path, device: str, seed: int, config: str = "rahman-ng-2011-svm"
+    corpus: Corpus, *, data: str, output: Path, device: str, seed: int, config: str = "rahman-ng-2011"
 ) -> dict[str, Any]:
     """Finished members are kept in ``output``, so a stopped run goes on with the next."""
     sources = {"train": [corpus.train.model_dump()], "dev": [corpus.dev.model_dump()]}

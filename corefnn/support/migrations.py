@@ -1,0 +1,20 @@
+"""Brings the config.json of a checkpoint that an earlier release saved up to date, without changing what it means."""
+
+from typing import Any
+
+_EARLIER_DEFAULTS = {"mention-ranking": {"lexical_pronouns": "form"}, "cluster-ranking": {"lexical_pooling": "sum"}}
+"""By model: what it did before it had these settings."""
+
+
+def migrated(config: dict[str, Any]) -> dict[str, Any]:
+    return config | {"design": _with_earlier_defaults(config["design"])} if "design" in config else config
+
+
+def _with_earlier_defaults(design: Any) -> Any:
+    """Of a parsed design, or of an ensemble's member. What is damaged is left for its loader to report."""
+    if not isinstance(design, dict) or not isinstance(model := design.get("model"), dict):
+        return design
+    model = _EARLIER_DEFAULTS.get(str(model.get("name")), {}) | model
+    if isinstance(members := model.get("members"), list):
+        model["members"] = [_with_earlier_defaults(member) for member in members]
+    return design | {"model": model}

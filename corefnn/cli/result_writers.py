@@ -6,21 +6,16 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from corefnn import formats, views
-from corefnn.cli.outputs import open_output, write_output
+from corefnn.cli.outputs import RECORD_FORMATS, open_output, write_output, write_rewritten
 from corefnn.errors import CorefnnWarning
 from corefnn.formats.jsonl import record_line
 from corefnn.formats.records import Rewritten
-from corefnn.formats.tables import TABLE_FORMATS
 from corefnn.formats.tables.reading import ENTITIES, REWRITTEN
-from corefnn.formats.text import joined
-from corefnn.support.files import printable
 
 if TYPE_CHECKING:
     from corefnn.result import Result
 
 Writer = Callable[[Iterable["Result"], Namespace, str], None]
-
-_RECORD_FORMATS = ("jsonl", "json", *TABLE_FORMATS)
 
 
 def _write_documents(results: Iterable["Result"], args: Namespace, format: str) -> None:
@@ -38,9 +33,7 @@ def _write_records(results: Iterable["Result"], args: Namespace, format: str) ->
 
 
 def _write_rewritten(results: Iterable["Result"], args: Namespace, _: str) -> None:
-    with open_output(args.output) as stream:
-        for text in joined(result.rewrite(**_rewrite_options(args)) for result in results):
-            stream.write(printable(text) if stream.isatty() else text)
+    write_rewritten(((result.document, result.rewrite(**_rewrite_options(args))) for result in results), args)
 
 
 def _write_chunks(results: Iterable["Result"], args: Namespace, _: str) -> None:
@@ -67,7 +60,7 @@ def _rewrite_options(args: Namespace) -> dict[str, Any]:
 
 WRITERS: dict[str, Writer] = {
     **{name: _write_documents for name in (*formats.WRITERS, *views.WRITERS) if name != "marked"},
-    **dict.fromkeys(_RECORD_FORMATS, _write_records),
+    **dict.fromkeys(RECORD_FORMATS, _write_records),
     "rewritten": _write_rewritten,
     "chunks": _write_chunks,
 }

@@ -42,7 +42,7 @@ _WORDS = {
 }
 TAGS = {word: tag for tag, words in _WORDS.items() for word in words.split()}
 _PIECE = re.compile(
-    r"(\[)|\](\d+)(?:@(\d*\.\d+))?|(\s+)|(Mrs?\.|\w+(?=n't)|n't|['’][a-z]*|\w+|\S)(?:/([A-Z]{2,4}\b\$?))?"
+    r"(\[)|\](\d+)(?:@(\d*\.\d+))?|(\s+)|(Mrs?\.|Inc\.|\b[A-Z]\.|\w+(?=n't)|n't|['’][a-z]*|\w+|\S)(?:/([A-Z]{2,4}(?![A-Z])\$?))?"
 )
 
 

@@ -170,6 +170,73 @@ def test_a_pronoun_stays_where_a_name_would_read_wrongly(source):
     assert marked(source).edits(careful=False) == []
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[Nora]1 is on [her]1 way.",
+        "[Nora]1 lost/VBD [her]1 temper.",
+        "[Nora]1 sold [her]1 own boat.",
+        "[Nora]1 came. Tom gave [her]1 money.",
+        "[Nora]1 came. Tom gave [her/PRP]1 money.",
+        "[Nora]1 came. Tom saw [her]1 dance.",
+        "[Nora]1 came. A friend of [Nora]1 gave [her]1 money.",
+        "[John Smith]1 came. [She]1 left.",
+        "[Nora]1 came. [They]1 left.",
+        "[The man]1 came. [She]1 left. [She]1 ran.",
+        "[The boat]1 sank. We ran as [it]1 was explained/VBN.",
+        "[The boat]1 sank. [It]1 was Nora who ran.",
+        "[The boat]1 sank. We found/VBD [it]1 hard/JJ to sell/VB a wreck.",
+        "[The boat]1 sank. Take/VB [it]1 easy/JJ.",
+        "[The drink]1 is old, be/VB [it]1 tea or milk.",
+        "[The boat]1 sank. [Its]1 not old.",
+        "[The boat]1 is known/VBN for [it]1's/VBZ speed.",
+        "[The men]1 came. The two of [them]1 left.",
+        "[Ana and Tom]1 came. One of [them]1 left.",
+        "[Ana or Tom]1 came. [They]1 left.",
+        "[“Old Boats”]1 sold. [Its]1 author left.",
+        "[Many]1 came. [They]1 left.",
+    ],
+)
+def test_a_replacement_that_would_be_wrong_text_is_not_made(source):
+    assert marked(source).edits(careful=False) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "ending"),
+    [
+        ("[Nora]1 sold [her]1 boat.", "sold Nora's boat."),
+        ("[Nora]1 came. Tom saw [her]1 sister.", "saw Nora's sister."),
+        ("[Nora]1 came. Tom gave [her/PRP]1 a boat.", "gave Nora a boat."),
+        ("[John Smith]1 came. [She]1 said [she]1 left.", "John Smith said John Smith left."),
+        ("[Sam]1 came. [She]1 left.", "Sam left."),
+        ("[A project with a lot of big/JJ blue keys]1 came. [It]1 sank.", "The project sank."),
+        ("[The feature]1 is late, but/CC [it]1's/VBZ planned/VBN.", "but the feature is planned."),
+        ("[The boat]1 is late, but/CC [it]1's/VBZ arrived/VBN.", "but the boat has arrived."),
+        ("[Acme Inc.]1 came. Tom sued/VBD [it]1.", "Tom sued Acme Inc."),
+        ("[Acme Inc.]1 came. [It]1 left.", "Acme Inc. left."),
+        ("We bought [vitamin D./SYM]1 [It]1 came.", " Vitamin D came."),
+        ("[The men]1 came. One of [them]1 left.", "One of the men left."),
+        ("The [Orioles]1 game is on. [The Orioles]1 sold [their]1 boat.", "sold the Orioles' boat."),
+        ("[Caviar]1 is old. We sold [the caviar]1. We had [it]1.", "We had caviar."),
+    ],
+)
+def test_what_is_close_to_those_is_replaced(source, ending):
+    assert marked(source).rewrite(careful=False).endswith(ending)
+
+
+def test_a_declared_gender_overrules_a_first_names():
+    source = "[John Smith]1 came. [She]1 left."
+    assert marked(source, declared={"John Smith": "female"}).rewrite() == "John Smith came. John Smith left."
+    assert marked("[Lio]1 came. [He]1 left.", declared={"Lio": "female"}).edits(careful=False) == []
+
+
+@pytest.mark.parametrize(
+    "source", ["[The boat]1 came. [These boats/NNS]1 are old.", "[The old boat]1 came. We saw the [boat]1."]
+)
+def test_a_description_stays_where_the_name_would_not_fit(source):
+    assert marked(source).edits(all_mentions=True) == []
+
+
 def test_it_after_did_is_replaced_as_the_subject_of_a_question():
     assert (
         marked("[The boat]1 sank. Did/VBD [it]1 leak/VB?").rewrite(careful=False) == "The boat sank. Did the boat leak?"

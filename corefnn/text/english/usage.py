@@ -9,7 +9,7 @@ NAME_PARTICLES = _words("de del della der den di da du des dos la le van von bin
 NAME_SUFFIXES = _words("jr sr ii iii iv")
 
 ARTICLES = _words("a an")
-FOCUS_WORDS = _words("even only just also especially particularly and but or")
+FOCUS_WORDS = _words("even only just also especially particularly and but or dear")
 QUANTITY_WORDS = ARTICLES | _words(
     "another one some several many most few all such more fewer than about around over nearly almost approximately "
     "roughly at least up to so too very half"

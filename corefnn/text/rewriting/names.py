@@ -94,7 +94,7 @@ class Names:
         if isinstance(source, Group):
             return self._group_name(source, place, depth)
         if isinstance(source, Mention):
-            return self._mention_name(source, sources.person, place, depth)
+            return self._mention_name(source, sources, place, depth)
         own = naming.source if isinstance(naming.source, Mention) else None
         was_plural = sources.entity.pronouns == "they" or (own is not None and self.wordings[own].plural)
         last = source.split()[-1].lower()
@@ -112,9 +112,9 @@ class Names:
         last = members[-1]
         return Name(f"{others} and {last.words}", f"{others} and {last.possessive}", True, confidence)
 
-    def _mention_name(self, source: Mention, person: bool, place: Mention, depth: int) -> Name | None:
+    def _mention_name(self, source: Mention, sources: Sources, place: Mention, depth: int) -> Name | None:
         wording = self.wordings[source]
-        name = wording.name
+        name, person = wording.name, sources.person
         start, end = name_span(self._document, wording, person)
         if self._tokens[start][0] <= place.start < self._tokens[end - 1][1]:
             return None
@@ -130,8 +130,9 @@ class Names:
                     return None
                 swaps[token] = (token + 1, owner.possessive if slot.possessive else owner.words)
                 confidence = _product(confidence, owner.confidence)
-        words, core = (self._spell(name, start, stop, swaps) for stop in (end, min(end, name.core_end)))
-        has_fixed_case = wording.kind == Kind.NAME and end - start == 1 and start not in swaps
+        loses_capital = start == name.start and not self._keeps_capital(name, sources)
+        words, core = (self._spell(name, start, stop, swaps, loses_capital) for stop in (end, min(end, name.core_end)))
+        has_fixed_case = wording.kind == Kind.NAME and end - start == 1 and start not in swaps and not loses_capital
         return Name(
             words,
             self._possessive(core, name.ends_in_plural and end == name.end),
@@ -153,10 +154,9 @@ class Names:
         same_speaker = speaker_at(self._document, span[0]) == speaker_at(self._document, place.start)
         return same_speaker and self._speech.quotation_at(span[0]) == self._speech.quotation_at(place.start)
 
-    def _spell(self, name: AsName, start: int, end: int, swaps: dict[int, tuple[int, str]]) -> str:
+    def _spell(self, name: AsName, start: int, end: int, swaps: dict[int, tuple[int, str]], loses_capital: bool) -> str:
         """The tokens on one line. ``swaps`` gives, by first token, the end of what is replaced and the new words."""
         opening = self._tokens[start][0]
-        loses_capital = start == name.start and not self._keeps_capital(name)
 
         def written(first: int, last: int) -> str:
             words = unmarked(self._document, first, last)
@@ -170,15 +170,21 @@ class Names:
         words = " ".join("".join([*pieces, written(done, self._tokens[end - 1][1])]).split())
         return words.removesuffix(".") if name.has_final_stop and end == name.end else words
 
-    def _keeps_capital(self, name: AsName) -> bool:
+    def _keeps_capital(self, name: AsName, sources: Sources) -> bool:
         """How the text writes the word in mid-sentence decides. In doubt it stays: it may be a name."""
         start, end = self._tokens[name.start]
         word = self._document.text[start:end]
+        is_common = word.istitle() and word.lower() in sources.lower_case_words and not sources.person
+        if is_common and word not in self._mid_sentence_words and self._is_alone_in_capital(name):
+            return False  # taggers take many a noun that opens a sentence for a name
         if name.keeps_capital or english.normal_form(word) in english.DETERMINERS.keys() | english.PRONOUNS.keys():
             return bool(name.keeps_capital)
         if word.lower() in self._mid_sentence_words:
             return False
         return word in self._mid_sentence_words or name.keeps_capital is None
+
+    def _is_alone_in_capital(self, name: AsName) -> bool:
+        return not any(self._document.text[start].isupper() for start, _ in self._tokens[name.start + 1 : name.end])
 
     @cached_property
     def _mid_sentence_words(self) -> set[str]:

@@ -1,5 +1,6 @@
 """Chooses the mention that an entity is named after."""
 
+import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -61,7 +62,7 @@ def best_mention(document: Document, mentions: Sequence[Mention], wordings: Word
     def rank(mention: Mention) -> tuple[bool, bool, int, bool]:
         wording = wordings[mention]
         is_predicate = wording.predicative and wording.kind == Kind.NOMINAL
-        is_poor = is_predicate or mention.text in ("'s", "’s")  # of "let's"
+        is_poor = is_predicate or wording.name.is_modifier or mention.text in ("'s", "’s")  # of "let's"
         return mention.start == mention.end, not wording.name.usable, _PREFERENCE.index(wording.kind), is_poor
 
     top = min(map(rank, mentions))
@@ -78,7 +79,9 @@ def best_mention(document: Document, mentions: Sequence[Mention], wordings: Word
     # Headlines and compounds drop articles, so one use in three is enough to show that it has one.
     with_article = [mention for mention, name in zip(best, names, strict=True) if name == f"the {chosen}"]
     bare = [mention for mention, name in zip(best, names, strict=True) if name == chosen]
-    whole = [mention for mention in with_article if wordings[mention].slot]  # not "the Rust" of "the Rust book"
+    whole = [
+        mention for mention in with_article if not wordings[mention].name.is_modifier
+    ]  # not "the Rust" of "the Rust book"
     return (whole if 2 * len(whole) >= len(bare) > 0 else bare or with_article)[0]
 
 
@@ -98,7 +101,7 @@ def aliases(document: Document, mentions: Sequence[Mention], wordings: Wordings)
             words = name_of(document, wording).split()
             words = _one_persons(without_epithets(words)) if person else words
             capitalized = [place for place, word in enumerate(words) if not word.islower()] or [0, len(words)]
-            names[" ".join(words[capitalized[0] : capitalized[-1] + 1])] += 1
+            names[unicodedata.normalize("NFC", " ".join(words[capitalized[0] : capitalized[-1] + 1]))] += 1
     # A tagger takes some titles and descriptions for names: "Madam", "her brother".
     proper = [name for name, _ in names.most_common() if not is_title(name)]
     in_capitals = {name.upper() for name in proper if not name.isupper()}  # as a letter is signed

@@ -1,5 +1,6 @@
 """Decides which mentions are replaced, and fits each name to its place."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -51,8 +52,10 @@ class Rewriter:
         if name is None:
             return None
         name = name._replace(plural=_takes_plural(wording, name))
+        if name.plural and name.words.endswith("s") and " and " not in name.words:
+            name = name._replace(possessive=re.sub(r"(?<=s['’])s$", "", name.possessive))
         confidence = None if name.confidence is None else round(name.confidence, 3)
-        if (confidence or 0) < self._least or not _fits(name, wording.slot):
+        if (confidence or 0) < self._least or not _fits(name, wording):
             return None
         end, replacement = self._fitted(name, wording.slot, wording.pronoun)
         breaks_table = "|" in replacement and self.document.text_format == "markdown"
@@ -131,7 +134,11 @@ def _takes_plural(wording: Wording, name: Name) -> bool:
     return "and" in others or (is_plural_name and (others[:1] == ["the"] or not english.first_name_gender(last)))
 
 
-def _fits(name: Name, slot: Slot) -> bool:
+def _fits(name: Name, wording: Wording) -> bool:
+    slot = wording.slot
+    # Only a personal pronoun's verb is changed to agree.
+    if slot is None or (not wording.pronoun and wording.plural != name.plural):
+        return False
     if slot.is_partitive:
         return name.plural and " and " not in name.words and (name.words.startswith("the ") or name.is_proper)
     if slot.possessive:

@@ -55,6 +55,11 @@ class Sources:
     def has_proper_name(self) -> bool:
         return isinstance(self.source, Mention) and self._wordings[self.source].kind == Kind.NAME
 
+    @cached_property
+    def lower_case_words(self) -> set[str]:
+        """The words that its mentions write in lower case."""
+        return {word for mention in self._words for word in mention.text.split() if word.islower()}
+
     def is_named(self, mention: Mention) -> bool:
         """Whether the mention says the entity's name, or a part of it."""
         return mention in self._anchors and isinstance(self.source, Mention)
@@ -108,7 +113,9 @@ class Sources:
     def _stands_alone(self, mention: Mention) -> bool:
         """Unlike "a pilot" after "is", or "sir" in address."""
         wording = self._wordings[mention]
-        return wording.kind == Kind.NAME or not (wording.predicative or wording.name.is_bare)
+        return wording.kind == Kind.NAME or not (
+            wording.predicative or wording.name.is_bare or wording.name.is_modifier
+        )
 
     def _source_and_anchors(self, groups: Mapping[Span, Group]) -> tuple[Source | None, set[Mention]]:
         """Where the entity's own name comes from, and the mentions that have it with no link needed."""

@@ -6,7 +6,7 @@ It is worked out from words and tags alone, so that it serves every engine. Posi
 from typing import NamedTuple
 
 from corefnn.text import english
-from corefnn.text.english import usage
+from corefnn.text.english import penn, usage
 from corefnn.text.grammar import Kind
 from corefnn.text.wording.as_name import AsName, as_name
 from corefnn.text.wording.parts import is_list
@@ -37,7 +37,10 @@ class Wording(NamedTuple):
 def wording(text: Tagged, phrase: Phrase) -> Wording:
     if phrase.kind == Kind.OTHER and _is_one_word_heading(text, phrase):
         phrase = phrase._replace(kind=Kind.NAME)
-    if phrase.kind in (Kind.NAME, Kind.NOMINAL) and is_list(text, phrase):
+    if text.tag(phrase.head) == "CC" and phrase.start < phrase.head < phrase.end - 1:  # a list, headed by its "and"
+        is_name = text.tags[phrase.head - 1] in penn.PROPER_NOUNS
+        phrase = phrase._replace(head=phrase.head - 1, kind=Kind.NAME if is_name else Kind.NOMINAL, coordinated=True)
+    elif phrase.kind in (Kind.NAME, Kind.NOMINAL) and is_list(text, phrase):
         phrase = phrase._replace(coordinated=True)
     form = text.form(phrase.head)
     pronoun = form if phrase.kind == Kind.PRONOUN and form in english.PERSONAL_PRONOUNS else ""

@@ -42,6 +42,8 @@ class AsName(NamedTuple):
     """What a title, a noun such as "wife" or the user says."""
     usual_gender: Gender = Gender.UNKNOWN
     """That of nearly everyone with this first name."""
+    is_modifier: bool = False
+    """Whether it only modifies a noun, as in "the Orioles game", where it goes without any article of its own."""
     has_final_stop: bool = False
     """Whether its last token took in the sentence's full stop, as in "She takes vitamin D."."""
 
@@ -81,6 +83,7 @@ def as_name(text: Tagged, phrase: Phrase) -> AsName:
         keeps_capital=_keeps_capital(text, start, end, phrase),
         gender=_noun_gender(text, noun) if is_one_thing else english.title_gender(title),
         usual_gender=_usual_gender(text, personal_start) if is_personal and not title else Gender.UNKNOWN,
+        is_modifier=not phrase.possessive and parts.precedes_noun(text, phrase.end),
         has_final_stop=_has_final_stop(text, end),
     )
 
@@ -117,11 +120,13 @@ def _refers(text: Tagged, start: int, counted: int, noun: int, phrase: Phrase) -
     is_part = counted > start and (text.form(counted) == "of" or text.tags[counted] in ("DT", "PRP$"))
     if is_part and text.form(start) not in ("all", "such"):
         return False
+    if text.form(noun) in usage.QUANTITY_WORDS | usage.PARTITIVES - usage.QUANTITY_NOUNS and noun == start:
+        return False
     if phrase.coordinated and any(text.form(token) in ("or", "nor") for token in range(start, phrase.end)):
         return False
     if text.form(noun) in usage.NON_REFERRING | {"one", "ones"} and text.tags[noun] not in penn.PROPER_NOUNS:
         return False
-    is_lettered = noun > start and text.tags[noun - 1] in penn.NOUNS
+    is_lettered = noun > start and parts.LETTER.fullmatch(text.words[noun]) is not None
     is_lone_subject = phrase.end - start == 1 and text.is_capitalized(start)
     return text.tags[noun] in penn.NOUNS or phrase.kind == Kind.NAME or is_lone_subject or is_lettered
 
@@ -138,6 +143,7 @@ def _is_noun_phrase(text: Tagged, start: int, end: int, noun: int) -> bool:
     )
     is_whole = text.sentences[start] == text.sentences[end - 1] and sum(word in parts.QUOTES for word in words) % 2 == 0
     has_letter = any(character.isalnum() for character in text.words[noun])
+    is_whole = is_whole and text.words[end - 1] not in ("and", "or", "of", "the", "a")
     return (
         end - start <= parts.LONGEST_NAME and is_whole and has_letter and not has_clause and _BRACKETS.isdisjoint(words)
     )
@@ -158,7 +164,7 @@ def _articles(text: Tagged, start: int, counted: int, end: int, phrase: Phrase, 
         is_cut_off = text.form(start - 1) == "the" and not phrase.possessive and _ends_phrase(text, phrase.end)
         spans = [(start, start)] if is_cut_off or (narrowed and phrase.kind == Kind.NOMINAL) else []
     if phrase.coordinated:
-        later = [token for token in range(counted + 1, end) if text.tags[token - 1] in ("CC", ",")]
+        later = [token for token in range(counted + 1, end) if text.form(token - 1) in ("and", ",")]
         spans += [(token, token + 1) for token in later if text.words[token] in usage.ARTICLES]
     return tuple(spans)
 
@@ -173,6 +179,8 @@ def _keeps_capital(text: Tagged, start: int, end: int, phrase: Phrase) -> bool |
         return True
     if tag in ("DT", "PRP$", "CD", "PDT"):
         return False
+    if tag == "NNP" and phrase.kind == Kind.NOMINAL and english.noun(word.lower()) != english.UNKNOWN_NOUN:
+        return None  # "Post offices", or "Apple shares"
     if tag in penn.PROPER_NOUNS or phrase.demonym or (phrase.kind == Kind.NAME and start == phrase.head):
         return True
     if tag in penn.NOUNS:

@@ -69,6 +69,7 @@ def _is_empty_it(text: Tagged, token: int) -> bool:
     runs = (range(start, start + size) for size in (2, 3) for start in range(token - size + 1, token + 1))
     is_idiom = any(" ".join(map(text.form, run)) in usage.IT_IDIOMS for run in runs)
     is_report = text.form(token - 1) == "as" and text.form(text.past_adverbs(token + 2)) in usage.REPORTED_VERBS
+    is_idiom = is_idiom or (text.form(token - 1) == "be" and text.tag(token - 2) in (",", "-LRB-", ":", ".", ""))
     tests = (_is_dummy_subject, _is_dummy_object, _is_cleft, _is_deed)
     return is_idiom or is_report or any(test(text, token) for test in tests)
 
@@ -91,6 +92,8 @@ def _is_cleft(text: Tagged, token: int) -> bool:
         return False
     if text.form(word) in ("time", "me", "you", "him", "us", "them", "because"):
         return True
+    if text.form(word) in ("like", "as") and text.form(word - 1) in ("not", "n't"):
+        return text.form(word) == "like" or text.form(word + 1) in ("if", "though")
     after = next((later for later in range(word, word + 4) if text.tag(later) not in penn.PROPER_NOUNS), word)
     return after > word and text.form(after) in ("who", "that")
 

@@ -8,7 +8,7 @@ from corefnn.text.grammar import Kind
 from corefnn.text.wording.phrases import Phrase, Tagged
 
 QUOTES = frozenset('"“”‘«»')
-_LETTER = re.compile(r"[A-Z]\.|[B-HJ-Z]")
+LETTER = re.compile(r"[A-Z]\.|[B-HJ-Z]")
 """As in "vitamin D", whatever its tag."""
 _LONG_NAME = 7
 """In tokens. A longer name loses the phrases after its noun."""
@@ -53,7 +53,7 @@ def last_of_compound(text: Tagged, token: int, end: int) -> int:
     if text.tags[token] in penn.ADJECTIVES:
         token = next((later for later in range(token, end) if text.tags[later] not in penn.ADJECTIVES), token)
     while token + 1 < end and text.sentences[token + 1] == text.sentences[token]:
-        if text.tags[token + 1] in penn.NOUNS or _LETTER.fullmatch(text.words[token + 1]):
+        if text.tags[token + 1] in penn.NOUNS or LETTER.fullmatch(text.words[token + 1]):
             token += 1
         elif token + 2 < end and text.tags[token + 1] == "HYPH" and text.is_attached(token + 1):
             token += 2
@@ -68,7 +68,7 @@ def name_ends(text: Tagged, start: int, noun: int, limit: int) -> tuple[int, int
     in_core = True
     for token in range(noun + 1, limit):
         tag, form = text.tags[token], text.form(token)
-        opens_clause = form in usage.TAIL_OPENERS or (tag == "DT" and token == end)
+        opens_clause = form in usage.TAIL_OPENERS or form in ("mine", "yours", "ours") or (tag == "DT" and token == end)
         in_title = text.is_capitalized(token) and text.is_capitalized(noun) and tag != "PRP"
         if not (in_title or (tag in _NAME_TAGS and not opens_clause)) or text.sentences[token] != text.sentences[noun]:
             break
@@ -85,6 +85,10 @@ def name_ends(text: Tagged, start: int, noun: int, limit: int) -> tuple[int, int
 def _runs_on(text: Tagged, token: int) -> bool:
     """Whether a phrase that stopped before this token would be broken, as "with a lot" and "of salt" can be."""
     return text.tags[token] in _LAST_TAGS | {"HYPH", "POS", "CC"} or text.form(token) == "of"
+
+
+def precedes_noun(text: Tagged, end: int) -> bool:
+    return text.tag(end) in penn.NOUNS | {"CD"} and text.sentences[end - 1] == text.sentences[end]
 
 
 def is_list(text: Tagged, phrase: Phrase) -> bool:

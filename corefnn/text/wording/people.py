@@ -17,11 +17,11 @@ def personal_name(text: Tagged, start: int, last: int) -> tuple[int, str]:
     titles = [token for token in range(first, last) if _is_title(text, token, first, last)]
     if not titles:
         after_article = first == start + 1 and text.tags[start] == "DT"
-        is_description = text.tags[start] == "DT" and _is_role(text, last) and not _is_first_name(text, first)
+        is_description = text.tags[start] in ("DT", "PRP$") and _is_role(text, last) and not _is_first_name(text, first)
         return (start if after_article or is_description else first), ""
     title = titles[-1]
     form = text.form(title)
-    if text.tags[start] == "DT" and _is_role(text, last) and title == last - 1:
+    if text.tags[start] in ("DT", "PRP$") and _is_role(text, last) and title == last - 1:
         return start, ""  # "the Deputy Mayor"
     if form in usage.COURTESY_TITLES or (title == first and title == last - 1):
         return title, form

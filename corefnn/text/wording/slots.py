@@ -39,7 +39,7 @@ def slot(text: Tagged, phrase: Phrase, name: AsName) -> Slot | None:
 
 def _noun_slot(text: Tagged, phrase: Phrase, name: AsName) -> Slot | None:
     """An aside after the phrase stays. One with a clause or a long tail stays whole, as its words would be lost."""
-    if phrase.predicative or not name.usable or name.start > phrase.start or _is_fragment(text, phrase):
+    if phrase.predicative or not name.usable or name.start > phrase.start or _is_fragment(text, phrase, name):
         return None
     capital = text.is_capitalized(phrase.start) and text.opens_sentence(phrase.start)
     if name.end == phrase.end:
@@ -49,13 +49,13 @@ def _noun_slot(text: Tagged, phrase: Phrase, name: AsName) -> Slot | None:
     return Slot(name.end, False, capital) if text.tags[name.end] in (",", "-LRB-") else None
 
 
-def _is_fragment(text: Tagged, phrase: Phrase) -> bool:
+def _is_fragment(text: Tagged, phrase: Phrase, name: AsName) -> bool:
     """Whether it is only a part of a phrase, as in "the Oslo office", "Python 3.12" and "Oslo/Bergen"."""
     last = phrase.end - 1
     if is_part_of_word(text, phrase.start, phrase.end) or (text.form(last) == "'" and text.word(last - 1)[-1:] != "s"):
         return True
-    is_modifier = not phrase.possessive and text.tag(phrase.end) in penn.NOUNS | {"CD"}
-    return is_modifier and text.sentences[last] == text.sentences[phrase.end]
+    has_determiner = text.tag(phrase.start - 1) in ("PRP$", "POS") or text.form(phrase.start - 1) in ("the", "a", "an")
+    return name.is_modifier or has_determiner
 
 
 def _pronoun_slot(text: Tagged, phrase: Phrase) -> Slot | None:
@@ -134,6 +134,8 @@ def _is_misspelt_possessive(text: Tagged, token: int) -> bool:
     after_preposition = text.form(token - 1) in ("of", "on", "in", "at", "with", "to", "from", "by")
     noun = _noun_after(text, token + 1)
     has_own_verb = noun is not None and text.tag(noun + 1) in penn.FINITE_VERBS
+    may_be_object = text.tag(token - 1).startswith(("IN", "VB")) and text.form(token - 1) not in usage.SUBORDINATORS
+    after_preposition = after_preposition or (may_be_object and noun is not None and text.tags[noun] in ("NN", "NNS"))
     return after_preposition or has_own_verb or text.form(token + 2) == "own"
 
 

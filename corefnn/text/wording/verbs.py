@@ -112,8 +112,8 @@ def _agrees_later(text: Tagged, subject: int, verb: int) -> bool:
         floats = form in ("all", "both", "each") and token <= verb + 2 and text.tag(token + 1) not in penn.PHRASE_STARTS
         is_mutual = form == "together" or f"{form} {text.form(token + 1)}" in ("each other", "one another")
         is_tag = form == text.form(subject) and is_question_tag(text, token)
-        # Taggers often take the second of two present tenses for an infinitive.
-        is_present = text.tag(second) == "VBP" or (text.tag(second) == "VB" and text.tag(verb) == "VBP")
+        # Taggers often take the second of two present tenses for an infinitive or a noun.
+        is_present = text.tag(second) == "VBP" or (text.tag(second) in ("VB", "NN") and text.tag(verb) == "VBP")
         has_second_verb = (
             token > verb and text.tags[token] in ("CC", ",") and (is_present or text.form(second) == "were")
         )

@@ -9,8 +9,8 @@ from importlib import import_module
 from types import ModuleType
 
 LEFT_OUT_OF_THE_LIGHT_INSTALL = {
-    *("networkx", "numba", "onnx", "peft", "pooch", "pytorch_lightning", "rattler", "scipy", "sklearn"),
-    *("spacy", "thinc", "torch", "torchmetrics", "transformers"),
+    *("filelock", "networkx", "numba", "onnx", "peft", "pooch", "pytorch_lightning", "rattler", "scipy", "sklearn"),
+    *("spacy", "torch", "torchmetrics", "transformers", "yaml"),
 }
 """By the names under which they are imported."""
 
@@ -41,10 +41,11 @@ def needing_full_install() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        if error.name not in LEFT_OUT_OF_THE_LIGHT_INSTALL:
+        library = (error.name or "").partition(".")[0]
+        if library not in LEFT_OUT_OF_THE_LIGHT_INSTALL:
             raise
         advice = f"run {_pip_install('corefnn')} to add the rest of corefnn's libraries"
-        raise MissingLibraryError(f"{error.name} is not installed: {advice}", name=error.name) from None
+        raise MissingLibraryError(f"{library} is not installed: {advice}", name=library) from None
 
 
 def _pip_install(requirement: str) -> str:

@@ -6,6 +6,7 @@ one is imported at start-up, so it imports whatever is slow to load inside ``run
 
 import argparse
 import io
+import logging
 import os
 import pkgutil
 import signal
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     _fill_closed_streams()
     try:
         args = _parse(argv)
-        with one_line_warnings(), _exiting_cleanly_when_told(), needing_full_install():
+        with one_line_warnings(), _showing_notes(), _exiting_cleanly_when_told(), needing_full_install():
             args.run(args)
         if sys.stdout is not None:
             sys.stdout.flush()
@@ -72,6 +73,21 @@ def one_line_warnings() -> Iterator[None]:
         warnings.simplefilter("default", CorefnnWarning)
         warnings.showwarning = lambda message, *_, **__: _report("warning", message)
         yield
+
+
+@contextmanager
+def _showing_notes() -> Iterator[None]:
+    """Print what the library logs, such as that it starts a download."""
+    logger, handler = logging.getLogger("corefnn"), logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("corefnn: %(message)s"))
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
 
 
 @contextmanager

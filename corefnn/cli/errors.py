@@ -1,4 +1,7 @@
-"""List missed and wrong mentions and links, by kind, as a table or an HTML page."""
+"""List missed and wrong mentions and links, by kind, as a table or an HTML page.
+
+The kinds come from a parse of the key, so the first run fetches a spaCy pipeline (15 MB) unless it is installed.
+"""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from corefnn import checkpoint
 from corefnn.document import Document, Group, Mention, Quotation, Span, Turn
-from corefnn.errors import CorefnnError
+from corefnn.errors import CorefnnError, needing_full_install
 from corefnn.text.names import Declared
 from corefnn.text.wording import Wording
 
@@ -109,6 +109,7 @@ def register(name: str) -> Callable[[Loader], Loader]:
     return add
 
 
+@needing_full_install()
 def load_engine(model: str | Path, device: Any) -> Engine:
     """Load a checkpoint with the engine that its config.json names."""
     folder = checkpoint.locate(model)

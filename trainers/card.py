@@ -23,18 +23,20 @@ def model_card(config: RunConfig, facts: dict[str, Any], details: Sequence[str],
         "\n".join(f"- {item}" for item in items),
         config.notes.strip(),
     ]
-    if dev := facts.get("dev"):
+    fitted = "Settings and confidences were fitted on these documents."
+    if scores:
         parts += [
             "## Development scores",
-            f"With {config.mentions} mentions and exact spans. Settings and confidences were fitted on these texts.",
-            "\n".join(scores or _f1_table(dev, config.singletons)),
+            f"With {config.mentions} mentions and exact spans. {fitted}",
+            "\n".join(scores),
         ]
+    elif dev := facts.get("dev"):
+        singletons = "kept" if config.singletons == "keep" else "dropped"
+        method = f"with {config.mentions} mentions, exact spans and singletons {singletons}"
+        parts += ["## Development scores", f"F1 on {'; '.join(dev['data'])}, {method}. {fitted}", _f1_table(dev["f1"])]
     return "\n\n".join([*filter(None, parts), "`config.json` holds every setting.\n"])
 
 
-def _f1_table(dev: dict[str, Any], singletons: str) -> list[str]:
-    return [
-        f"| Corpus | Singletons | {' | '.join(dev['f1'])} |",
-        "|---|---|" + "--:|" * len(dev["f1"]),
-        f"| {'; '.join(dev['data'])} | {singletons} | {' | '.join(f'{value:.1f}' for value in dev['f1'].values())} |",
-    ]
+def _f1_table(f1: dict[str, float]) -> str:
+    values = (f"{value:.1f}" for value in f1.values())
+    return f"| {' | '.join(f1)} |\n|{'---|' * len(f1)}\n| {' | '.join(values)} |"

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
-from torch import Tensor, nn
-
-from corefnn.scorers.batch import Batch
-from corefnn.scorers.rows import Rows
+from corefnn.errors import needing_full_install
 from corefnn.support.registry import SCORERS
+
+with needing_full_install():
+    from torch import Tensor, nn
+
+    from corefnn.scorers.batch import Batch
+    from corefnn.scorers.rows import Rows
 
 __all__ = ["Batch", "Rows", "Scorer", "Sizes", "register"]
 

@@ -10,7 +10,6 @@ from pydantic import Field
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from corefnn.errors import import_extra
 from corefnn.parsed.cache import is_cached, keep
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.encoders.backbone import Backbone, frozen_backbone
@@ -47,7 +46,8 @@ class HuggingFace(Encoder):
         load = frozen_backbone if tuning == "frozen" else Backbone
         self.backbone = load(pretrained, layers, window, overlap, revision)
         if tuning == "lora":
-            peft = import_extra("peft", "transformers")
+            import peft
+
             peft.inject_adapter_in_model(
                 peft.LoraConfig(r=lora_rank, lora_alpha=2 * lora_rank, target_modules="all-linear"),
                 self.backbone.blocks,

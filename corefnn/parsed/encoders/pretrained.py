@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
-from corefnn.errors import CorefnnError, import_extra
+from corefnn.errors import CorefnnError
 from corefnn.support.quiet import quiet_transformers
 
 # What the packaged checkpoints were trained on. It stands wherever a config names no revision.
@@ -24,7 +24,8 @@ class Pretrained(NamedTuple):
 
 
 def load_pretrained(name: str, revision: str | None) -> Pretrained:
-    transformers = import_extra("transformers", "transformers")
+    import transformers
+
     try:
         with quiet_transformers():
             commit = _commit(transformers, name, revision or _PINNED.get(name.lower()))

@@ -7,13 +7,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from corefnn.document import Document, Mention
+from corefnn.errors import needing_full_install
 
 PIPELINE = "en_core_web_sm"
 
 
 def with_heads(documents: Iterable[Document]) -> Iterator[Document]:
-    """Give the parser's head to each annotated mention that has none."""
-    from corefnn.parsed.syntax.parser import Parser
+    """Give the parser's head to each annotated mention that has none.
+
+    Args:
+        documents: Annotated documents, which head matching is to score.
+    """
+    with needing_full_install():
+        from corefnn.parsed.syntax.parser import Parser
 
     parser = Parser()
     for document in documents:

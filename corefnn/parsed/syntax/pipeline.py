@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -43,6 +44,8 @@ def _fetch(folder: Path) -> None:
     """Download the pipeline from conda-forge: it is not on PyPI, and many firewalls block ``spacy download``."""
     from rattler import Client
     from rattler.package_streaming import download_to_path, extract
+
+    logging.getLogger(__name__).info("fetching the spaCy pipeline %s (15 MB) from conda-forge, once", PIPELINE)
 
     async def download(target: Path) -> None:
         package = target / Path(_PACKAGE).name

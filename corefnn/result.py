@@ -14,6 +14,7 @@ from corefnn.text import rewriting
 from corefnn.text.chunks import Chunk, standing_alone
 from corefnn.text.cutting import cut, locate
 from corefnn.text.names import Declared, declaration
+from corefnn.text.pages import with_code
 from corefnn.text.prose import speaker_at
 from corefnn.text.rewriting import Choice, Edit, Links, Options, Rewriter
 from corefnn.text.rewriting.confidence import Weights
@@ -105,14 +106,15 @@ class Result:
         They are cut at sentence ends, and hold at most ``size`` characters of the original. Or ``spans`` gives another
         splitter's pieces, as ``(start, end)`` or as their texts. The other options are those of `rewrite`.
         """
+        document = with_code(self.document)
         if size is not None and spans is None:
-            pieces = cut(self.document, size)
+            pieces = cut(document, size)
         elif spans is not None and size is None:
-            pieces = locate(self.document, spans)
+            pieces = locate(document, spans)
         else:
             raise CorefnnError("chunks takes either a size in characters or another splitter's spans")
         options = Options.checked(self.entities, all_mentions, min_confidence, careful, only, names)
-        return standing_alone(rewriter_of(self, options), pieces, own_fields(self.document))
+        return standing_alone(document, rewriter_of(self, options), pieces, own_fields(document))
 
     def to_record(self) -> dict[str, Any]:
         """What ``corefnn resolve --to jsonl`` writes."""

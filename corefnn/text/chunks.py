@@ -9,8 +9,8 @@ from typing import Any
 
 from corefnn.document import Document, Group, Mention, Span
 from corefnn.errors import CorefnnError
-from corefnn.text.cutting import is_page, prose_between
 from corefnn.text.grammar import Kind
+from corefnn.text.pages import is_page, prose_between
 from corefnn.text.rewriting import CAREFUL_CONFIDENCE, Edit, Rewriter, apply_edits
 
 _NEST = "coref"
@@ -52,8 +52,10 @@ class Chunk:
         return {"id": self.id, "text": self.text, **self.fields, _NEST: ours}
 
 
-def standing_alone(rewriter: Rewriter, spans: Iterable[Span], fields: Mapping[str, Any]) -> list[Chunk]:
-    document = rewriter.document
+def standing_alone(
+    document: Document, rewriter: Rewriter, spans: Iterable[Span], fields: Mapping[str, Any]
+) -> list[Chunk]:
+    """``document`` is the rewriter's, after `pages.with_code`."""
     mentions = sorted(rewriter.names.sources, key=lambda mention: (mention.start, -mention.end))
     chunks = []
     for start, end in spans:
@@ -100,7 +102,7 @@ def _edit(rewriter: Rewriter, mention: Mention) -> Edit | None:
 
 
 def _text(document: Document, edits: Sequence[Edit], start: int, end: int) -> str:
-    """A web page's is its prose alone."""
+    """A web page's is its words alone."""
     if not is_page(document):
         return apply_edits(document.text, edits, start, end)
     pieces, done = [], start

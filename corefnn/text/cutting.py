@@ -11,6 +11,7 @@ from operator import itemgetter
 
 from corefnn.document import Document, Span
 from corefnn.errors import CorefnnError
+from corefnn.text.pages import is_page, prose_between
 from corefnn.text.prose import unmarked
 
 _INK = re.compile(r"\S")
@@ -27,26 +28,12 @@ def cut(document: Document, size: int) -> Iterator[Span]:
     """Pieces of at most ``size`` characters that hold everything but the white space between them.
 
     Each lies in one section, and takes as many whole sentences as fit. A longer sentence or block of code is cut at a
-    line's end or a space. Of a web page, only the prose is held and counted.
+    line's end or a space. Of a web page, only what `pages.prose_between` gives is counted.
     """
     if isinstance(size, bool) or not isinstance(size, Integral) or size < 1:
         raise CorefnnError(f"size is {size!r}: give a number of characters, such as 1000")
     sections = [*_section_starts(document), len(document.text)]
     return _cut_page(document, size, sections) if is_page(document) else _cut_text(document, size, sections)
-
-
-def is_page(document: Document) -> bool:
-    """Whether it is HTML, most of whose characters nobody would read."""
-    return document.text_format == "html"
-
-
-def prose_between(document: Document, start: int, end: int) -> str:
-    """The prose among these characters, without its markers, and with a blank line between its stretches."""
-    if document.prose is None:
-        return unmarked(document, start, end)
-    first = bisect_left(document.prose, start, key=itemgetter(1))
-    stretches = document.prose[first : bisect_right(document.prose, end, key=itemgetter(0))]
-    return "\n\n".join(unmarked(document, max(begin, start), min(stop, end)) for begin, stop in stretches)
 
 
 def _section_starts(document: Document) -> Iterator[int]:

@@ -108,6 +108,15 @@ def test_a_web_pages_chunks_hold_and_count_only_its_prose():
     assert chunks[-3].text.endswith("trip\n\nAna left.")
 
 
+@pytest.mark.parametrize(
+    ("size", "expected"),
+    [(99, ["Ana left.\n\nif she < 1:\n  go()"]), (19, ["Ana left.", "if she < 1:\n  go()"])],
+)
+def test_a_web_pages_code_is_kept(size, expected):
+    page = '<p>Ana left.</p><PRE class="x"><code>if <b\n>she</b> &lt; 1:\n  go()</code></PRE>'
+    assert texts(corefnn.Resolver(StandIn())(page, format="html").chunks(size)) == expected
+
+
 def test_a_doubtful_pronoun_or_a_nameless_entity_puts_no_name_among_the_entities():
     result = marked("[Ana]1 met [Tom]2. [She]1@.05 saw [him]2 with [it]3. [It]3 sank.")
     assert result.chunks(spans=[(13, 42)])[0].entities == ("Tom",)

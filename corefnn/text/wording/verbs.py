@@ -115,7 +115,9 @@ def _agrees_later(text: Tagged, subject: int, verb: int) -> bool:
         # Taggers often take the second of two present tenses for an infinitive or a noun.
         is_present = text.tag(second) == "VBP" or (text.tag(second) in ("VB", "NN") and text.tag(verb) == "VBP")
         has_second_verb = (
-            token > verb and text.tags[token] in ("CC", ",") and (is_present or text.form(second) == "were")
+            token > verb
+            and form in ("and", "but", "or", "yet", "then", ",")
+            and (is_present or text.form(second) == "were")
         )
         if floats or is_mutual or is_tag or has_second_verb or form in usage.AGREEING_REFLEXIVES:
             return True

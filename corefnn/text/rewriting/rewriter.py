@@ -76,8 +76,9 @@ class Rewriter:
 
     @cached_property
     def _owners(self) -> dict[int, int]:
-        """By the character where mentions end, the entity of the longest."""
-        return {mention.end: self.entity_of[mention] for mention in sorted(self.entity_of, reverse=True)}
+        """By the character where mentions end, the entity of the longest that is linked."""
+        linked = (mention for mention in self.entity_of if len(self.names.sources[mention].entity.mentions) > 1)
+        return {mention.end: self.entity_of[mention] for mention in sorted(linked, reverse=True)}
 
     def _says_its_name(self, mention: Mention) -> bool:
         """Whether it holds the whole of the name, so that replacing it could only lose words."""

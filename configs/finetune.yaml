@@ -1,7 +1,6 @@
-# corefnn train finetune --init CHECKPOINT --train FILE [--dev FILE] --output FOLDER
+# corefnn train finetune --train FILE [--init CHECKPOINT] [--dev FILE] --output FOLDER
+# For a checkpoint of the parsed engine, finetune-parsed.yaml is read instead.
+engine: tuned
 description: A checkpoint fine-tuned on further documents.
-init: neural
-method: {name: gradient, loss: likelihood, antecedent: any, C: null, epochs: 10, learning_rate: 0.001, batch_tokens: 500, clip: 1.0}
-for_engine:
-  tuned:
-    method: {epochs: 6, learning_rate: 0.0002, encoder_learning_rate: 0.0001}
+init: default
+method: {epochs: 6, learning_rate: 0.0002, encoder_learning_rate: 0.0001, int8: true}

@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from corefnn import checkpoint
+from corefnn.corpora import data_folder
 from corefnn.errors import CorefnnError
-from corefnn.formats.corpora import data_folder
 from corefnn.support.plugins import import_plugins
 from corefnn.support.registry import explain
 from corefnn.trainers.data.sources import Sources
+from corefnn.trainers.migrations import with_former_default
 from corefnn.trainers.settings import Overrides, merge, read_settings
 
 
@@ -52,7 +53,8 @@ class RunConfig(BaseModel):
     device: str = "auto"
     devices: Annotated[int, Field(ge=1)] = 1
     nodes: Annotated[int, Field(ge=1)] = 1
-    logger: Literal["csv", "tensorboard"] = "csv"
+    logger: str | dict[str, Any] = "csv"
+    """Any Lightning logger: see `loggers.make_logger`."""
     half: bool = False
     output: Path = Path("runs/model")
 
@@ -62,18 +64,17 @@ def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
 
     ``overrides`` are ``["--a.b", "value", ...]`` or ``{"a.b": value}``.
     """
-    settings = read_settings(name, overrides)
+    settings = with_former_default(read_settings(name, overrides))
     try:
         if isinstance(settings.get("plugins"), str):
             settings["plugins"] = [settings["plugins"]]
         import_plugins(map(str, settings.get("plugins") or ()))
         if settings.get("init"):
-            start: dict[str, Any] = {
-                "init": checkpoint.as_in_configs(str(settings["init"])),
-                "plugins": settings.get("plugins") or [],
-            }
+            start: dict[str, Any] = {"init": str(settings["init"]), "plugins": settings.get("plugins") or []}
             inherited = _inherited(start["init"])
-            settings = merge(inherited, read_settings(name, overrides, inherited["engine"]) | start)
+            settings = merge(
+                inherited, with_former_default(read_settings(name, overrides, inherited["engine"])) | start
+            )
         return resolve_name(_trainer(checkpoint.engine_of(settings)).config).model_validate(settings)
     except ValidationError as error:
         raise CorefnnError(f"{name}: {explain(error)}") from None
@@ -97,4 +98,6 @@ def _inherited(init: str) -> dict[str, Any]:
     start = checkpoint.read_config(checkpoint.locate(init))
     about = start.get("about", {})
     inherited = {key: about[key] for key in ("scheme", "singletons") if key in about}
-    return start.get("design", {}) | inherited | {"engine": checkpoint.engine_of(start)}
+    # A checkpoint must not set keys that run code, such as plugins and logger.
+    design = {key: value for key, value in start.get("design", {}).items() if key not in RunConfig.model_fields}
+    return design | inherited | {"engine": checkpoint.engine_of(start)}

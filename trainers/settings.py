@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from corefnn.errors import CorefnnError
+from corefnn.trainers.migrations import with_engine_section
 
 Overrides = Sequence[str] | dict[str, Any]
 """``["--a.b", "value", ...]`` or ``{"a.b": value}``."""
@@ -22,12 +23,8 @@ def packaged_configs() -> dict[str, Path]:
 
 
 def read_settings(name: str | Path, overrides: Overrides = (), engine: str | None = None) -> dict[str, Any]:
-    """A file's ``for_engine`` has, by engine, keys that replace the file's own."""
-    settings = _read(str(name), Path(), ())
-    sections = settings.pop("for_engine", {})
-    if not (isinstance(sections, dict) and all(isinstance(section, dict) for section in sections.values())):
-        raise CorefnnError(f"{name}: for_engine must hold keys and values under each engine's name")
-    settings |= sections.get(engine, {})
+    """``engine`` is that of ``init``. A packaged config ``NAME-ENGINE`` is then read in place of ``NAME``."""
+    settings = with_engine_section(_read(str(name), Path(), (), engine), engine)
     settings.setdefault("output", f"runs/{Path(name).stem}")
     changes = overrides if isinstance(overrides, dict) else parse_overrides(overrides)
     if "train" in changes and "$data" not in str(changes["train"]) and "$data" in str(settings.get("dev")):
@@ -52,10 +49,11 @@ def parse_overrides(arguments: Sequence[str]) -> dict[str, Any]:
     return overrides
 
 
-def _read(name: str, folder: Path, chain: tuple[Path, ...]) -> dict[str, Any]:
+def _read(name: str, folder: Path, chain: tuple[Path, ...], engine: str | None) -> dict[str, Any]:
     """A file's settings, laid over those of the config that it ``extends``."""
     known = packaged_configs()
-    path = folder / name if (folder / name).is_file() else known.get(name.lower())
+    packaged = known.get(f"{name.lower()}-{engine}") or known.get(name.lower())
+    path = folder / name if (folder / name).is_file() else packaged
     if path is None:
         raise CorefnnError(
             f"{name}: no such file; the packaged configs are {', '.join(n for n in known if '/' not in n)}"
@@ -68,7 +66,7 @@ def _read(name: str, folder: Path, chain: tuple[Path, ...]) -> dict[str, Any]:
     if isinstance(plugins := settings.get("plugins"), list):
         settings["plugins"] = [str(path.parent / p) if (path.parent / str(p)).is_file() else p for p in plugins]
     base = settings.pop("extends", None)
-    return merge(_read(str(base), path.parent, (*chain, path.resolve())), settings) if base else settings
+    return merge(_read(str(base), path.parent, (*chain, path.resolve()), engine), settings) if base else settings
 
 
 def _yaml(text: str | bytes, place: object) -> Any:

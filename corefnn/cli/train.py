@@ -1,7 +1,7 @@
 """Train a model from a YAML file or a packaged config.
 
 Any key can be overridden, as in: --train mine.jsonl --method.epochs 3 --output my-model. Run the same
-command again to resume an interrupted run. To fine-tune: corefnn train finetune --init neural --train FILE.
+command again to resume an interrupted run. To fine-tune: corefnn train finetune --train FILE.
 """
 
 import sys

@@ -23,7 +23,7 @@ from corefnn.text.names import Declared
 from corefnn.tuned.design import Design
 from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
 from corefnn.tuned.passage import passage_of, with_tokens
-from corefnn.tuned.runtime import Runtime
+from corefnn.tuned.runtime import Runtime, load_runtime
 from corefnn.tuned.scoring import NetworkScores, score
 from corefnn.tuned.storage import Stored
 from corefnn.tuned.subwords import Vocabulary
@@ -34,30 +34,12 @@ _UNFITTED = (0.0, 0.6, 0.0, 1.0, 1.0, 1.0, 0.0, 0.0)
 
 def load(folder: Path, device: Any) -> "TunedEngine":
     stored = Stored.open(folder)
-    return TunedEngine(_runtime(stored, device), stored.calibration, stored_ranker(stored))
+    return TunedEngine(load_runtime(stored, device), stored.calibration, stored_ranker(stored))
 
 
 def stored_ranker(stored: Stored) -> Mapping[str, RankerWeights]:
     """By scheme, the cluster ranker's weights."""
     return checked_weights(stored.config.get("ranker", {}), f"{stored.folder / checkpoint.CONFIG}: ranker")
-
-
-def _runtime(stored: Stored, device: Any) -> Runtime:
-    """An exported checkpoint that holds its own encoder is small, and so stays on the CPU unless a GPU is named."""
-    if str(device).lower() != "cpu" and not (device in (None, "auto") and stored.is_exported and stored.is_whole):
-        from corefnn.support.devices import choose_device
-
-        device = choose_device(device)
-    else:
-        device = "cpu"
-    if str(device) == "cpu" and stored.is_exported:
-        from corefnn.tuned.onnx_runtime import OnnxRuntime
-
-        return OnnxRuntime(stored)
-    from corefnn.tuned.network import saving
-    from corefnn.tuned.torch_runtime import TorchRuntime
-
-    return TorchRuntime(saving.load(stored).to(device))
 
 
 def tokenized(

@@ -25,18 +25,13 @@ def quantize(module: str, weight: np.ndarray, smoothing: np.ndarray | None) -> d
 
 
 def restore(tensors: Tensors) -> dict[str, np.ndarray]:
-    """The same tensors with a float weight for each quantized one."""
-    restored = {
-        name: tensor for name, tensor in tensors.items() if not name.endswith((".int8", ".scale", ".smoothing"))
-    }
-    for module in (name.removesuffix(".int8") for name in tensors if name.endswith(".int8")):
-        levels, scale, smoothing = (
-            tensors[f"{module}.int8"],
-            tensors[f"{module}.scale"],
-            tensors.get(f"{module}.smoothing"),
-        )
+    """The same tensors with a float weight for each of the encoder's quantized ones."""
+    restored = dict(tensors)
+    for module in (name.removesuffix(".int8") for name in tensors if name.startswith("encoder.") and ".int8" in name):
+        levels, scale = restored.pop(f"{module}.int8"), restored.pop(f"{module}.scale")
+        smoothing = tensors.get(f"{module}.smoothing")
         restored[f"{module}.weight"] = levels * scale[:, None] if smoothing is None else (levels * scale).T / smoothing
-    return restored
+    return {name: own for name, own in restored.items() if not (name.startswith("encoder.") and ".smoothing" in name)}
 
 
 def adapted(module: str, weight: np.ndarray, tensors: Tensors) -> np.ndarray:

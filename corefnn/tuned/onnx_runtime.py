@@ -3,7 +3,7 @@
 import ctypes
 import os
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import onnxruntime
@@ -14,7 +14,7 @@ from corefnn.tuned.merging import merged_encoder
 from corefnn.tuned.storage import STAGES, Stored
 from corefnn.tuned.subwords import Window
 
-_ERRORS_ONLY = 3
+_FATAL_ONLY = 4
 _SLOW_FUSIONS = ["SkipLayerNormFusion"]
 """On a CPU this kernel takes several times as long as the two that it replaces."""
 _THREADED: weakref.WeakSet[onnxruntime.InferenceSession] = weakref.WeakSet()
@@ -35,7 +35,7 @@ class OnnxRuntime:
 
     def __init__(self, stored: Stored) -> None:
         self.design, self.vocabulary = stored.design, stored.vocabulary
-        weights = np.frombuffer(stored.read(checkpoint.WEIGHTS), np.uint8)
+        weights = stored.read(checkpoint.WEIGHTS)
         self._sessions = {stage: _session(stored, stage, weights) for stage in STAGES}
         _THREADED.add(self._sessions["encoder"])
         self._inputs = {stage: [own.name for own in session.get_inputs()] for stage, session in self._sessions.items()}
@@ -50,23 +50,30 @@ class OnnxRuntime:
         return self._sessions[stage].run(None, dict(zip(self._inputs[stage], inputs, strict=True)))
 
 
-def _session(stored: Stored, stage: str, weights: np.ndarray) -> onnxruntime.InferenceSession:
+def _session(stored: Stored, stage: str, weights: bytes) -> onnxruntime.InferenceSession:
+    merged = merged_encoder(stored) if stage == "encoder" and stored.design.encoder.tuning == "lora" else {}
+    graph = stored.read(f"{stage}.onnx")
+    try:
+        return open_session(graph, weights, merged, threads=_threads() if stage == "encoder" else 1)
+    except Exception as error:  # its errors have no base class
+        raise CorefnnError(f"{stored.folder / stage}.onnx: can't be run: {' '.join(str(error).split())}") from error
+
+
+def open_session(
+    graph: bytes, weights: bytes, merged: Mapping[str, np.ndarray], threads: int = 1
+) -> onnxruntime.InferenceSession:
+    """``weights`` is the file that the graph points into, and ``merged`` has the tensors that aren't in it."""
     options = onnxruntime.SessionOptions()
-    options.log_severity_level = _ERRORS_ONLY
-    options.intra_op_num_threads = _threads() if stage == "encoder" else 1
+    options.log_severity_level = _FATAL_ONLY  # it raises its errors too
+    options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Without this, int8 sums overflow on an x86 processor that lacks VNNI, and results differ from other processors'.
     options.add_session_config_entry("session.x64quantprecision", "1")
-    # The graphs point into the weights' file, and get the bytes that were checked.
-    options.add_external_initializers_from_files_in_memory([checkpoint.WEIGHTS], [weights], [len(weights)])
-    merged = merged_encoder(stored) if stage == "encoder" and stored.design.encoder.tuning == "lora" else {}
+    content = np.frombuffer(weights, np.uint8)
+    options.add_external_initializers_from_files_in_memory([checkpoint.WEIGHTS], [content], [len(content)])
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in merged.values()]
     options.add_external_initializers(list(merged), values)
-    graph = stored.read(f"{stage}.onnx")
-    try:
-        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_FUSIONS)
-    except Exception as error:  # its errors have no base class
-        raise CorefnnError(f"{stored.folder / stage}.onnx: can't be run: {' '.join(str(error).split())}") from error
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_FUSIONS)
 
 
 def _threads() -> int:

@@ -96,3 +96,58 @@ def test_a_damaged_cache_is_made_again(tiny_encoder, parser, tmp_path, monkeypat
 def test_a_name_that_yaml_would_take_for_something_else(name):
     config = load_config("mention-ranking", ["--output", name, "--train", name, "--data", name, "--notes", name])
     assert [str(config.output), config.train[0].path, config.data, config.notes] == [name] * 4
+
+
+def test_a_resumed_run_says_so_and_a_changed_scorer_starts_afresh(command, epochs, run, tmp_path, monkeypatch):
+    plugin, source = tmp_path / "edited.py", (Path(__file__).parents[2] / "examples/gated.py").read_text()
+    plugin.write_text(source)
+    command = (*command, "--plugins", plugin, "--model.scorer", "gated")
+    fill_the_disk(monkeypatch, lambda: epochs in ([0, 1], [0, 1, 1]))
+    run(*command)
+    assert "Resuming the interrupted run" in run(*command)[2]
+    plugin.write_text(source.replace("0.05", "0.1"))
+    status, _, errors = run(*command)
+    assert (status, epochs) == (0, [0, 1, 1, 0, 1, 2])
+    assert "Starting afresh" in errors
+
+
+def test_under_slurm(command, run, monkeypatch):
+    monkeypatch.setenv("SLURM_NTASKS", "4")
+    assert run(*command)[0] == 0  # a batch script runs once, whatever it has reserved
+    monkeypatch.setenv("SLURM_STEP_NUM_TASKS", "4")
+    status, _, errors = run(*command)
+    assert (status, errors.count("\n")) == (1, 1) and "--ntasks-per-node" in errors
+
+
+def test_one_named_gpu_is_not_several(command, run):
+    status, _, errors = run(*command, "--device", "cuda:1", "--devices", 4)
+    assert status == 1 and "CUDA_VISIBLE_DEVICES" in errors
+
+
+def test_any_logger_gets_the_settings_and_the_learning_rate(command, run, tmp_path):
+    logger = ("--logger", "pytorch_lightning.loggers.CSVLogger", "--logger.run_name", "mine")
+    assert run(*command, *logger)[0] == 0
+    folder = tmp_path / "m.run/mine/version_0"
+    assert "hash_bits: 8" in (folder / "hparams.yaml").read_text()
+    assert "lr-AdamW" in (folder / "metrics.csv").read_text()
+    assert "unknown logger 'os.system'" in run(*command, "--logger", "os.system")[2]
+
+
+@pytest.mark.parametrize("overrides", [{}, {"init": "default"}])
+def test_fine_tuning_starts_from_the_default_checkpoint(overrides):
+    config = load_config("finetune", overrides)
+    assert (config.engine, config.init) == ("tuned", "default")
+
+
+@pytest.mark.parametrize(
+    ("text", "init", "engine", "epochs"),
+    [
+        ("init: small\nmethod: {name: gradient}\nfor_engine: {tuned: {method: {epochs: 2}}}", "small", "tuned", 2),
+        ("init: default\nmethod: {name: gradient, epochs: 3}\nfor_engine: {tuned: {}}", "neural", "parsed", 3),
+        ("extends: finetune\ndetector: {threshold: 0.4}", "neural", "parsed", 10),
+    ],
+)
+def test_the_configs_of_release_0_2_open(text, init, engine, epochs, tmp_path):
+    (tmp_path / "saved.yaml").write_text(text)
+    config = load_config(tmp_path / "saved.yaml")
+    assert (config.init, config.engine, dict(config.method)["epochs"]) == (init, engine, epochs)

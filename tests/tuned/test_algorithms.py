@@ -131,10 +131,11 @@ def test_recall_of_far_mentions():
 @pytest.mark.parametrize("smoothing", [None, np.linspace(1, 4, 7, dtype=np.float32)])
 def test_int8_weights_come_back(smoothing):
     weight = np.random.default_rng(0).normal(size=(2500, 7)).astype(np.float32)
-    tensors = int8.quantize("m", weight, smoothing) | ({} if smoothing is None else {"m.smoothing": smoothing})
+    tensors = int8.quantize("encoder.m", weight, smoothing)
+    tensors |= {} if smoothing is None else {"encoder.m.smoothing": smoothing}
     factor = 1 if smoothing is None else smoothing
     half_a_level = np.abs(weight * factor).max(1, keepdims=True) / 254 / factor
-    error = np.abs(int8.restore(tensors)["m.weight"] - weight)
+    error = np.abs(int8.restore(tensors)["encoder.m.weight"] - weight)
     assert error[:5].max() < 0.04
     assert (error <= half_a_level * 1.001).all()
 

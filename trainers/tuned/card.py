@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from corefnn.trainers import card
 from corefnn.trainers.facts import about, credit
 from corefnn.trainers.tuned.config import Config
 from corefnn.trainers.tuned.validation import Judged, settings_for
@@ -26,40 +27,21 @@ def model_card(config: Config, facts: dict[str, Any], judged: Sequence[Judged]) 
     held = "as adapters: the encoder itself is fetched at first use" if encoder.is_fetched else whole
     schemes = ", ".join(f"`{scheme}`" for scheme in config.schemes)
     abroad = f", and `{config.foreign_scheme}` outside English" if config.foreign_scheme else ""
-    lines = [
-        *header,
-        "---",
-        "",
-        f"# {config.output.name}",
-        "",
-        facts["description"] or "A corefnn checkpoint.",
-        "",
-        f"- **Annotation schemes:** {schemes}; the first is the default{abroad}.",
-        f"- **Encoder:** `{base}`, tuned, and held {held}.",
-        *([f"- **Started from:** `{config.init}`, whose card or config credits its data."] if config.init else []),
-        *(f"- **Training data:** {source}." for source in facts["data"]),
-        *(["", config.notes.strip()] if config.notes else []),
-        *(_scores(config, judged) if judged else []),
+    details = [
+        f"**Annotation schemes:** {schemes}; the first is the default{abroad}.",
+        f"**Encoder:** `{base}`, tuned, and held {held}.",
     ]
-    return "\n".join([*lines, "", "`config.json` holds every setting.", ""])
+    return "\n".join([*header, "---", "", card.model_card(config, facts, details, _scores(config, judged))])
 
 
 def _scores(config: Config, judged: Sequence[Judged]) -> list[str]:
     rows = [
         f"| {credit(source)} | `{own.scheme}` | {settings_for(source, config).singletons} | "
         f"{own.report['conll']:.1f} | {_share(own, 'right')} | {_share(own, 'wrong')} |"
-        for source, own in zip(config.dev, judged, strict=True)
+        for source, own in zip(config.dev, judged, strict=False)
     ]
-    return [
-        "",
-        "## Development scores",
-        "",
-        f"With {config.mentions} mentions and exact spans. Settings and confidences were fitted on these documents.",
-        "",
-        "| Corpus | Scheme | Singletons | CoNLL F1 | Pronouns named rightly | Wrongly |",
-        "|---|---|---|--:|--:|--:|",
-        *rows,
-    ]
+    header = "| Corpus | Scheme | Singletons | CoNLL F1 | Pronouns named rightly | Wrongly |"
+    return [header, "|---|---|---|--:|--:|--:|", *rows]
 
 
 def _share(judged: Judged, verdict: str) -> str:

@@ -64,8 +64,8 @@ class Config(Design, RunConfig):
     train: Annotated[list[SchemeSource], BeforeValidator(as_sources)] = []  # type: ignore[assignment]
     dev: Annotated[list[SchemeSource], BeforeValidator(as_sources)] = []  # type: ignore[assignment]
     method: Method = Method()
-    export: bool = False
-    """Whether to write the checkpoint as ``corefnn export`` does."""
+    export: bool | None = None
+    """Whether to write the checkpoint as ``corefnn export`` does. By default, if ``init`` is exported."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

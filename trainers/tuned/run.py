@@ -10,6 +10,7 @@ from safetensors.numpy import save as serialize
 from corefnn import checkpoint
 from corefnn.document import Document
 from corefnn.errors import CorefnnError, CorefnnWarning, import_extra
+from corefnn.trainers.replacements import replacement_config
 from corefnn.trainers.run import Run
 from corefnn.trainers.tuned import frozen
 from corefnn.trainers.tuned.card import facts_of, model_card
@@ -19,7 +20,8 @@ from corefnn.trainers.tuned.loading import Pieces
 from corefnn.trainers.tuned.module import Training
 from corefnn.trainers.tuned.pieces import plan_epoch
 from corefnn.trainers.tuned.rounding import round_encoder
-from corefnn.trainers.tuned.validation import judge, read_keys
+from corefnn.trainers.tuned.validation import judge
+from corefnn.trainers.validation import read_keys
 from corefnn.tuned import engine
 from corefnn.tuned.network import Network, export, saving
 from corefnn.tuned.storage import Contents, Stored
@@ -31,16 +33,16 @@ def train(config: Config, *, progress: bool = False) -> engine.TunedEngine | Non
     Under DDP, only the first process returns the engine.
     """
     checkpoint.check_replaceable(config.output)
-    if config.export:
-        import_extra("onnxscript", "export")
     run = Run(config, progress=progress)
     start = Stored.open(checkpoint.locate(config.init)) if config.init else None
+    if config.export and not (start and start.is_exported):
+        import_extra("onnxscript", "export")
     keys = [read_keys(source, config.data) for source in config.dev]
     if config.method.epochs:
         network = _fit(config, run, start, keys[0] if keys else [])
         if not run.is_first_process:
             return None
-        contents = pack(network, config)
+        contents = pack(network, config, start)
     elif start:
         contents = start.contents()
         contents.config["design"] = config.design.model_dump(mode="json")
@@ -87,9 +89,13 @@ def _best_precision(device: torch.device) -> str:
     return "bf16-mixed" if device.type == "cpu" and has_instructions else "32-true"
 
 
-def pack(network: Network, config: Config) -> Contents:
-    if config.export:
-        return export.exported(network)
+def pack(network: Network, config: Config, parent: Stored | None) -> Contents:
+    if config.export or (config.export is None and parent and parent.is_exported):
+        try:
+            return export.exported(network, parent)
+        except CorefnnError as error:
+            message = f"{error}; so the checkpoint is saved unexported, and runs several times slower on a CPU"
+            warnings.warn(message, CorefnnWarning, stacklevel=1)
     return saving.pack(network, serialize(saving.arrays(network, half=config.half)))
 
 
@@ -107,7 +113,9 @@ def finish(
     judged = [judge(loaded, own, source, config) for own, source in zip(keys, config.dev, strict=True)]
     fitted = {own.scheme: own.calibration for own in judged if own.calibration}
     facts, calibration = facts_of(config, judged), calibration | fitted
-    contents.write(config.output, model_card(config, facts, judged), calibration=calibration, about=facts)
+    calibrated = engine.TunedEngine(loaded.runtime, calibration, loaded.ranker)
+    card = model_card(config, facts, judged)
+    contents.write(config.output, card, calibration=calibration, about=facts, **replacement_config(calibrated, keys))
     shutil.rmtree(draft)
     run.discard_state()
-    return engine.TunedEngine(loaded.runtime, calibration)
+    return calibrated

@@ -67,7 +67,7 @@ class Teachers:
 
 
 def open_teacher(name: str) -> Stored:
-    folder = checkpoint.locate(checkpoint.as_in_configs(name))
+    folder = checkpoint.locate(name)
     if checkpoint.engine_of(checkpoint.read_config(folder)) != "tuned":
         raise CorefnnError(f"the teacher {name} is not a checkpoint of the tuned engine")
     return Stored.open(folder)

@@ -1,11 +1,12 @@
 """Scores links in two steps: cheaply for every pair, and then with a `Scorer` for each mention's best options."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import NoReturn, cast
 
 import torch
 from torch import Tensor, nn
 
+from corefnn.errors import CorefnnError
 from corefnn.scorers import Batch, Rows, Scorer, Sizes
 from corefnn.support.registry import SCORERS
 from corefnn.tuned.design import Design
@@ -34,10 +35,22 @@ class CoarseLinks(nn.Module):
         return queries[anaphors] @ keys.T / 4 + features + as_anaphor[anaphors] + as_antecedent.T
 
 
-class Positions(NamedTuple):
+class _MissingAttribute(CorefnnError, AttributeError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"the scorer reads batch.{name}, which only the parsed engine has: the tuned engine gives batch.vectors, "
+            ".detection, .index and .device, and batch.mentions.start, .end and .head"
+        )
+
+
+@dataclass(frozen=True)
+class Positions:
     start: Tensor
     end: Tensor
     head: Tensor
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _MissingAttribute(f"mentions.{name}")
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,9 @@ class MentionBatch:
     vectors: Tensor  # [M, width]
     mentions: Positions  # [M] each
     detection: Tensor  # [M]
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _MissingAttribute(name)
 
     def __len__(self) -> int:
         return self.vectors.shape[0]

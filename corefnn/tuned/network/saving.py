@@ -1,7 +1,7 @@
 """Makes a network around a pretrained encoder, and saves and loads it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -36,15 +36,16 @@ def fresh(design: Design) -> Network:
 
 
 def load(stored: Stored, design: Design | None = None) -> Network:
-    """On the CPU. Another ``design`` starts a further training: what the checkpoint lacks stays random."""
-    path, is_changed = stored.folder / checkpoint.WEIGHTS, design not in (None, stored.design)
+    """On the CPU. With a ``design`` to train further, another scorer and what the checkpoint lacks stay random."""
+    path, is_changed = stored.folder / checkpoint.WEIGHTS, design is not None
     design = design or stored.design
     with torch.random.fork_rng(devices=[], enabled=not is_changed):  # the user's random numbers are not ours to use up
         network = _blank(stored, design) if stored.is_whole else fresh(design)
-    tensors = {
-        name: torch.from_numpy(np.array(array, np.float32)) for name, array in int8.restore(stored.tensors()).items()
-    }
-    if design.scorer["name"] != stored.design.scorer["name"]:
+    tensors = {name: torch.from_numpy(np.array(array)) for name, array in int8.restore(stored.tensors()).items()}
+    has_other_scorer = design.scorer["name"] != stored.design.scorer["name"] or (
+        is_changed and _scorer_shapes(tensors) != _scorer_shapes(network.state_dict())
+    )
+    if has_other_scorer:
         tensors = {name: tensor for name, tensor in tensors.items() if not name.startswith("fine.")}
     try:
         _, unexpected = network.load_state_dict(tensors, strict=False)
@@ -56,6 +57,10 @@ def load(stored: Stored, design: Design | None = None) -> Network:
     if missing or unexpected:
         raise CorefnnError(f"{path}: {'missing' if missing else 'unexpected'} tensor {(missing or unexpected)[0]!r}")
     return network.eval()
+
+
+def _scorer_shapes(tensors: Mapping[str, torch.Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in tensors.items() if name.startswith("fine.")}
 
 
 @torch.no_grad()
@@ -82,12 +87,13 @@ def own_weights(network: Network) -> dict[str, torch.Tensor]:
 
 def arrays(network: Network, *, half: bool) -> dict[str, np.ndarray]:
     """``half`` keeps the large ones in 16 bits."""
-    return {
-        name: weight.to("cpu", torch.float16 if half and weight.numel() > _SMALL_TENSOR else torch.float32)
-        .contiguous()
-        .numpy()
-        for name, weight in own_weights(network).items()
-    }
+
+    def stored(weight: torch.Tensor) -> torch.Tensor:
+        if not weight.is_floating_point():
+            return weight
+        return weight.half() if half and weight.numel() > _SMALL_TENSOR else weight.float()
+
+    return {name: stored(weight).cpu().contiguous().numpy() for name, weight in own_weights(network).items()}
 
 
 def pack(network: Network, weights: bytes, graphs: dict[str, bytes] | None = None) -> Contents:

@@ -14,11 +14,11 @@ from corefnn.decoding.clusters import Cluster, Clusters
 from corefnn.errors import CorefnnError
 from corefnn.scores import Likeness, LinkScores, MentionInfo, RankerWeights
 from corefnn.support.registry import explain
-from corefnn.text.grammar import Determiner, Gender, Kind
+from corefnn.text.grammar import Determiner, Gender, Kind, Number
 
 Features = dict[str, float]
 
-ANAPHOR_CLASSES = ("name", "description", "he or she", "it", "they", "I, you or we", "other pronoun")
+ANAPHOR_CLASSES = ("name", "description", "he or she", "it", "they", "I or you", "we", "other pronoun")
 """Each has weights of its own."""
 
 FEATURES = {
@@ -30,6 +30,7 @@ FEATURES = {
     "definite": 0.0,
     # The engine's links to the cluster
     "links": 1.0,
+    "strong links": 0.0,
     "best link": 0.0,
     "links to phrases": 1.0,
     "doubtful antecedent": -1.5,
@@ -81,6 +82,8 @@ FEATURES = {
     "clashing modifiers": 0.0,
     "same owner": 0.0,
     "other owner": 0.0,
+    "incompatible owner": 0.0,
+    "links despite clash": 0.0,
     "own owner": -6.0,
     "other tie to owner": -6.0,
     # Syntax
@@ -97,12 +100,12 @@ FIXED_WEIGHTS: RankerWeights = {
     "description": FEATURES,
     # A network learns from pieces that begin in mid-text, so it has seen too many pronouns with no antecedent.
     **dict.fromkeys(("he or she", "they"), _PRONOUN_WEIGHTS | {"bias": 0.4}),
-    **dict.fromkeys(("it", "I, you or we", "other pronoun"), _PRONOUN_WEIGHTS | {"possessive": 0.4}),
+    **dict.fromkeys(("it", "I or you", "we", "other pronoun"), _PRONOUN_WEIGHTS | {"possessive": 0.4}),
 }
 """For a checkpoint that has learnt none, and the start of learning."""
 
 _STORED = TypeAdapter(dict[str, dict[str, dict[str, FiniteFloat]]])
-_WEAKEST_LINK, _STRONGEST_LINK = -4.0, 30.0
+_WEAKEST_LINK, _STRONG_LINK, _STRONGEST_LINK = -4.0, 3.0, 30.0
 _LEAST_LOG_SHARE = -2.0
 _RECENT_MEMBERS = 4
 _RULE_LINKS = {"namesake": 1.0, "participant": 2.5, "only relative": 2.5, "last declared": 0.5}
@@ -130,7 +133,9 @@ def anaphor_class(info: MentionInfo) -> str:
         return "name" if info.kind == Kind.NAME else "description"
     if info.gender:
         return "it" if info.gender == Gender.NEUTER else "he or she"
-    return "they" if info.is_epicene else "other pronoun" if info.person == 3 else "I, you or we"
+    if info.person == 3:
+        return "they" if info.is_epicene else "other pronoun"
+    return "we" if info.number == Number.PLURAL else "I or you"
 
 
 class ClusterFeatures:
@@ -160,6 +165,9 @@ class ClusterFeatures:
                 if info.kind != Kind.PRONOUN:
                     self._add_names(features, info, cluster)
                     self._add_descriptions(features, info, cluster)
+                    # A network is surest of two phrases with one head, even when the rest tells them apart.
+                    if "clashing modifiers" in features or "incompatible owner" in features:
+                        features["links despite clash"] = max(features["links"], 0)
                 yield cluster, features
 
     def _proposed(self, info: MentionInfo) -> Iterator[tuple[Cluster, str]]:
@@ -190,6 +198,7 @@ class ClusterFeatures:
                 to_phrases += odds
         features = {
             "links": math.log(total),
+            "strong links": max(math.log(total) - _STRONG_LINK, 0),
             "best link": min(scores[members[0]], _STRONGEST_LINK) - math.log(total - by_rule),
             "links to phrases": max(math.log(to_phrases / total) if to_phrases else -math.inf, _LEAST_LOG_SHARE),
             "doubtful antecedent": doubt / total,
@@ -256,8 +265,11 @@ class ClusterFeatures:
             features["own owner"] = 1
         elif owner and info.relative and self.clusters.has_other_tie(owner, info.relative, cluster):
             features["other tie to owner"] = 1
-        if owner and cluster.owners:
-            features["same owner" if owner in cluster.owners else "other owner"] = 1
+        if owner in cluster.owners:
+            features["same owner"] = 1
+        elif owner and cluster.owners:
+            may_be_same = any((own.gender, own.speaker) == (owner.gender, owner.speaker) for own in cluster.owners)
+            features["other owner" if may_be_same else "incompatible owner"] = 1
         if (modifiers := cluster.heads.get(info.head)) is None:
             features["other head"] = bool(cluster.heads)
             return

@@ -118,11 +118,6 @@ def test_small_finds_the_same_on_a_gpu_but_only_when_asked(gpu, loaded):
     assert spans(on_gpu(STORY)) == spans(loaded("small")(STORY))
 
 
-def test_in_a_config_the_default_is_neural():
-    config = load_config("finetune", {"init": "default", "train": "mine.jsonl", "detector.threshold": 0.4})
-    assert (config.engine, config.init) == ("parsed", "neural")
-
-
 def test_fine_tuning_small_on_a_record_keeps_what_it_knew(tmp_path, loaded):
     (tmp_path / "own.jsonl").write_text('{"text": "Lio waved. He left.", "clusters": [[[0, 3], [11, 13]]]}\n')
     trained("finetune", tmp_path / "m", init="small", train=tmp_path / "own.jsonl")

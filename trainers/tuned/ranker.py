@@ -5,24 +5,33 @@ weights, and learns from the clusters that this builds, mistakes included, as th
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pytorch_lightning as pl
 import torch
+from pytorch_lightning.plugins.environments import LightningEnvironment
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
+from corefnn import checkpoint
 from corefnn.decoding.cluster_features import ANAPHOR_CLASSES, FEATURES, FIXED_WEIGHTS, anaphor_class
 from corefnn.decoding.cluster_ranking import ClusterRanking
 from corefnn.decoding.clusters import Cluster, Clusters
 from corefnn.discourse.table import mention_table
 from corefnn.document import Document
+from corefnn.engine import Request
+from corefnn.formats.gap import GapExample
 from corefnn.pipeline import Scored
 from corefnn.scores import LinkScores, MentionTable, RankerWeights
-from corefnn.trainers.validation import annotated_spans
+from corefnn.trainers.validation import annotated_spans, read_keys
+from corefnn.tuned.engine import TunedEngine, stored_ranker
+from corefnn.tuned.storage import Stored
+
+if TYPE_CHECKING:
+    from corefnn.trainers.tuned.config import Config, Ranker
 
 _UNKNOWN = -1
 _COLUMNS = {name: column for column, name in enumerate(FEATURES)}
@@ -67,10 +76,12 @@ class Histories(NamedTuple):
     is_new: Tensor  # [D], whether none of its options is right
 
 
-def histories(examples: Sequence[Example], weights: RankerWeights) -> Histories:
+def histories(examples: Sequence[Example], weights: RankerWeights, anaphors: Collection[str]) -> Histories:
     features, classes, decisions, right, is_new = [], [], [], [], []
     for example in examples:
         for info_class, options in _judged_decisions(example, weights):
+            if info_class not in anaphors:
+                continue
             for own, is_right in options:
                 row = np.zeros(len(_COLUMNS), np.float32)
                 row[[_COLUMNS[name] for name in own]] = list(own.values())
@@ -105,17 +116,19 @@ class RankerTraining(pl.LightningModule):
     """Maximizes the likelihood of the right clusters, less a penalty on the distance from the starting weights."""
 
     start: Tensor  # [classes, features]
+    is_learnt: Tensor  # [classes, 1]
 
-    def __init__(self, examples: Sequence[Example], start: RankerWeights, penalty: float) -> None:
+    def __init__(self, examples: Sequence[Example], start: RankerWeights, settings: "Ranker") -> None:
         super().__init__()
-        self.examples, self.penalty = examples, penalty
+        self.examples, self.settings = examples, settings
         table = [[start[own].get(name, 0.0) for name in FEATURES] for own in ANAPHOR_CLASSES]
         self.register_buffer("start", torch.tensor(table))
+        self.register_buffer("is_learnt", torch.tensor([[own in settings.anaphors] for own in ANAPHOR_CLASSES]))
         self.shared_change = nn.Parameter(torch.zeros(len(FEATURES)))
         self.class_change = nn.Parameter(torch.zeros_like(self.start))
 
     def weights(self) -> Tensor:  # [classes, features]
-        return self.start + self.shared_change + self.class_change
+        return self.start + (self.shared_change + self.class_change) * self.is_learnt
 
     def named_weights(self) -> dict[str, dict[str, float]]:
         return {
@@ -124,7 +137,7 @@ class RankerTraining(pl.LightningModule):
         }
 
     def train_dataloader(self) -> DataLoader:
-        batches: Any = [histories(self.examples, self.named_weights())]
+        batches: Any = [histories(self.examples, self.named_weights(), self.settings.anaphors)]
         return DataLoader(batches, batch_size=None)
 
     def on_train_epoch_start(self) -> None:
@@ -136,19 +149,41 @@ class RankerTraining(pl.LightningModule):
         total = 1 + nothing.index_add(0, batch.decision, odds)
         right = batch.is_new + nothing.index_add(0, batch.decision, odds * batch.right)
         distance = self.shared_change.square().sum() + _CLASS_PENALTY * self.class_change.square().sum()
-        return ((total / right).log().sum() + self.penalty * distance) / max(len(total), 1)
+        return ((total / right).log().sum() + self.settings.penalty * distance) / max(len(total), 1)
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return torch.optim.LBFGS(self.parameters(), max_iter=100, line_search_fn="strong_wolfe")
 
 
-def fit(
-    examples: Sequence[Example], start: RankerWeights | None, *, epochs: int, penalty: float
-) -> dict[str, dict[str, float]]:
-    """The learnt weights. It takes seconds on a CPU, so nothing is logged or saved to resume from."""
-    module = RankerTraining(examples, start or FIXED_WEIGHTS, penalty)
+def fit(examples: Sequence[Example], start: RankerWeights, settings: "Ranker") -> RankerWeights:
+    """It takes under a minute in one process on a CPU, so nothing is logged, or saved to resume from."""
+    module = RankerTraining(examples, start, settings)
     trainer = pl.Trainer(
-        accelerator="cpu", devices=1, max_epochs=epochs, reload_dataloaders_every_n_epochs=1, barebones=True
+        accelerator="cpu",
+        devices=1,
+        plugins=[LightningEnvironment()],  # even inside a cluster's job
+        max_epochs=settings.epochs,
+        reload_dataloaders_every_n_epochs=1,
+        logger=False,
+        enable_checkpointing=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
     )
     trainer.fit(module)
     return module.named_weights()
+
+
+def fit_ranker(engine: TunedEngine, config: "Config") -> dict[str, RankerWeights]:
+    """By scheme, the weights for the engine's scores. A scheme with no documents keeps those that it starts from."""
+    settings, given = config.ranker, config.mentions == "given"
+    origin = settings.init or config.init
+    start = stored_ranker(Stored.open(checkpoint.locate(origin))) if origin else {}
+    examples = defaultdict(list)
+    for source in (settings.train or config.dev) if settings.epochs else ():
+        keys = read_keys(source, config.data)
+        requests = [Request(key.question(given=given), given, scheme=source.scheme) for key in keys]
+        for key, scored in zip(keys, engine.score(requests), strict=True):
+            example = Example.of(key, scored, partial=source.partial or isinstance(key.source, GapExample))
+            examples[source.scheme or config.default_scheme(scored.language)].append(example)
+    fitted = {scheme: fit(own, start.get(scheme, FIXED_WEIGHTS), settings) for scheme, own in examples.items()}
+    return {scheme: weights for scheme, weights in start.items() if scheme in config.schemes} | fitted

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from corefnn import formats
-from corefnn.formats.text_formats import TEXT_FORMATS
+from corefnn.formats.text import TEXT_FORMATS
 
 
 def add_input_options(parser: ArgumentParser) -> None:

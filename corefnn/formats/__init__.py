@@ -4,7 +4,7 @@ from corefnn.formats.building import from_words
 from corefnn.formats.inputs import BadRecord
 from corefnn.formats.readers import READERS, format_of, read
 from corefnn.formats.records import from_record, to_record
-from corefnn.formats.text_formats import with_text_format
+from corefnn.formats.text import with_text_format
 from corefnn.formats.writers import WRITERS, write
 
 __all__ = [

@@ -110,7 +110,8 @@ def speakers_by_word(sentences: Sequence[Sequence[str]], speakers: object, place
 
 def speaker_name(name: object) -> str | None:
     """The speaker as a string, or None for the marks that stand for an unknown one."""
-    return None if name in (None, "", "-", "_") else str(name)
+    speaker = "" if name is None else str(name).strip()
+    return None if speaker in ("", "-", "_") else speaker
 
 
 def turns_of(tokens: Sequence[Span], speakers: Sequence[str | None]) -> tuple[Turn, ...]:

@@ -60,7 +60,7 @@ def word_column(rows: Sequence[Row]) -> int | None:
 
 def _begin_with_words(columns: list[tuple[str, ...]]) -> bool:
     """A document's or a sentence's name would stay the same while the words are counted."""
-    if _are_numbers(columns[0]) or not _are_numbers(columns[1]):
+    if len(set(columns[0])) == 1 or _are_numbers(columns[0]) or not _are_numbers(columns[1]):
         return False
     if len(columns) > WORD and _are_numbers(columns[2]) and set(columns[WORD]) <= set(BLANKS):
         return True

@@ -8,9 +8,8 @@ from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.formats import corefud
 from corefnn.formats.building import Source, TextBuilder, annotate, brief, speaker_name
-from corefnn.formats.corefud import Node, attribute
+from corefnn.formats.corefud import Node, attribute, read_groups
 from corefnn.formats.inputs import Input
-from corefnn.formats.split_antecedents import read_groups
 
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")

@@ -1,6 +1,7 @@
-"""CorefUD's ``Entity`` attribute, which marks mentions in the last column of CoNLL-U."""
+"""CorefUD's ``Entity`` and ``SplitAnte`` attributes, which mark mentions and groups in the last column of CoNLL-U."""
 
 import re
+import warnings
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from urllib.parse import quote, unquote
 
-from corefnn.document import Document, Entity, Mention, Span
-from corefnn.errors import CorefnnError
+from corefnn.document import Document, Entity, Group, Mention, Span
+from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats.building import brief
 from corefnn.formats.writing import Bracket, Losses, bracket_cells, note_ungrouped, stretches
 
@@ -193,3 +194,40 @@ def _head_number(mention: Mention, covered: list[Node]) -> str:
     if mention.head in spans:
         return str(spans.index(mention.head) + 1)
     return str(max(1, bisect_left(spans, (mention.head[1], 0))))
+
+
+def read_groups(nodes: Sequence[Node], document: Document, file: str) -> tuple[Group, ...] | None:
+    """The split antecedents, or None if none are marked. ``SplitAnte=e1<e3,e2<e3`` says that e3 sums up e1 and e2."""
+    entities = {entity.id: entity for entity in document.entities or ()}
+    groups = []
+    for node in nodes:
+        value = attribute(node.cells[9], "SplitAnte") or attribute(node.cells[9], "Split") or ""
+        parts_of = defaultdict(list)
+        for link in filter(None, value.split(",")):
+            part, _, whole = link.partition("<")
+            parts_of[whole.partition(":")[0]].append(part)
+        for whole, parts in parts_of.items():
+            mention = _mention_at(node, entities.get(whole))
+            if mention is None or not entities.keys() >= set(parts):
+                message = f"{file}:{node.line}: ignoring SplitAnte={brief(value)}, which doesn't fit the entities"
+                warnings.warn(message, CorefnnWarning, stacklevel=2)
+                continue
+            members = sorted({_nearest(entities[part], mention) for part in parts})
+            groups.append(Group(mention.start, mention.end, tuple(members)))
+    return tuple(groups) or None
+
+
+def _mention_at(node: Node, entity: Entity | None) -> Mention | None:
+    """The entity's mention that the word is in: of several, the one that starts last."""
+    start, end = node.span
+    around = [
+        mention for mention in (entity.mentions if entity else ()) if mention.start <= start <= end <= mention.end
+    ]
+    return around[-1] if around else None
+
+
+def _nearest(entity: Entity, anaphor: Mention) -> Span:
+    """The entity's last mention before the anaphor, or its first if the anaphor comes before them all."""
+    earlier = [mention for mention in entity.mentions if mention.start < anaphor.start]
+    nearest = earlier[-1] if earlier else entity.mentions[0]
+    return nearest.start, nearest.end

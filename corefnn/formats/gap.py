@@ -81,7 +81,7 @@ def _document(row: dict[str, str], origin: str) -> Document:
 
 
 def _mention(document: Document, row: dict[str, str], column: str) -> Mention:
-    words, offset = row[column].strip(), row[f"{column}-offset"].strip()
+    words, offset = row[column].strip(), row[f"{column}-offset"].strip().removesuffix(".0")
     if not (words and offset.isdecimal() and len(offset) < 10 and document.text.startswith(words, int(offset))):
         raise CorefnnError(f"{document.origin}: {column} {brief(words)} is not at offset {brief(offset)} of the text")
     return document.mention(int(offset), int(offset) + len(words))

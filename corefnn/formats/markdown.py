@@ -14,7 +14,7 @@ from corefnn.formats.building import with_headings
 from corefnn.formats.html import HtmlProse
 from corefnn.formats.markdown_inline import inline_markup, parser
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _NOT_LINE_END = re.compile(r"[^\r\n]")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(.*?)^(?:\1|\.\.\.)[ \t]*\r?$", re.DOTALL | re.MULTILINE)
 # A line of YAML or of TOML: a key with its value or a table's name, or else a part of a value or a comment.
@@ -26,8 +26,9 @@ _TITLE = re.compile(r"""^title *[:=] *(["']?)(?![>|])(.+?)\1\s*$""", re.IGNORECA
 
 def as_markdown(document: Document) -> Document:
     """The document with each heading, paragraph, list item and table cell as a stretch of prose."""
-    text, title = _without_front_matter(document.text.replace("\0", "\ufffd").replace("\r\r\n", " \r\n"))
-    line_starts = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
+    text, title = _without_front_matter(_LONE_RETURN.sub("\n", document.text.replace("\r\r\n", " \r\n")))
+    text = text.replace("\0", "\ufffd")
+    line_starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text)]
     prose: list[Span] = []
     markup: list[Markup] = []
     links: dict[str, object] = {}

@@ -16,7 +16,7 @@ from corefnn.formats.folders import choose_files
 from corefnn.formats.inputs import BadRecord, Input, ReadOptions
 from corefnn.formats.paths import bare_name, extension, told_format
 from corefnn.formats.tables import TABLE_FORMATS, delimited, parquet
-from corefnn.formats.text_formats import TEXT_FORMATS
+from corefnn.formats.text import TEXT_FORMATS
 
 Reader = Callable[[Input], Iterator[Document]]
 

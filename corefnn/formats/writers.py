@@ -10,7 +10,7 @@ from corefnn.errors import CorefnnError
 from corefnn.formats import conll_writer, conllu_writer, jsonl, text
 from corefnn.formats.tables import TABLE_FORMATS, delimited_writer, parquet
 from corefnn.formats.tables.reading import Table
-from corefnn.formats.text_formats import TEXT_FORMATS
+from corefnn.formats.text import TEXT_FORMATS
 from corefnn.formats.writing import Losses
 from corefnn.support.files import printable
 

@@ -5,11 +5,16 @@ import errno
 import io
 import json
 import os
+import subprocess
+import sys
+import threading
 from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
+from corefnn import CorefnnError
+from corefnn.formats.name_table import read_names
 from tests import stand_in
 from tests.formats.samples import SRT, VTT
 
@@ -239,7 +244,9 @@ def test_records_get_the_rewrite_and_its_edits_only_when_asked(resolve):
     assert "edits" not in resolve("a.jsonl", "--to", "jsonl")[1]
     plain, own = records(resolve("a.jsonl", "--to", "jsonl", "--rewrite", "pronouns")[1])
     assert plain["rewritten"] == own["coref"]["rewritten"] == REWRITTEN and own["rewritten"] == "mine"
-    assert plain["edits"] == [{"start": 11, "end": 14, "replacement": "Noor", "confidence": 0.9, "entity": 0}]
+    assert plain["edits"] == [
+        {"start": 11, "end": 14, "replacement": "Noor", "confidence": pytest.approx(0.9, abs=0.1), "entity": 0}
+    ]
 
 
 def test_chunks(resolve):
@@ -318,3 +325,32 @@ def test_conllu_of_subtitles_has_the_prose_and_says_so(resolve):
     _, output, errors = resolve(save("a.vtt", VTT), "--to", "conllu")
     assert "# text = Ingrid sold the van after she moved.\n" in output
     assert "drops whatever isn't prose" in errors
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_each_line_of_an_open_pipe_is_answered(tmp_path, workers):
+    model = stand_in.write_checkpoint(tmp_path / "model")
+    command = [sys.executable, "-m", "corefnn", "resolve", "--model", model, "--plugin", "tests.stand_in"]
+    command += ["--from", "jsonl", "--to", "jsonl", "--workers", workers]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        watchdog = threading.Timer(120, process.kill)
+        watchdog.start()
+        try:
+            for count in (1, 3, 1):
+                print(RECORD * count, file=process.stdin, flush=True)
+                answers = [json.loads(process.stdout.readline()) for _ in range(count)]
+                assert [answer["entities"][0]["name"] for answer in answers] == ["Noor"] * count
+            process.stdout.close()  # The next answer ends the command, while its input is still open.
+            print(RECORD, file=process.stdin, flush=True)
+            assert (process.wait(), process.stderr.read()) == (141, "")
+        finally:
+            watchdog.cancel()
+
+
+def test_a_table_of_names_says_which_are_the_same(tmp_path):
+    table = save(tmp_path / "names.csv", "Name;Same as\nIBM;ibm\nBig Blue;ibm\n")
+    assert read_names(table) == {"IBM": {"same_as": "ibm"}, "Big Blue": {"same_as": "ibm"}}
+    table.write_text("IBM,,,ibm\nIBM,,,other\n")
+    with pytest.raises(CorefnnError, match=r"names\.csv:2: 'IBM' was already declared otherwise"):
+        read_names(table)

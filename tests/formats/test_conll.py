@@ -111,6 +111,10 @@ def test_wikicoref_s_nulls_between_documents(load):
     assert list(map(texts, documents)) == [[["Noor"]], [["Ida"]]]
 
 
+def test_words_that_come_before_numbers_that_do_not_count(load):
+    assert load(file("Ulla 0 0 _ (0)", "", "Go 0 0 _ _"), "conll")[0].words == ["Ulla", "Go"]
+
+
 def test_a_sentence_s_name_in_the_first_column_is_no_word(load):
     (document,) = load(file("s1 1 Noor N (1)", "s1 2 left V -", "", "s2 1 She P (1)", "s2 2 ran V -"), "conll")
     assert document.words == ["Noor", "left", "She", "ran"]

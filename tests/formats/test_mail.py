@@ -92,6 +92,13 @@ def test_encoded_mail(load, options):
     (document,) = load(bytes(mail(**options)), "eml")
     assert document.text == "From: Zoë Reed <zoe@example.org>\nTo: ida@example.org\nSubject: Café\n\nZoë left.\n"
     assert messages(document) == [("Zoë Reed", "ida@example.org", "Café Zoë left.")]
+    for line_end in (b"\r", b"\r\r\n", b" \n"):
+        assert (
+            load(bytes(mail("Zoë left. " * 20, **options)).replace(b"\n", line_end).replace(b"\n \n", b"\n\n"), "eml")[
+                0
+            ].text.count("Zoë left.")
+            == 20
+        )
     assert to_record(document)["from"] == "Zoë Reed <zoe@example.org>"
 
 
@@ -101,7 +108,7 @@ def test_one_of_the_alternatives_is_read_and_attachments_are_named(load):
         message = mail(plain)
         message.add_alternative(page, subtype="html")
         message.add_attachment("Unread", filename="notes.txt")
-        with pytest.warns(CorefnnWarning, match="attachments aren't read: 'notes.txt'"):
+        with pytest.warns(CorefnnWarning, match=r"attachments aren't read: 'notes\.txt'"):
             assert [words for *_, words in messages(load(bytes(message), "eml")[0])] == expected
 
 

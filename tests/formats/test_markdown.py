@@ -70,6 +70,7 @@ def read(text):
         ("Call `Vec<T>::new()`, not `it`.", "Call Vectnew, not Itix."),
         ("AT&amp;T costs $5 or $6, 2 * 3, a_b_c", "AT&T costs $5 or $6, 2 * 3, a_b_c"),
         ("\ufeff---\r\ntitle: it\r\n---\r\nText", "Text"),
+        ("---\rtitle: it\r---\rText", "Text"),
         ("+++\ntitle = 'it'\n+++\nText", "Text"),
         ("---\n\nText\n\n---", "Text"),
         ("---\nIda left. She ran.\n\nTom came.\n\n---\n\nAnna sang.", "Ida left. She ran.\n\nTom came.\n\nAnna sang."),

@@ -3,6 +3,7 @@
 import codecs
 import email
 import email.policy
+import quopri
 import re
 import warnings
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats.building import Source, check_length, listing
 from corefnn.formats.documents.extraction import Paragraph, paragraphs_of_html
 from corefnn.formats.inputs import Input
-from corefnn.formats.text_formats import with_text_format
+from corefnn.formats.text import with_text_format
 
 DEEPEST_NESTING = 50
 """Of parts within parts."""
@@ -29,6 +30,9 @@ _IS_ENCODED = re.compile(
     rb"^(?:content-type|content-transfer-encoding):|=\?[\w-]+\?[bq]\?", re.IGNORECASE | re.MULTILINE
 )
 _FIRST_BLANK_LINE = re.compile(rb"\n\r*\n|\r\r(?!\n)")
+_LINE_END = re.compile(rb"\r{0,2}\n|\r")
+_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
+"""Quoted-printable allows spaces there, and the library doesn't."""
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _PGP = re.compile(r"^-----BEGIN PGP MESSAGE-----", re.MULTILINE)
 _DAMAGE = {
@@ -36,7 +40,6 @@ _DAMAGE = {
     errors.NoBoundaryInMultipartDefect: "its parts have no boundary",
     errors.CloseBoundaryNotFoundDefect: "it is cut short",
     errors.InvalidBase64LengthDefect: "its Base64 is cut short",
-    errors.InvalidBase64CharactersDefect: "its Base64 has other characters",
 }
 
 
@@ -71,7 +74,7 @@ def extract(content: bytes, file: Input) -> Document:
 def _decoded(content: bytes, file: Input) -> tuple[dict[str, str], str]:
     unread: list[str] = []
     try:
-        message = email.message_from_bytes(content.replace(b"\r\r\n", b"\n"), _Part, policy=email.policy.default)
+        message = email.message_from_bytes(_LINE_END.sub(b"\n", content), _Part, policy=email.policy.default)
         if any(len(value) > _LONGEST_HEADER for _, value in message.raw_items()):
             raise CorefnnError(f"{file}: has a header of over {_LONGEST_HEADER:,} characters")
         headers = {name: " ".join(str(message[name]).split()) for name in _HEADERS if message[name]}
@@ -108,7 +111,14 @@ def _texts(part: EmailMessage, file: Input, unread: list[str]) -> Iterator[str]:
 
 
 def _part_text(part: EmailMessage, file: Input) -> str:
+    # The library decodes nothing if the header has spaces after its value.
+    transfer = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
+    del part["Content-Transfer-Encoding"]
+    if transfer == "base64":
+        part["Content-Transfer-Encoding"] = transfer
     payload = cast(bytes, part.get_payload(decode=True))
+    if transfer == "quoted-printable":
+        payload = quopri.decodestring(_SOFT_BREAK.sub(b"=\n", payload))
     _check_whole(part, file)
     charset = part.get_content_charset("us-ascii")
     try:

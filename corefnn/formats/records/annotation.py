@@ -1,14 +1,16 @@
 """A record's entities, mentions, quotations and groups, checked against its text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from corefnn.document import Document, Entity, Group, Mention, Quotation, Span
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import annotate, brief
-from corefnn.formats.records.pairs import pair_reader
-from corefnn.formats.records.shapes import Record, as_list, has_span, is_list, is_pair
+from corefnn.formats.records.fields import Record, as_list, has_span, is_list, is_pair
+
+_PairReader = Callable[[Any, str], Mention]
+"""Takes a pair of numbers from ``clusters`` or ``mentions``, and the name of its field for messages."""
 
 
 def annotated(document: Document, record: Record, place: str) -> Document:
@@ -19,7 +21,7 @@ def annotated(document: Document, record: Record, place: str) -> Document:
 
     has_entities = record.get("entities") is not None
     clusters = [] if has_entities else [as_list(item, "each cluster", place) for item in items("clusters")]
-    mention_of = pair_reader(document, record, clusters, place)
+    mention_of = _pair_reader(document, record, clusters, place)
     entities = [_entity(document, item, place) for item in items("entities")]
     entities += [Entity(tuple(mention_of(pair, "clusters") for pair in cluster)) for cluster in clusters]
     if has_entities or record.get("clusters") is not None:
@@ -130,3 +132,49 @@ def _confidence(item: Record, where: str) -> float | None:
     if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
         raise CorefnnError(f"{where} has a 'confidence' that isn't from 0 to 1")
     return confidence
+
+
+def _pair_reader(document: Document, record: Record, clusters: Sequence[Sequence[Any]], place: str) -> _PairReader:
+    """Pairs count tokens if the record has words. With a text too, it may be fastcoref's, and count characters."""
+    pairs = [*(pair for cluster in clusters for pair in cluster), *(record.get("mentions") or ())]
+    in_characters = document.tokens is None
+    if document.tokens and record.get("text") is not None and _fall_on_words(document, pairs):
+        in_characters = any(last >= len(document.tokens) for _, last in pairs)
+        # We add a text to the records that we write, and their pairs go on counting tokens.
+        has_our_text = not clusters and document.text.split() == document.words
+        if not (in_characters or has_our_text or record.get("entities") is not None):
+            as_characters, as_tokens = (read(document, pairs[0], "", place).text for read in (_characters, _tokens))
+            raise CorefnnError(
+                f"{place}: {brief(pairs[0])} could count characters ({brief(as_characters)}) or tokens "
+                f"({brief(as_tokens)}); pass --text-field text for characters, or remove 'text' for tokens"
+            )
+    read = _characters if in_characters else _tokens
+    return lambda pair, name: read(document, pair, name, place)
+
+
+def _fall_on_words(document: Document, pairs: Sequence[Any]) -> bool:
+    if not (pairs and all(map(is_pair, pairs))):
+        return False
+    starts, ends = map(set, zip(*document.tokens or (), strict=True))
+    return all(start < end and start in starts and end in ends for start, end in pairs)
+
+
+def _characters(document: Document, pair: Any, name: str, place: str) -> Mention:
+    start, end = _integers(pair, name, place)
+    if not 0 <= start < end <= len(document.text):
+        size = len(document.text)
+        raise CorefnnError(f"{place}: {brief(pair)} in {name!r} is not a [start, end) of the {size} characters")
+    return document.mention(start, end)
+
+
+def _tokens(document: Document, pair: Any, name: str, place: str) -> Mention:
+    (first, last), tokens = _integers(pair, name, place), document.tokens or ()
+    if not 0 <= first <= last < len(tokens):
+        raise CorefnnError(f"{place}: {brief(pair)} in {name!r} is not a [first, last] of the {len(tokens)} tokens")
+    return document.mention(tokens[first][0], tokens[last][1])
+
+
+def _integers(pair: Any, name: str, place: str) -> Sequence[int]:
+    if not is_pair(pair):
+        raise CorefnnError(f"{place}: a span in {name!r} must be two integers, not {brief(pair)}")
+    return pair

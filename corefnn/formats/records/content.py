@@ -7,7 +7,7 @@ from typing import Any
 from corefnn.document import Document, Span, Turn
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import brief, from_words, listing, speaker_name, speakers_by_word, turns_of
-from corefnn.formats.records.shapes import WORDS, Record, as_list, is_list
+from corefnn.formats.records.fields import WORDS, Record, as_list, is_list
 
 _TOOLS = ("tool", "function", "ipython", "observation")
 _ASSISTANTS = ("assistant", "model")
@@ -82,7 +82,7 @@ def _has_words(message: Record) -> bool:
 
 
 def _role(message: Record) -> str:
-    return str(message.get("role")).lower()
+    return str(message.get("role")).strip().lower()
 
 
 def _from_messages(messages: Sequence[Any], id: str, place: str) -> Document:

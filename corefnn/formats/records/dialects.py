@@ -6,7 +6,7 @@ from typing import Any
 
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import brief
-from corefnn.formats.records.shapes import Record, as_list, is_list, is_pair
+from corefnn.formats.records.fields import Record, as_list, is_list, is_pair
 
 _PREDICTIONS = ("predicted_clusters", "pred_clusters")
 _ANNOTATIONS = ("clusters", "span_clusters", "mention_clusters")

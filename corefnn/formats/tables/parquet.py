@@ -11,7 +11,7 @@ from corefnn.formats.inputs import Input
 from corefnn.formats.jsonl import as_json
 from corefnn.formats.tables import reading
 from corefnn.formats.tables.reading import Row, Table
-from corefnn.formats.tables.writing import LongInteger, OutputRow, Sheet, sheet
+from corefnn.formats.tables.sheets import LongInteger, OutputRow, Sheet, sheet
 from corefnn.formats.writing import Losses
 from corefnn.support.batching import by_budget
 

@@ -11,9 +11,8 @@ from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats.building import listing
 from corefnn.formats.inputs import Input
 from corefnn.formats.records import RecordReader, RecordSource, from_record
-from corefnn.formats.records.shapes import WORDS
-
-ENTITIES, REWRITTEN = "coref_entities", "coref_rewritten"
+from corefnn.formats.records.fields import WORDS
+from corefnn.formats.tables import ENTITIES, REWRITTEN
 
 
 @dataclass(frozen=True)

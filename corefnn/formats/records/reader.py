@@ -12,8 +12,8 @@ from corefnn.formats.inputs import Input, ReadOptions
 from corefnn.formats.records.annotation import annotated
 from corefnn.formats.records.content import content
 from corefnn.formats.records.dialects import standardized
-from corefnn.formats.records.shapes import ANSWERS, NEST, WORDS, Record, is_list, nested_fields, users_fields
-from corefnn.formats.text_formats import TEXT_FORMATS, with_likely_format, with_text_format
+from corefnn.formats.records.fields import ANSWERS, NESTED_FIELD, WORDS, Record, is_list, nested_fields, users_fields
+from corefnn.formats.text import TEXT_FORMATS, with_likely_format, with_text_format
 
 _OWN_FIELDS = {"id", "doc_key", "genre", "text", "text_format", "speakers", "mentions", "clusters", *WORDS}
 _OWN_FIELDS |= {"entities", "quotations", "groups"}
@@ -81,7 +81,7 @@ def _document(
         raise CorefnnError(f"{place}: character {broken.start()} of the text is half of a surrogate pair")
     genre = fields["genre"] if isinstance(fields.get("genre"), str) else genre_in(id)
     document = annotated(replace(document, genre=genre, origin=origin), fields, place)
-    extras = "the records' other fields" if record.keys() - _OWN_FIELDS - {NEST} or users else ""
+    extras = "the records' other fields" if record.keys() - _OWN_FIELDS - {NESTED_FIELD} or users else ""
     source = RecordSource(
         document.tokens, document.entities, extras, dict(record), users.union(known), container, options.text_field
     )

@@ -7,8 +7,8 @@ from typing import Any
 from corefnn.document import Document, Entity, HasDocument, Mention, document_of
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import Source
-from corefnn.formats.records.reading import RecordSource
-from corefnn.formats.records.shapes import ANSWERS, NEST, WORDS, nested_fields
+from corefnn.formats.records.fields import ANSWERS, NESTED_FIELD, WORDS, nested_fields
+from corefnn.formats.records.reader import RecordSource
 from corefnn.formats.writing import sentence_ranges, token_speakers
 
 Fields = dict[str, Any]
@@ -35,9 +35,11 @@ def to_record(document: Document | HasDocument) -> Fields:
     is_taken = any(kept.get(name) is not None for name in ours) or bool(users - {"rewritten", "edits"})
     if not (ours and is_taken):
         return kept | ours
-    if kept.get(NEST) is not None:
-        raise CorefnnError(f"{document.place} has its own {NEST!r} and another field of ours; rename one of them")
-    return kept | {NEST: ours}
+    if kept.get(NESTED_FIELD) is not None:
+        raise CorefnnError(
+            f"{document.place} has its own {NESTED_FIELD!r} and another field of ours; rename one of them"
+        )
+    return kept | {NESTED_FIELD: ours}
 
 
 def record_parts(document: Document) -> tuple[Fields, Fields]:
@@ -77,7 +79,7 @@ def _kept(document: Document, source: RecordSource) -> Fields:
     """The record less what an earlier run added, and less ``clusters`` once they are out of date."""
     stale = {*ANSWERS, *(() if document.entities is source.entities else ("clusters",))} - source.users
     if nested_fields(source.record):
-        stale.add(NEST)
+        stale.add(NESTED_FIELD)
     return {name: value for name, value in source.record.items() if name not in stale}
 
 

@@ -8,7 +8,7 @@ from corefnn.formats.building import brief
 
 Record = Mapping[str, Any]
 
-NEST = "coref"
+NESTED_FIELD = "coref"
 """The field that holds all of ours where the input has its own field of one of their names."""
 ANSWERS = ("entities", "quotations", "groups", "rewritten", "edits")
 """The fields that we write about the entities."""
@@ -38,7 +38,7 @@ def as_list(value: Any, what: str, place: str, items: str = "") -> Sequence[Any]
 
 def nested_fields(record: Record) -> Record:
     """What an earlier run left under ``coref``. Nothing if the field is missing, or is the user's own."""
-    nested = record.get(NEST)
+    nested = record.get(NESTED_FIELD)
     if not isinstance(nested, Mapping) or not nested.keys() <= {*ANSWERS, "id", "text", "text_format"}:
         return {}
     return {} if "entities" in nested and not _is_list_of(nested["entities"], _is_entity) else nested

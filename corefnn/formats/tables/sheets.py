@@ -12,7 +12,8 @@ from corefnn.errors import CorefnnError
 from corefnn.formats.building import listing
 from corefnn.formats.jsonl import as_json
 from corefnn.formats.records import RecordSource, record_parts
-from corefnn.formats.tables.reading import ENTITIES, REWRITTEN, RowSource, Table
+from corefnn.formats.tables import ENTITIES, REWRITTEN
+from corefnn.formats.tables.reading import RowSource, Table
 from corefnn.formats.writing import Losses
 
 

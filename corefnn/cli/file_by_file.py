@@ -126,8 +126,8 @@ class _ItemsByFile(Generic[T]):
 @contextmanager
 def _progress(files: int, args: Namespace) -> Iterator[Callable[[], None]]:
     """Gives the function to call after each file. No bar is drawn through output that goes to the terminal too."""
-    shares_terminal = str(args.output or "-") == "-" and sys.stdout.isatty()
-    if files < 2 or shares_terminal or not sys.stderr.isatty():
+    shares_terminal = str(args.output or "-") == "-" and sys.stdout is not None and sys.stdout.isatty()
+    if files < 2 or shares_terminal or sys.stderr is None or not sys.stderr.isatty():
         yield lambda: None
         return
     from rich import progress

@@ -72,7 +72,7 @@ def sweep(sampler, batch) -> None:
 def objectives(data: Path, device: str, every: int) -> None:
     from tests.trainers.test_svm_method import liblinear, objective
 
-    job = Job(load_config("rahman-ng-2011-svm", {"data": str(data), "device": device}))
+    job = Job(load_config("rahman-ng-2011", {"data": str(data), "device": device}))
     examples = job.with_mentions(System(job.config.design), job.train[::every])
     for label, recipe in job.config.method["members"].items():
         system = System(job.config.design.model_copy(update={"model": recipe["model"]})).to(job.device)

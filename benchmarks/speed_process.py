@@ -1,12 +1,11 @@
 """One measurement for speed.py: the named system on the JSON list of texts on standard input."""
 
 import json
-import resource
 import sys
 import time
 from collections import Counter
 
-from common import megabytes
+from common import peak_megabytes
 
 stages = Counter()
 _running = []
@@ -103,7 +102,7 @@ def main():
     start, cpu = time.perf_counter(), time.process_time()
     first, *_ = [time.perf_counter() - start for _ in pipe(texts)]
     figures = {"cpu_seconds": time.process_time() - cpu, "first_result": loading + first, "stages": stages}
-    print(json.dumps(figures | {"megabytes": megabytes(resource.getrusage(resource.RUSAGE_SELF))}))
+    print(json.dumps(figures | {"megabytes": peak_megabytes()}))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from typing import Any
 from corefnn.errors import CorefnnError
 from corefnn.support import hub
 from corefnn.support.files import atomic_folder
+from corefnn.support.migrations import migrated
 
 FORMAT_VERSION = 3
 """The newest that can be read. Version 2 adds the tuned engine, and version 3 its rounded encoders."""
@@ -66,7 +67,7 @@ def read_config(folder: Path) -> dict[str, Any]:
         raise CorefnnError(f"{path}: format version {version} is newer than this corefnn reads: upgrade corefnn")
     if not isinstance(config.get("about", {}), dict):
         raise CorefnnError(f"{path}: damaged: 'about' must hold keys and values")
-    return config
+    return migrated(config)
 
 
 def engine_of(config: dict[str, Any]) -> str:

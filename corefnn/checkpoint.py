@@ -47,11 +47,6 @@ def locate(model: str | Path) -> Path:
     return folder
 
 
-def as_in_configs(model: str | Path) -> str | Path:
-    """There ``default`` is ``neural``, whose keys the configs that name it set."""
-    return "neural" if isinstance(model, str) and model.lower() == "default" else model
-
-
 def read_config(folder: Path) -> dict[str, Any]:
     path = folder / CONFIG
     try:

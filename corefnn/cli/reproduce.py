@@ -48,9 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--split", type=str.lower, choices=("test", "dev"), default="test", help="what to score (default: test)"
     )
-    parser.add_argument(
-        "--config", help="for rahman-ng-2011: how the members are trained (default: rahman-ng-2011)"
-    )
+    parser.add_argument("--config", help="for rahman-ng-2011: how the members are trained (default: rahman-ng-2011)")
     parser.add_argument(
         "--page",
         type=Path,

@@ -29,21 +29,27 @@ class Explanation:
     mention: Mention
     antecedent: Mention | None
     votes: tuple[Vote, ...]
-    """From the parsed engine: one for a single model, and one per member for an ensemble."""
+    """From a model that decodes for itself: one for a single model, and one per member for an ensemble."""
     options: tuple[Option, ...] = ()
-    """From the tuned engine: what its network chose among, the likeliest first."""
+    """Otherwise, what the decoder had to choose among, the likeliest first."""
+    reasons: tuple[tuple[str, float], ...] = ()
+    """What each of the cluster ranker's features adds to the best cluster's log odds, the strongest first."""
+    forced: bool = False
+    """Whether a rule made the link against the scores."""
 
     def render(self, features: int = 8) -> str:
+        """As ``corefnn explain`` prints it, with at most this many options and features in each list."""
         lines = [f"{_shown(self.mention)} -> {_shown(self.antecedent)}"]
         if self.options:
             lines += [
                 "",
                 *(f"  {option.probability:6.1%}  {_shown(option.antecedent)}" for option in self.options[:features]),
             ]
-            lines += [
-                "",
-                "A mention joins the entity whose members hold most of this, unless what is known of it objects.",
-            ]
+        if self.reasons:
+            lines += ["", "For and against its best cluster, in log odds:"]
+            lines += [f"  {weight:+6.2f}  {name}" for name, weight in self.reasons[:features]]
+        if self.forced:
+            lines += ["", "A rule chose the link: each character, declared name and speaker is one entity."]
         for vote in self.votes:
             lines += ["", f"{phrase(vote.member)} (weight {vote.weight:g}) -> {_shown(vote.antecedent)}"]
             lines += [f"  {weight:+6.2f}  {name}" for name, weight in vote.features[:features]]

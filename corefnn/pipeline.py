@@ -91,9 +91,15 @@ class Pipeline(ABC):
             raise CorefnnError(f"{request.document.place}: the model found no mention at character {at}")
         index = min(holding)[1]
         antecedents = [None if number == index else own for number, own in enumerate(found)]
-        votes = self.votes(request, index, antecedents)
-        options = () if votes else _options(scored.links, index, antecedents)
-        return Explanation(found[index], antecedents[prediction.partition.antecedents[index]], votes, options)
+        explanation = Explanation(found[index], antecedents[prediction.partition.antecedents[index]], ())
+        if request.decoder is None and (votes := self.votes(request, index, antecedents)):
+            return replace(explanation, votes=votes)
+        return replace(
+            explanation,
+            options=_options(scored.links, index, antecedents),
+            reasons=tuple((request.decoder or self.decoder).reasons(scored.links, prediction.mentions, index)),
+            forced=bool(prediction.partition.forced[index]),
+        )
 
     def votes(self, request: Request, index: int, antecedents: Sequence[Mention | None]) -> tuple[Vote, ...]:
         """How the engine's own models linked the mention at ``index``, if they decide for themselves."""

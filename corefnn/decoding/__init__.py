@@ -21,3 +21,7 @@ class Decoder(ABC):
             links: The engine's scores. ``links.partition(antecedents)`` makes the result from a list of links.
             mentions: What is known of each mention.
         """
+
+    def reasons(self, links: LinkScores, mentions: MentionTable, mention: int) -> list[tuple[str, float]]:
+        """For ``corefnn explain``: what spoke for and against one mention's link, by name and in log odds."""
+        return []

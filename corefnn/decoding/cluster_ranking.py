@@ -5,7 +5,7 @@ weights that were learnt for its link scores. Otherwise the fixed ones apply.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +55,7 @@ class ClusterRanking(Decoder):
             links: The document's link scores, and its mentions' ``vectors``.
             mentions: What is known of each mention.
         """
-        weights = (links.ranker_weights or FIXED_WEIGHTS)[anaphor_class(mentions.rows[option.mention])]
+        weights = _weights(links, mentions.rows[option.mention])
         return sum([weights.get(name, 0) * value for name, value in option.features.items()])
 
     def __call__(self, links: LinkScores, mentions: MentionTable) -> Partition:
@@ -66,6 +66,15 @@ class ClusterRanking(Decoder):
                 groups[decision.mention] = decision.group
         antecedents = links_from_labels(clusters.of[mention] for mention in range(len(links)))
         return Partition(antecedents, log_odds, forced, dict(sorted(groups.items())))
+
+    def reasons(self, links: LinkScores, mentions: MentionTable, mention: int) -> list[tuple[str, float]]:
+        """The weighted features of its best cluster, the strongest first."""
+        decision = next(own for own in self.decisions(links, Clusters(mentions)) if own.mention == mention)
+        if not decision.options:
+            return []
+        best, weights = decision.options[int(np.argmax(decision.scores))], _weights(links, mentions.rows[mention])
+        terms = [(name, weights.get(name, 0) * value) for name, value in best.features.items()]
+        return sorted((term for term in terms if abs(term[1]) >= 0.005), key=lambda term: -abs(term[1]))
 
     def decisions(self, links: LinkScores, clusters: Clusters) -> Iterator[Decision]:
         """Decide each mention that has no cluster yet. It is added to ``clusters`` once its decision has been seen."""
@@ -79,6 +88,10 @@ class ClusterRanking(Decoder):
             cluster = clusters.required(mentions.rows[mention]) or best or Cluster()
             yield Decision(mention, options, scores, cluster, bool(cluster.members) and cluster is not best, group)
             clusters.add(mention, cluster)
+
+
+def _weights(links: LinkScores, info: MentionInfo) -> Mapping[str, float]:
+    return (links.ranker_weights or FIXED_WEIGHTS)[anaphor_class(info)]
 
 
 def _owners_first(rows: Sequence[MentionInfo], start: int) -> Iterator[int]:

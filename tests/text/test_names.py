@@ -73,3 +73,15 @@ def test_the_parsed_engine_keeps_to_a_declaration(name):
         resolver = corefnn.load("mention-ranking", names={name: declared})
         texts = [unicodedata.normalize("NFD", f"{name} arrived. {word} sat down.") for word in ("He", "She")]
         assert [group[-1] for result in resolver.pipe(texts) for group in groups(result)] == [pronoun]
+
+
+@pytest.mark.parametrize("declared", ["Thandiwe N. Moyo", "Moyo, Thandiwe N.", "Dr. Thandiwe N. Moyo, Jr."])
+@pytest.mark.parametrize("phrase", ["Thandiwe", "Moyo", "Ms. Moyo 's", "Thandiwe Moyo", "Moyo , Thandiwe N."])
+def test_a_persons_full_name_matches_its_parts_and_either_order(declared, phrase):
+    assert gender({declared: "female"}, phrase.split()) == Gender.FEMALE
+
+
+@pytest.mark.parametrize("phrase", ["the Hill", "rose", "Hill Street", "Peter Hill", "Voss", "Blue"])
+def test_what_only_looks_like_a_part_has_no_declaration(phrase):
+    table = {"Rose Hill": "female", "Ida Voss": "female", "Bo Voss": "male", "Big Blue": {"class": "organization"}}
+    assert gender(table, phrase.split()) is None

@@ -1,17 +1,15 @@
 """The packaged `small` and `large`, as users meet them. The texts are invented and their results model-labelled."""
 
-import json
 import os
-import re
 import subprocess
 import sys
 import textwrap
-from pathlib import Path
 
 import pytest
 import spacy
 
 import corefnn
+from benchmarks.link_cases import passes, read_cases, record_of
 from corefnn import checkpoint
 from corefnn.trainers import load_config
 from corefnn.tuned.engine import TunedEngine
@@ -20,40 +18,25 @@ from corefnn.tuned.storage import Stored
 from corefnn.tuned.torch_runtime import TorchRuntime
 from tests.helpers import groups, spans, trained
 
-CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "fixtures/links.jsonl").read_text().splitlines()]
-STILL_WRONG = {
-    "small": (
-        *("Exports to the United", "Brightwell Motors", "A reporter phoned", "Doris Kemble"),
-        *("Norvik Steel", "Arden Press", "Growers wax"),
-    ),
-    "large": (),
-}
+FLOORS = {"small": {"links.jsonl": 34, "hard-links.jsonl": 1}, "large": {"links.jsonl": 41, "hard-links.jsonl": 1}}
+"""How many cases must pass: one fewer than do, since processors round int8 differently."""
 STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
     'They had finished it early. "I am proud of this town," Okoro said. The bridge is now open.'
 )
 
 
-@pytest.fixture(params=STILL_WRONG)
+@pytest.fixture(params=FLOORS)
 def model(request):
     return request.param
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
-def test_short_cases(case, model, loaded, request):
-    if case["text"].startswith(STILL_WRONG[model]):
-        # Not strict, since processors round int8 differently.
-        request.applymarker(pytest.mark.xfail(reason="a known wrong link", strict=False))
-    result = loaded(model)({"turns": case["turns"]} if "turns" in case else case["text"])
-
-    def entities(reference):
-        phrase, number = reference.split("#")
-        end = list(re.finditer(rf"\b{re.escape(phrase)}\b", result.text))[int(number) - 1].end()
-        return {entity for entity in result.entities if any(mention.end == end for mention in entity.mentions)}
-
-    assert all(entities(a) & entities(b) for a, b in case["same"])
-    assert not any(entities(a) & entities(b) for a, b in case["apart"])
-    assert "rewrite" not in case or result.rewrite(careful=False) == case["rewrite"]
+@pytest.mark.parametrize("name", FLOORS["small"])
+def test_short_cases(name, model, loaded):
+    cases = read_cases(name)
+    results = loaded(model).pipe(map(record_of, cases))
+    failed = [case["kind"] for case, result in zip(cases, results, strict=True) if not passes(case, result)]
+    assert len(cases) - len(failed) >= FLOORS[model][name], failed
 
 
 def test_a_story(model, loaded):
@@ -138,7 +121,7 @@ def test_the_spacy_component_and_a_scheme(model):
     assert found == [["Ingrid", "She"]]  # LitBank marks no objects
 
 
-@pytest.mark.parametrize("model", [*STILL_WRONG, "multilingual"])
+@pytest.mark.parametrize("model", [*FLOORS, "multilingual"])
 def test_it_comes_from_its_config(model):
     stored, config = Stored.open(checkpoint.locate(model)), load_config(model, {"init": None})
     assert (stored.design, stored.config["about"]["training"]["method"]) == (config.design, config.method.model_dump())

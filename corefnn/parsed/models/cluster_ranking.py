@@ -23,7 +23,7 @@ from corefnn.support.registry import MODELS
 class ClusterRanking(Supervised):
     ranks_clusters = True
 
-    def __init__(self, vectors: int, *, lexical_pooling: Literal["sum", "mean"] = "sum", **settings: Any) -> None:
+    def __init__(self, vectors: int, *, lexical_pooling: Literal["sum", "mean"] = "mean", **settings: Any) -> None:
         """``lexical_pooling`` makes a cluster's lexical features from its members'.
 
         With sums, a word pair's weight shrinks to suit large clusters, and a second mention seldom joins a first.

@@ -19,7 +19,7 @@ class MentionRanking(Supervised):
         self,
         vectors: int,
         *,
-        lexical_pronouns: Literal["form", "lemma"] = "form",
+        lexical_pronouns: Literal["form", "lemma"] = "lemma",
         first_mention_rivals: PositiveInt | None = None,
         **settings: Any,
     ) -> None:

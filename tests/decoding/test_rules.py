@@ -1,78 +1,14 @@
-"""Decoding, on scores that the tests set, so that no network has to be right."""
-
-import re
+"""The cluster ranker with its fixed weights, and the rules for names, speakers and quotations."""
 
 import numpy as np
 import pytest
 
-from corefnn import formats
-from corefnn.decoding.calibration import Calibration
-from corefnn.decoding.cluster_ranking import ClusterRanking
-from corefnn.pipeline import analysis, decode
-from corefnn.result import assemble
-from corefnn.text import english
-from corefnn.text.english.people import PRONOUN_SETS
-from corefnn.text.names import declare
-from corefnn.tuned.engine import as_scored
-from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
-from corefnn.tuned.linking import Options
-from corefnn.tuned.passage import passage_of, with_tokens
-from corefnn.tuned.reading import Reading
-from corefnn.tuned.scoring import NetworkScores
-from corefnn.tuned.spans import Spans
+from corefnn.decoding.calibration import direct_links
+from corefnn.discourse import speakers
+from corefnn.discourse.table import mention_table
+from corefnn.text.names import Name
+from tests.decoding.scripted import resolved, scored_as
 from tests.helpers import groups
-
-
-def tag(word):
-    if word.lower() in english.PRONOUNS or word.lower() in PRONOUN_SETS:
-        return "PRP"
-    return "NNP" if word.istitle() else "VBD" if word == "said" else "NNS" if word == "twins" else "NN"
-
-
-def resolved(
-    marked, links=(), turns=False, names=None, vocatives=(), singletons=False, otherwise=-6.0, language=None, places=()
-):
-    """Brackets mark the mentions. ``links`` gives scores by (mention, antecedent), counting from 0.
-
-    All are people, but for the chance that ``places`` gives a mention of being a place.
-    """
-    lines = [line.split(": ") for line in marked.splitlines()] if turns else []
-    marked = "\n".join(text for _, text in lines) or marked
-    text = re.sub(r"[\[\]]", "", marked)
-    record = (
-        {"turns": [{"speaker": who, "text": re.sub(r"[\[\]]", "", said)} for who, said in lines]}
-        if turns
-        else {"text": text}
-    )
-    document = with_tokens(formats.from_record(record, "a"))
-    passage = passage_of(document, own_spacing=True)
-    opened, edges = [], []
-    for number, bracket in enumerate(re.finditer(r"[\[\]]", marked)):
-        if bracket[0] == "[":
-            opened.append(bracket.start() - number)
-        else:
-            edges.append(document.token_span(opened.pop(), bracket.start() - number))
-    start, end = np.array(sorted(edges, key=lambda span: (span[0], -span[1]))).T
-    count, words = len(start), passage.words
-
-    relations = np.zeros(len(words), int)
-    relations[[word for word in range(len(words) - 1) if words[word + 1] == "said"]] = RELATIONS.index("nsubj")
-    relations[end[list(vocatives)] - 1] = RELATIONS.index("vocative")
-    sentences = np.cumsum([0, *(word == "." for word in words[:-1])])
-    types = np.eye(len(TYPES))[[TYPES.index("person")] * count]
-    for mention, chance in dict(places).items():
-        types[mention, [TYPES.index("person"), TYPES.index("place")]] = 1 - chance, chance
-    tags = np.array([TAGS.index(tag(word)) for word in words])
-    reading = Reading(tags, relations, sentences, Spans(start, end, end - 1, np.full(count, 5.0)), None, types, None)
-    scores = np.where(np.tri(count, k=-1), otherwise, -np.inf)
-    for pair, score in dict(links).items():
-        scores[pair] = score
-    antecedents = Options(np.tile(np.arange(count), (count, 1)), scores).ranked()
-    nobody = Options(np.zeros((len(passage.quotations), 0), int), np.zeros((len(passage.quotations), 0)))
-    network = NetworkScores(passage, reading, antecedents, np.zeros(len(passage.quotations)), nobody)
-    nine_in_ten = Calibration(("bias",), np.log([[9]]))
-    prediction = decode(as_scored(document, network, nine_in_ten, declare(names or {}), language), ClusterRanking())
-    return assemble(document, analysis(prediction, singletons=singletons), singletons=singletons)
 
 
 def test_an_entity_pools_its_members_probabilities():
@@ -220,9 +156,9 @@ def test_outside_english_an_inflected_name_links_and_declared_genders_hold():
 
 
 def test_a_rival_outside_the_entity_lowers_a_direct_links_confidence():
-    results = (resolved("[Ola] met [Kai]. [He] left.", {(2, 0): 5, (2, 1): rival}) for rival in (-6, 2))
-    alone, rivalled = (result.edits(careful=False)[0].confidence for result in results)
-    assert alone > rivalled
+    scores = (scored_as("[Ola] met [Kai]. [He] left.", {(2, 0): 5, (2, 1): rival}).links for rival in (-6, 2))
+    found = [direct_links(links, links.partition([0, 1, 0]))[2] for links in scores]
+    assert [(antecedent, round(chance, 3)) for ((antecedent, chance),) in found] == [(0, 0.993), (0, 0.946)]
 
 
 def test_a_mans_wife_is_not_his_daughter():
@@ -252,3 +188,46 @@ def test_miss_and_a_first_name_meet_in_a_full_name():
 def test_an_alias_is_the_name_alone(span):
     result = resolved(f"[Ida] sat. [{span}] wept. [She] left.", {(1, 0): 16, (2, 1): 6})
     assert [entity.aliases for entity in result.entities] == [("Ida",)]
+
+
+@pytest.mark.parametrize("decoder", ["cluster-ranking", "best-first"])
+def test_a_declared_gender_binds_a_whole_chain(decoder):
+    links = {(1, 0): 9, (2, 1): 9}
+    result = resolved("[Ola] sat. [the pilot] knew. [He] left.", links, names={"Ola": "female"}, decoder=decoder)
+    assert groups(result) == [["Ola", "the pilot"]]
+
+
+@pytest.mark.parametrize("decoder", ["cluster-ranking", "best-first"])
+def test_same_as_joins_and_parts_names_whatever_the_scores(decoder):
+    names = {"Big Blue": {"same_as": "a"}, "Ibex": {"same_as": "A"}, "Ibex Two": {"same_as": "b"}}
+    result = resolved("[Big Blue] met [Ibex Two]. [Ibex] won.", {(1, 0): 20, (2, 1): 20}, names=names, decoder=decoder)
+    assert groups(result) == [["Big Blue", "Ibex"]]
+
+
+def test_a_declared_full_name_binds_its_surname_unless_another_bears_it():
+    names = {"Ola Moyo": "female"}
+    assert groups(resolved("[Moyo] sat. [He] left.", {(1, 0): 5}, names=names)) == []
+    assert groups(resolved("[Mr. Moyo] sat. [He] left.", {(1, 0): 5}, names=names)) == [["Mr. Moyo", "He"]]
+    other = resolved("[Kai Moyo] came. [Moyo] sat. [He] left.", {(1, 0): 5, (2, 1): 5}, names=names)
+    assert groups(other) == [["Kai Moyo", "Moyo", "He"]]
+
+
+def test_an_addressee_settles_you_at_any_length():
+    talk = "A: [I] saw [you]" + " there" * 40 + "\nB: [I] left\nC: [I] stayed"
+    assert groups(resolved(talk, turns=True, to=["C", None, None])) == [["you", "I"]]
+    assert groups(resolved("A: [I] left\nB: saw [you]", turns=True, to=[None, ""])) == []
+
+
+def test_speakers_who_share_a_surname_are_not_each_compared(monkeypatch):
+    firsts = [f"x{first}{second}" for first in "bcdfghjklm" for second in "bcdfghjklm"]
+    compared, fits = [], speakers._fits
+    monkeypatch.setattr(speakers, "_fits", lambda *pair: compared.append(pair) or fits(*pair))
+    names = [Name("", ("smith",)), *(Name("", (first, "smith")) for first in firsts)]
+    named = speakers._speakers_named(names, [f"{first} smith" for first in firsts])
+    assert list(map(named.get, names)) == [None, *(f"{first} smith" for first in firsts)]
+    assert len(compared) <= 2 * len(names)
+
+
+def test_an_acronym_is_offered_its_name_though_no_link_points_there():
+    scored = scored_as("[Royal Mail Group] met [Kai]. [RMG] left.", otherwise=-np.inf)
+    assert mention_table(scored.text, scored.profiles, scored.links).rows[2].aliases == (0,)

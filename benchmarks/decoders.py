@@ -1,0 +1,94 @@
+"""What each decoder makes of one checkpoint's link scores. Every text is scored once, and then decoded in each way."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from characters import gathered_names
+from common import NOVEL, options, table
+from link_cases import passes, read_cases, record_of
+
+from corefnn import Document, Result, formats, metrics
+from corefnn.decoding import Decoder
+from corefnn.engine import Request, load_engine
+from corefnn.metrics.naming import score_naming
+from corefnn.pipeline import Pipeline, Scored, analysis, decode
+from corefnn.result import assemble
+from corefnn.support.plugins import import_plugins
+from corefnn.support.registry import DECODERS
+from corefnn.text.english.people import PRONOUN_SETS
+
+CORPORA = {
+    "OntoGUM": ("ontogum/{split}.conllu.gz", "ontonotes", "drop"),
+    "LitBank": ("litbank/{split}.conll.gz", "litbank", "keep"),
+}
+TEXTS = (*CORPORA, "novel", "cases")
+
+
+class Decodings:
+    """Decodes texts in every way, in the order of `ways`."""
+
+    def __init__(self, engine: Pipeline, names: list[str]) -> None:
+        self.engine = engine
+        self.ways: dict[str, tuple[Decoder, bool]] = {"the checkpoint's own": (engine.decoder, True)}
+        if getattr(engine, "ranker", None):
+            self.ways["`cluster-ranking`, fixed weights"] = engine.decoder, False
+        self.ways |= {f"`{name}`": (DECODERS.build(name), True) for name in names}
+
+    def __call__(self, documents: list[Document], scheme: str | None = None) -> Iterator[list[Result]]:
+        scheme = scheme if scheme in getattr(self.engine, "schemes", ()) else None
+        scored = list(self.engine.score([Request(own.question(given=False), scheme=scheme) for own in documents]))
+        for decoder, is_learnt in self.ways.values():
+            yield [_result(own, decoder, is_learnt) for own in scored]
+
+
+def _result(scored: Scored, decoder: Decoder, is_learnt: bool) -> Result:
+    scored = scored if is_learnt else replace(scored, links=replace(scored.links, ranker_weights=None))
+    return assemble(scored.document, analysis(decode(scored, decoder), singletons=True), singletons=True)
+
+
+def mixed_genders(response: Document) -> tuple[int, int]:
+    """The gendered pronouns in an entity that has more of the other gender, and all of them."""
+    counts = [Counter(PRONOUN_SETS.get(m.text.lower()) for m in entity.mentions) for entity in response.entities]
+    return sum(min(own["he"], own["she"]) for own in counts), sum(own["he"] + own["she"] for own in counts)
+
+
+def columns(decodings: Decodings, name: str, args) -> tuple[list[str], list[list[str]]]:
+    """The headings for one kind of text, and each decoder's cells."""
+    if name == "cases":
+        cases = read_cases("hard-links.jsonl")
+        documents = [formats.from_record(record_of(case), case["kind"]) for case in cases]
+        return [f"Hard cases, of {len(cases)}"], [[str(sum(map(passes, cases, own)))] for own in decodings(documents)]
+    if name == "novel":
+        novels = (own.document for (own,) in decodings(list(formats.read(args.data / NOVEL))))
+        shares = ((gathered_names(novel), mixed_genders(novel)) for novel in novels)
+        return ["Novel: names", "genders"], [[f"{100 * part / whole:.1f}%" for part, whole in own] for own in shares]
+    path, scheme, singletons = CORPORA[name]
+    keys, rows = list(formats.read(args.data / path.format(split=args.split))), []
+    for results in decodings(keys, scheme):
+        pairs = [(key, result.document) for key, result in zip(keys, results, strict=True)]
+        counts = (metrics.count(*pair, metrics.Settings(singletons=singletons)) for pair in pairs)
+        conll, naming = metrics.report(sum(counts, metrics.Counts()))["conll"], score_naming(pairs)
+        rows.append([f"{conll:.1f}", f"{naming['right']:.1f} / {naming['wrong']:.1f}"])
+    return [f"{name} F1", "pronouns"], rows
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--decoders", nargs="*", default=["best-first", "closest-first", "bell-tree"])
+    parser.add_argument("--plugin", action="append", default=[], help="a file that registers a decoder")
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("--only", nargs="+", choices=TEXTS, default=TEXTS)
+    args = parser.parse_args()
+    import_plugins(args.plugin)
+    decodings = Decodings(load_engine(args.model, None), args.decoders)
+    header, rows = ["Decoder"], [[name] for name in decodings.ways]
+    for name in args.only:
+        headings, cells = columns(decodings, name, args)
+        header, rows = header + headings, [row + own for row, own in zip(rows, cells, strict=True)]
+    print(table(header, rows))
+
+
+if __name__ == "__main__":
+    main()

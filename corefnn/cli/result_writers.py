@@ -10,7 +10,7 @@ from corefnn.cli.outputs import RECORD_FORMATS, open_output, write_output, write
 from corefnn.errors import CorefnnWarning
 from corefnn.formats.jsonl import record_line
 from corefnn.formats.records import Rewritten
-from corefnn.formats.tables.reading import ENTITIES, REWRITTEN
+from corefnn.formats.tables import ENTITIES, REWRITTEN
 
 if TYPE_CHECKING:
     from corefnn.result import Result

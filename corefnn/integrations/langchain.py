@@ -39,13 +39,17 @@ class CorefTransformer(BaseDocumentTransformer):
         names: Mapping[str, str] | None = None,
         flat_metadata: bool = False,
     ) -> None:
-        """
+        """Load the model.
+
         Args:
             model: a packaged checkpoint, a folder or a loaded resolver.
             chunk_size: the most characters of the original in a chunk.
             splitter: cuts the chunks instead. It may change nothing but white space.
             format: the texts' format, such as ``markdown``.
-            careful, min_confidence, only, names: as for `Result.rewrite`.
+            careful: make only sure replacements, as `Result.rewrite` does.
+            min_confidence: the least confidence that an edit may have.
+            only: replace only the entities with these names.
+            names: what to call some entities, by their names in the text.
             flat_metadata: write lists as JSON, for a store that takes only strings and numbers.
         """
         if chunk_size is not None and splitter is not None:

@@ -49,8 +49,7 @@ def read_weights(config: Mapping[str, Any], place: object) -> Weights | None:
     weights = config.get(CONFIG_KEY)
     if weights is None:
         return None
-    numbers = weights.values() if isinstance(weights, dict) else [None]
-    if not all(type(number) in (int, float) and math.isfinite(number) for number in numbers):
+    if not (isinstance(weights, dict) and all(type(w) in (int, float) and math.isfinite(w) for w in weights.values())):
         raise CorefnnError(f"{place}: damaged: {CONFIG_KEY!r} must hold a number for each kind of evidence")
     if unknown := weights.keys() - WEIGHTS.keys():
         raise CorefnnError(f"{place}: {CONFIG_KEY!r} has the unknown evidence {min(unknown)!r}: upgrade corefnn")

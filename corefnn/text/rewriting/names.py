@@ -11,7 +11,7 @@ from corefnn.text.english import usage
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import speaker_at, unmarked
 from corefnn.text.rewriting.chains import Shortcuts
-from corefnn.text.rewriting.confidence import CAREFUL_CONFIDENCE, Weights, evidence, probability
+from corefnn.text.rewriting.confidence import Weights, evidence, probability
 from corefnn.text.rewriting.naming import Wordings, name_span
 from corefnn.text.rewriting.options import Options
 from corefnn.text.rewriting.sources import Naming, Sources
@@ -52,6 +52,7 @@ class Names:
         self._document, self.wordings, self._weights, self._speech = document, links.wordings, links.weights, speech
         # With all mentions, "my drill" is "Mirela's drill" even in Mirela's own words.
         self._name_speakers = options.all_mentions
+        self._sure = options.careful_confidence
         self._tokens = document.tokens or ()
         self._apostrophe = "’" if document.text.count("’") > document.text.count("'") else "'"
         self._mentions = {(mention.start, mention.end): mention for mention in links.wordings}
@@ -86,7 +87,7 @@ class Names:
         for naming in sources.namings(mention):
             if name := self._spelt(naming, sources, place, depth):
                 names.append(name._replace(confidence=_product(self.confidence(mention, naming), name.confidence)))
-        sure = (name for name in names if (name.confidence or 0) >= CAREFUL_CONFIDENCE)
+        sure = (name for name in names if (name.confidence or 0) >= self._sure)
         return next(sure, names[0] if names else None)
 
     def _spelt(self, naming: Naming, sources: Sources, place: Mention, depth: int) -> Name | None:

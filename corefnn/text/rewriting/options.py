@@ -9,6 +9,7 @@ from corefnn.errors import CorefnnError
 from corefnn.text import english
 from corefnn.text.english.people import is_pronoun
 from corefnn.text.names import folded
+from corefnn.text.rewriting.confidence import CAREFUL_CONFIDENCE
 
 Choice = Entity | int | str
 """One of a result's entities, its index among them, or any name or description that the text gives it."""
@@ -26,6 +27,8 @@ class Options:
     careful: bool = True
     only: frozenset[int] | None = None
     names: Mapping[int, str] = field(default_factory=dict)
+    careful_confidence: float = CAREFUL_CONFIDENCE
+    """The least confidence at which careful rewriting replaces a mention."""
 
     @classmethod
     def checked(
@@ -66,7 +69,7 @@ def _chosen(entities: Sequence[Entity], values: Sequence[tuple[Choice, str]], op
             found[number] = by_words[match]
     numbers = {entity: number for number, entity in enumerate(entities)} if len(by_words) < len(values) else {}
     for choice, value in values:
-        if isinstance(choice, Integral) and not isinstance(choice, bool) and 0 <= choice < len(entities):
+        if isinstance(choice, Integral) and not isinstance(choice, bool) and 0 <= int(choice) < len(entities):
             found[int(choice)] = value
         elif isinstance(choice, Entity) and choice in numbers:
             found[numbers[choice]] = value

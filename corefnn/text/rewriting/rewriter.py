@@ -9,7 +9,6 @@ from corefnn.document import Document, Mention
 from corefnn.text import english
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import escaped, is_plain
-from corefnn.text.rewriting.confidence import CAREFUL_CONFIDENCE
 from corefnn.text.rewriting.edits import Edit
 from corefnn.text.rewriting.names import Links, Name, Names
 from corefnn.text.rewriting.naming import name_span
@@ -23,7 +22,7 @@ class Rewriter:
 
     def __init__(self, document: Document, links: Links, options: Options) -> None:
         self.document, self.wordings, self.options = document, links.wordings, options
-        self._least = max(options.min_confidence, CAREFUL_CONFIDENCE if options.careful else 0)
+        self._least = max(options.min_confidence, options.careful_confidence if options.careful else 0)
         self._tokens, self._speech = document.tokens or (), Speech(document)
         self.names = Names(document, links, self._speech, options)
         entities = enumerate(document.entities or ())

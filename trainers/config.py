@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from corefnn import checkpoint
 from corefnn.corpora import data_folder
-from corefnn.errors import CorefnnError
+from corefnn.errors import CorefnnError, needing_full_install
 from corefnn.support.plugins import import_plugins
 from corefnn.support.registry import explain
 from corefnn.trainers.data.sources import Sources
@@ -59,6 +59,7 @@ class RunConfig(BaseModel):
     output: Path = Path("runs/model")
 
 
+@needing_full_install()
 def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
     """A YAML file or a packaged config, as its engine's `RunConfig`.
 
@@ -82,6 +83,7 @@ def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
         raise CorefnnError(f"{name}: {error}") from error
 
 
+@needing_full_install()
 def train(config: RunConfig, *, progress: bool = False) -> Any:
     """Train a model, write its checkpoint to ``config.output``, and return what `corefnn.Resolver` takes."""
     return resolve_name(_trainer(config.engine).train)(config, progress=progress)

@@ -18,7 +18,7 @@ def with_engine_section(settings: dict[str, Any], engine: str | None) -> dict[st
 
 
 def with_former_default(settings: dict[str, Any]) -> dict[str, Any]:
-    """In release 0.2's configs ``default`` was ``neural``. It still is where only the parsed engine would do."""
+    """In release 0.2's configs ``default`` was ``neural``. It still is among the parsed engine's keys."""
     method = settings["method"] if isinstance(settings.get("method"), dict) else {}
     members = method["members"].values() if isinstance(method.get("members"), dict) else ()
     places = [(method, "teacher"), *((member, "checkpoint") for member in members if isinstance(member, dict))]

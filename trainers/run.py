@@ -41,7 +41,7 @@ class Run:
             raise CorefnnError(f"devices is {config.devices}, but this machine has {present}")
         self.folder = config.output.resolve().with_name(f"{config.output.resolve().name}.run")
         """Logs and the state to resume from, beside the checkpoint."""
-        self._state: Path | None = None
+        self._states: list[Path] = []
 
     @property
     def is_first_process(self) -> bool:
@@ -58,7 +58,9 @@ class Run:
         config = self.config
         start = checkpoint.read_config(checkpoint.locate(config.init)).get("weights_sha256") if config.init else None
         return digest(
-            config.model_dump(mode="json", exclude={"engine", "device", "logger", "description", "notes", "data"}),
+            config.model_dump(
+                mode="json", exclude={"engine", "device", "logger", "description", "notes", "data", "workers"}
+            ),
             start,
         )
 
@@ -71,10 +73,10 @@ class Run:
         """
         config = self.config
         identity = digest(self.identity, getattr(data, "identity", None), users_code(module, config.plugins))
-        self._state = state = self.folder / f"state-{identity[:12]}"
+        self._states.append(state := self.folder / f"state-{identity[:12]}")
         if last := resumable(state / "last.ckpt"):
             self.say(f"Resuming the interrupted run from {last}")
-        elif set(self.folder.glob("state-*")) - {state}:
+        elif set(self.folder.glob("state-*")) - set(self._states):
             self.say(f"Starting afresh: the interrupted run in {self.folder} had other settings, data or code")
         saver = ModelCheckpoint(state, "last", save_on_train_epoch_end=True, enable_version_counter=False)
         logger = make_logger(config.logger, self.folder)
@@ -114,9 +116,9 @@ class Run:
         return trainer
 
     def discard_state(self) -> None:
-        """Until this is called, running again repeats no epoch of the last `fit`."""
-        if self._state and self.is_first_process:
-            shutil.rmtree(self._state, ignore_errors=True)
+        """Until this is called, running again repeats no epoch of any `fit` so far."""
+        for state in self._states if self.is_first_process else ():
+            shutil.rmtree(state, ignore_errors=True)
 
 
 def _cluster(config: RunConfig) -> list[ClusterEnvironment]:

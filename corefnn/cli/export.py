@@ -27,6 +27,7 @@ def run(args: Namespace) -> None:
     checkpoint.check_replaceable(args.output)
 
     from corefnn.support.plugins import import_plugins
+    from corefnn.tuned.engine import fitted_keys
     from corefnn.tuned.storage import Stored
 
     stored = Stored.open(folder)
@@ -38,5 +39,5 @@ def run(args: Namespace) -> None:
         import_plugins(args.plugin)
         contents = export.exported(saving.load(stored))
     card = stored.read(checkpoint.CARD).decode() if (folder / checkpoint.CARD).exists() else ""
-    contents.write(args.output, card, calibration=stored.calibration, about=stored.config.get("about", {}))
+    contents.write(args.output, card, about=stored.config.get("about", {}), **fitted_keys(stored))
     print(f"Wrote {args.output}", file=sys.stderr)

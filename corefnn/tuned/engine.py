@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,14 @@ from corefnn.decoding.cluster_ranking import ClusterRanking
 from corefnn.discourse import TaggedText, addressees_of
 from corefnn.discourse.profiles import ForeignProfiler, Profiler, TypeScores
 from corefnn.discourse.quotations import SpeakerScores
-from corefnn.document import Document
+from corefnn.document import Document, Mention
 from corefnn.engine import Request, own_mentions
 from corefnn.pipeline import Pipeline, Scored
 from corefnn.scores import LinkScores, RankerWeights
 from corefnn.text.languages import check_language, foreign_language
 from corefnn.text.names import Declared
+from corefnn.text.rewriting.confidence import CONFIG_KEY
+from corefnn.tuned.batch import Task
 from corefnn.tuned.design import Design
 from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
 from corefnn.tuned.passage import passage_of, with_tokens
@@ -42,6 +44,11 @@ def stored_ranker(stored: Stored) -> Mapping[str, RankerWeights]:
     return checked_weights(stored.config.get("ranker", {}), f"{stored.folder / checkpoint.CONFIG}: ranker")
 
 
+def fitted_keys(stored: Stored) -> dict[str, Any]:
+    """What config.json holds that was fitted on dev documents, and that a checkpoint made from this one inherits."""
+    return {key: stored.config[key] for key in ("calibration", "ranker", CONFIG_KEY) if key in stored.config}
+
+
 def tokenized(
     document: Document, design: Design, vocabulary: Vocabulary, doc: Any = None
 ) -> tuple[Document, str | None]:
@@ -51,6 +58,12 @@ def tokenized(
     if design.multilingual and (language := foreign_language(document.text, however_short=True)):
         return with_tokens(document, doc, vocabulary.tokenize), language
     return with_tokens(document, doc), None
+
+
+class _Prepared(NamedTuple):
+    document: Document
+    given: Sequence[Mention] | None
+    task: Task
 
 
 class TunedEngine(Pipeline):
@@ -74,19 +87,25 @@ class TunedEngine(Pipeline):
         return self.runtime.on_gpu
 
     def score(self, requests: Sequence[Request]) -> Iterator[Scored]:
-        """Each document runs alone, so that its result never depends on the others."""
-        return map(self._score, requests)
+        prepared = [self._prepare(request) for request in requests]
+        scores = iter(score(self.runtime, [own.task for own in prepared if own.document.tokens]))
+        for request, own in zip(requests, prepared, strict=True):
+            yield self._scored(request, own, next(scores) if own.document.tokens else None)
 
-    def _score(self, request: Request) -> Scored:
+    def _prepare(self, request: Request) -> _Prepared:
         design = self.runtime.design
         document, language = tokenized(request.document, design, self.runtime.vocabulary, request.doc)
-        scheme = request.scheme or design.default_scheme(language)
-        if not document.tokens:
-            nobody = SpeakerScores(*np.zeros((3, 0)))
-            return Scored(document, TaggedText(), [], LinkScores.empty(), self.calibration[scheme], speakers=nobody)
         given, spans = own_mentions(document) if request.given else (None, None)
         passage = passage_of(document, own_spacing=request.document.tokens is None)
-        network = score(self.runtime, passage, scheme, spans, language)
+        return _Prepared(
+            document, given, Task(passage, request.scheme or design.default_scheme(language), spans, language)
+        )
+
+    def _scored(self, request: Request, prepared: _Prepared, network: NetworkScores | None) -> Scored:
+        design, (document, given, (_, scheme, _, language)) = self.runtime.design, prepared
+        if network is None:
+            nobody = SpeakerScores(*np.zeros((3, 0)))
+            return Scored(document, TaggedText(), [], LinkScores.empty(), self.calibration[scheme], speakers=nobody)
         scored = as_scored(document, network, self.calibration[scheme], request.declared, language)
         links = replace(
             scored.links, log_odds=scored.links.log_odds + design.link_bias, ranker_weights=self.ranker.get(scheme)
@@ -98,29 +117,30 @@ def as_scored(
     document: Document, network: NetworkScores, calibration: Calibration, declared: Declared, language: str | None
 ) -> Scored:
     """The network's arrays in the terms that every engine shares."""
-    passage, reading, spans = network.passage, network.reading, network.reading.spans
+    passage, detection, spans = network.passage, network.detection, network.detection.spans
     text = TaggedText(
         passage.words,
-        [TAGS[tag] for tag in reading.tags.tolist()],
-        [RELATIONS[relation] for relation in reading.relations.tolist()],
-        reading.sentences.tolist(),
+        [TAGS[tag] for tag in detection.tags.tolist()],
+        [RELATIONS[relation] for relation in detection.relations.tolist()],
+        detection.sentences.tolist(),
         passage.spaced,
         passage.breaks,
         passage.speakers,
         passage.quotations,
         addressees_of(document),
     )
-    types = TypeScores(TYPES, reading.types)
-    profiler = ForeignProfiler(text, declared, language, reading.zeros) if language else Profiler(text, declared)
+    types = TypeScores(TYPES, detection.types)
+    profiler = ForeignProfiler(text, declared, language, detection.zeros) if language else Profiler(text, declared)
     edges = zip(spans.start.tolist(), spans.end.clip(max=len(passage)).tolist(), spans.head.tolist(), strict=True)
     profiles = [
-        own._replace(is_zero=True) if reading.is_zero(*own.phrase[:2]) else own for own in profiler(list(edges), types)
+        own._replace(is_zero=True) if detection.is_zero(*own.phrase[:2]) else own
+        for own in profiler(list(edges), types)
     ]
     return Scored(
-        replace(document, sentences=tuple(np.flatnonzero(np.diff(reading.sentences, prepend=-1)).tolist())),
+        replace(document, sentences=tuple(np.flatnonzero(np.diff(detection.sentences, prepend=-1)).tolist())),
         text,
         profiles,
-        LinkScores(*network.antecedents, spans.logit, reading.vectors),
+        LinkScores(*network.antecedents, spans.logit, detection.vectors),
         calibration,
         singleton_threshold=0,
         types=types,

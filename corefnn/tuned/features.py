@@ -3,10 +3,11 @@
 A weight's meaning is its code here, so a released checkpoint needs every code to stay as it is.
 """
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -14,13 +15,14 @@ from corefnn.text import english
 from corefnn.tuned.labels import TYPES
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.spans import Spans, anchors
-from corefnn.tuned.subwords import SHAPES, Subwords, spoken_name
+from corefnn.tuned.subwords import spoken_name
 
 _DISTANCES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128])
 _BUCKET = np.searchsorted(_DISTANCES, np.arange(_DISTANCES[-1] + 1), side="right").astype(np.int8)
 _BUCKETS = len(_DISTANCES) + 1
 _UNMATCHED = english.DROPPED_IN_STRING_MATCH | english.POSSESSIVE_ENDINGS
 _PEOPLE_BEFORE, _PEOPLE_AFTER = 24, 8
+SPEAKER_OPTIONS = _PEOPLE_BEFORE + _PEOPLE_AFTER
 _LEAST_PERSON = 0.1
 """How likely a mention must be to be a person, to count as a quotation's possible speaker."""
 
@@ -44,17 +46,55 @@ SPEAKER_LEVELS = {
 }
 
 
-class Facts(NamedTuple):
-    """What pair features compare, ``[M]`` each. Words are hashes, and 0 is none."""
+class PackedText:
+    """``B`` passages end to end, with what is known of each of their ``T`` words. Words are hashes, and 0 is none."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        lengths = [len(passage) for passage in passages]
+        self.passages, self.offsets = passages, np.cumsum([0, *lengths])  # [B + 1], each one's first word
+        self.passage = np.repeat(np.arange(len(passages)), lengths)
+        self.position = np.arange(len(self.passage)) - self.offsets[self.passage]
+
+        def column(rows: Iterable[Iterable[int]], dtype: type = bool) -> np.ndarray:
+            return np.fromiter(chain.from_iterable(rows), dtype, len(self.passage))
+
+        self.words = [word for passage in passages for word in passage.words]
+        self.spaced, self.breaks = column(own.spaced for own in passages), column(own.breaks for own in passages)
+        self.has_sentences = np.repeat([own.sentence_starts is not None for own in passages], lengths)
+        self.sentence_starts = column(own.sentence_starts or [False] * len(own) for own in passages)
+        self.is_capitalized = column([(word[0].isupper() for word in self.words)])
+        hashes = np.fromiter(chain.from_iterable(map(_hashes, self.words)), np.int64).reshape(-1, 4)
+        self.form, self.matched, self.initial, self.spelling = hashes.T
+
+        placed = list(zip(passages, self.offsets.tolist(), strict=False))
+        edges = [(first + start, first + end) for passage, first in placed for start, end in passage.quotations]
+        self.quotations = np.array(edges, np.int64).reshape(-1, 2)  # [Q, 2]
+        self.quotation = np.zeros(len(self), np.int64)  # counts from 1; 0 outside quotations
+        for number, (start, end) in enumerate(edges, start=1):
+            self.quotation[start:end] = number
+
+        self.speaker, self.named_speaker = np.zeros((2, len(self)), np.int64)
+        for passage, first in (own for own in placed if any(own[0].speakers)):
+            words, owners = slice(first, first + len(passage)), _speakers_by_word(passage)
+            self.speaker[words] = [_hash(name) for name in passage.speakers]
+            self.named_speaker[words] = [owners.get(form, 0) for form in self.form[words].tolist()]
+
+    def __len__(self) -> int:
+        return len(self.passage)
+
+
+@dataclass(frozen=True)
+class MentionFeatures:
+    """What pair features compare, ``[M]`` each. Only mentions of one passage are ever compared."""
 
     number: np.ndarray
+    passage: np.ndarray
     start: np.ndarray
     end: np.ndarray
     sentence: np.ndarray
     turn: np.ndarray
     speaker: np.ndarray
     quotation: np.ndarray
-    """Counts from 1; 0 outside quotations."""
     string: np.ndarray
     """Its words in any order, less articles, possessive endings and punctuation."""
     anchor: np.ndarray
@@ -65,62 +105,44 @@ class Facts(NamedTuple):
     """The letters of an anchor in capitals, to compare with ``initials``."""
     named_speaker: np.ndarray
 
-    def __call__(self, chosen: np.ndarray) -> "Facts":
-        return Facts(*(column[chosen] for column in self))
+    def __getitem__(self, chosen: np.ndarray) -> "MentionFeatures":
+        return MentionFeatures(*(column[chosen] for column in vars(self).values()))
 
 
-def quotation_numbers(passage: Passage) -> np.ndarray:  # [T]
-    numbers = np.zeros(len(passage), np.int64)
-    for number, (start, end) in enumerate(passage.quotations, start=1):
-        numbers[start:end] = number
-    return numbers
-
-
-def word_kinds(passage: Passage, subwords: Subwords) -> np.ndarray:  # [T]
-    """One code for a word's capitals and whether it is quoted."""
-    return subwords.shapes[subwords.first] + SHAPES * (quotation_numbers(passage) > 0)
-
-
-def capitals(passage: Passage) -> np.ndarray:  # [T]
-    return np.array([word[0].isupper() for word in passage.words], bool)
-
-
-def describe(passage: Passage, sentences: np.ndarray, spans: Spans) -> Facts:
+def mention_features(text: PackedText, sentences: np.ndarray, spans: Spans) -> MentionFeatures:
     """``sentences`` has the number of each word's sentence."""
-    form, matched, initial, spelling = np.array([_hashes(word) for word in passage.words], np.int64).T
-    anchor = anchors(spans, capitals(passage))
+    anchor = anchors(spans, text.is_capitalized)
 
     def sums(column: np.ndarray) -> np.ndarray:
         running = np.concatenate([[0], column.cumsum()])  # overflow does a hash no harm
         return running[spans.end] - running[spans.start]
 
-    bits = np.append(np.where(matched != 0, 1 << (matched % 63), 0), 0)
-    edges = np.stack([spans.start, spans.end], 1).ravel()
-    speaker = np.array([_hash(name) for name in passage.speakers], np.int64)
-    owners, string = _speakers_by_word(passage), sums(matched)
-    return Facts(
+    bits = np.append(np.where(text.matched != 0, 1 << (text.matched % 63), 0), 0)
+    edges, string = np.stack([spans.start, spans.end], 1).ravel(), sums(text.matched)
+    return MentionFeatures(
         number=np.arange(len(spans)),
+        passage=text.passage[spans.start],
         start=spans.start,
         end=spans.end,
         sentence=sentences[spans.start],
-        turn=np.concatenate([[0], (speaker[1:] != speaker[:-1]).cumsum()])[spans.start],
-        speaker=speaker[spans.start],
-        quotation=quotation_numbers(passage)[spans.head],
-        string=np.where(string != 0, string, form[anchor]),
-        anchor=form[anchor],
+        turn=(np.diff(text.speaker, prepend=0) != 0).cumsum()[spans.start],
+        speaker=text.speaker[spans.start],
+        quotation=text.quotation[spans.head],
+        string=np.where(string != 0, string, text.form[anchor]),
+        anchor=text.form[anchor],
         word_bits=np.bitwise_or.reduceat(bits, edges)[::2] if len(spans) else bits[:0],
-        initials=np.where(sums(initial != 0) > 1, sums(initial), 0),
-        spelling=spelling[anchor],
-        named_speaker=np.array([owners.get(word, 0) for word in form[anchor].tolist()], np.int64),
+        initials=np.where(sums(text.initial != 0) > 1, sums(text.initial), 0),
+        spelling=text.spelling[anchor],
+        named_speaker=text.named_speaker[anchor],
     )
 
 
-def coarse_codes(k: Facts, j: Facts) -> np.ndarray:  # [A, N, 3]
+def coarse_codes(k: MentionFeatures, j: MentionFeatures) -> np.ndarray:  # [..., A, N, 3]
     """The few features that are cheap enough for every pair. ``k`` is the anaphor, and ``j`` its antecedent."""
     return _coded(_coarse(k, j), COARSE_LEVELS)
 
 
-def pair_codes(k: Facts, j: Facts) -> np.ndarray:  # [A, K, len(PAIR_LEVELS)]
+def pair_codes(k: MentionFeatures, j: MentionFeatures) -> np.ndarray:  # [A, K, len(PAIR_LEVELS)]
     shared = k.word_bits & j.word_bits
     is_acronym = ((k.spelling != 0) & (k.spelling == j.initials)) | ((j.spelling != 0) & (j.spelling == k.initials))
     k_names_j = (k.named_speaker != 0) & (k.named_speaker == j.speaker)
@@ -141,18 +163,19 @@ def pair_codes(k: Facts, j: Facts) -> np.ndarray:  # [A, K, len(PAIR_LEVELS)]
 
 
 def speaker_options(
-    facts: Facts, quotations: np.ndarray, sentences: np.ndarray, types: np.ndarray
+    text: PackedText, mentions: MentionFeatures, sentences: np.ndarray, types: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For ``[Q, 2]`` quotations, the ``[Q, K]`` nearest people outside quotations (-1 for none) and their codes."""
-    outside = np.flatnonzero((types[:, TYPES.index("person")] > _LEAST_PERSON) & (facts.quotation == 0))
-    steps = np.arange(-_PEOPLE_BEFORE, _PEOPLE_AFTER)
-    places = np.searchsorted(facts.start[outside], quotations[:, :1]) + steps  # [Q, K]
+    """For each quotation, the ``[Q, K]`` nearest people outside quotations (-1 for none) and their codes."""
+    outside = np.flatnonzero((types[:, TYPES.index("person")] > _LEAST_PERSON) & (mentions.quotation == 0))
+    quotations, steps = text.quotations, np.arange(-_PEOPLE_BEFORE, _PEOPLE_AFTER)
+    places = np.searchsorted(mentions.start[outside], quotations[:, :1]) + steps  # [Q, K]
     options = np.append(outside, -1)[np.where((places >= 0) & (places < len(outside)), places, -1)]
+    options[mentions.passage[options] != text.passage[quotations[:, :1]]] = -1
 
-    person, follows = facts(options), steps >= 0
+    person, follows = mentions[options], steps >= 0
     start, end, own = quotations[:, :1], quotations[:, 1:], np.arange(len(quotations))[:, None]
     earlier_quotations = np.searchsorted(quotations[:, 0], person.start)
-    outermost_end = np.maximum.accumulate(np.concatenate([[0], facts.end[:-1]]))
+    outermost_end = np.maximum.accumulate(np.concatenate([[0], mentions.end[:-1]]))
     distances = [
         np.where(follows, person.start - end, start - person.end),
         np.where(follows, person.sentence - sentences[end - 1], sentences[start] - person.sentence),
@@ -163,7 +186,7 @@ def speaker_options(
     return options, _coded([*columns, outermost_end[options] >= person.end], SPEAKER_LEVELS)
 
 
-def _coarse(k: Facts, j: Facts) -> list[np.ndarray]:
+def _coarse(k: MentionFeatures, j: MentionFeatures) -> list[np.ndarray]:
     same_string, same_anchor = (k.string == j.string).view(np.int8), (k.anchor == j.anchor).view(np.int8)
     spoken = (k.speaker != 0) | (j.speaker != 0)
     speakers = spoken.view(np.int8) + (k.speaker != j.speaker)

@@ -11,9 +11,14 @@ import onnxruntime
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.tuned.merging import merged_encoder
+from corefnn.tuned.runtime import Block
 from corefnn.tuned.storage import STAGES, Stored
 from corefnn.tuned.subwords import Window
 
+READS_CONTEXT = "scorer_reads_context"
+"""A key of the metadata of the graph ``fine``."""
+_BATCH_WORDS = 1000
+_ALIGNMENT = 16
 _FATAL_ONLY = 4
 _SLOW_FUSIONS = ["SkipLayerNormFusion"]
 """On a CPU this kernel takes several times as long as the two that it replaces."""
@@ -32,6 +37,7 @@ if hasattr(os, "register_at_fork"):
 
 class OnnxRuntime:
     on_gpu = False
+    pairs_at_once = 50_000
 
     def __init__(self, stored: Stored) -> None:
         self.design, self.vocabulary = stored.design, stored.vocabulary
@@ -39,15 +45,49 @@ class OnnxRuntime:
         self._sessions = {stage: _session(stored, stage, weights) for stage in STAGES}
         _THREADED.add(self._sessions["encoder"])
         self._inputs = {stage: [own.name for own in session.get_inputs()] for stage, session in self._sessions.items()}
+        self.scorer_reads_context = READS_CONTEXT in self._sessions["fine"].get_modelmeta().custom_metadata_map
+        # The other stages work out each row alike, to the last bit, provided that all rows are aligned alike.
+        self.unbatched = frozenset(
+            ["spans", "speakers", *(["fine"] if self.design.scorer["name"] != "product" else [])]
+        )
+        self.batch_words = 1 if self.design.width % _ALIGNMENT else _BATCH_WORDS
 
     def encode(self, windows: Sequence[Window]) -> np.ndarray:
         # int8 scales by the largest value that it is given, so a window's result is its own only if it runs alone.
         return np.concatenate(
-            [self.run("encoder", ids[None], shapes[None])[0][0, kept] for ids, shapes, kept in windows]
+            [self._call("encoder", ids[None], shapes[None])[0][0, kept] for ids, shapes, kept in windows]
         )
 
-    def run(self, stage: str, *inputs: np.ndarray) -> Sequence[np.ndarray]:
+    def run(self, stage: str, calls: Sequence[Sequence[np.ndarray]]) -> list[np.ndarray]:
+        return [_concatenated(column) for column in zip(*(self._call(stage, *own) for own in calls), strict=True)]
+
+    def score_coarse(
+        self, vectors: np.ndarray, blocks: Sequence[Block], anaphors: np.ndarray, pools: np.ndarray, codes: np.ndarray
+    ) -> np.ndarray:
+        calls = [
+            (self.take(vectors, pool), np.searchsorted(pool, own), own_codes[: len(own), : len(pool)])
+            for (own, pool), own_codes in zip(blocks, codes, strict=True)
+        ]
+        return self.run("coarse", calls)[0]
+
+    def take(self, array: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return array[rows].astype(np.float32, copy=False)
+
+    def fetch(self, *arrays: np.ndarray) -> list[np.ndarray]:
+        return list(arrays)
+
+    def _call(self, stage: str, *inputs: np.ndarray) -> Sequence[np.ndarray]:
         return self._sessions[stage].run(None, dict(zip(self._inputs[stage], inputs, strict=True)))
+
+
+def _concatenated(arrays: Sequence[np.ndarray]) -> np.ndarray:
+    """Narrower ones are padded."""
+    if len(widths := {array.shape[1:] for array in arrays}) == 1:
+        return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+    joined, row = np.zeros((sum(map(len, arrays)), *max(widths)), arrays[0].dtype), 0
+    for array in arrays:
+        joined[row : (row := row + len(array)), : array.shape[1]] = array
+    return joined
 
 
 def _session(stored: Stored, stage: str, weights: bytes) -> onnxruntime.InferenceSession:

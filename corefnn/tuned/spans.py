@@ -1,6 +1,8 @@
 """Chooses the spans that are mentions, from the network's scores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,6 +10,9 @@ from corefnn.document import Span
 from corefnn.text import english, scripts
 from corefnn.tuned.labels import RELATIONS
 from corefnn.tuned.passage import Passage
+
+if TYPE_CHECKING:
+    from corefnn.tuned.features import PackedText
 
 _PROPOSED = -3.5
 """The log odds above which a span gets a vector and a second look."""
@@ -28,24 +33,27 @@ class Spans:
         return len(self.start)
 
     def __getitem__(self, chosen: np.ndarray | slice) -> "Spans":
-        return Spans(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        return Spans(self.start[chosen], self.end[chosen], self.head[chosen], self.logit[chosen])
 
-    def __add__(self, other: "Spans") -> "Spans":
-        return Spans(*(np.concatenate([getattr(own, field.name) for own in (self, other)]) for field in fields(self)))
+    def shifted(self, words: int) -> "Spans":
+        return Spans(self.start + words, self.end + words, self.head + words, self.logit)
+
+    @staticmethod
+    def joined(parts: Sequence["Spans"]) -> "Spans":
+        return Spans(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Spans)))
 
     def in_text_order(self, chosen: np.ndarray) -> np.ndarray:
         """The indices by first word, and the longer first."""
         return chosen[np.lexsort((-self.end[chosen], self.start[chosen]))]
 
 
-def possible_spans(passage: Passage, widest: int) -> np.ndarray:  # [T, widest]
-    """By first word and width less one: whether it stays inside its paragraph and any given sentence."""
-    edges = np.array(passage.breaks) | np.array(passage.sentence_starts or False)
-    ends = np.append(np.flatnonzero(edges), len(passage))
-    words = np.arange(len(passage))
+def possible_spans(text: "PackedText", widest: int) -> np.ndarray:  # [T, widest]
+    """By first word and width less one: whether it stays inside its passage, its paragraph and any given sentence."""
+    ends = np.append(np.flatnonzero(text.breaks | text.sentence_starts | (text.position == 0)), len(text))
+    words = np.arange(len(text))
     room = ends[np.searchsorted(ends, words, side="right")] - words
     # The encoder never sees the underscores that mark italics, so they have the vectors of their neighbours.
-    is_word = np.array([bool(word.strip("_")) for word in passage.words] + [False] * widest)
+    is_word = np.array([bool(word.strip("_")) for word in text.words] + [False] * widest)
     return (np.arange(widest) < room[:, None]) & is_word[words, None] & is_word[words[:, None] + np.arange(widest)]
 
 
@@ -65,14 +73,15 @@ def without_particles(logits: np.ndarray, passage: Passage) -> np.ndarray:  # [T
     return np.where(ends_in_particle | is_inside[:, None], -np.inf, moved)
 
 
-def propose(logits: np.ndarray, possible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The starts and ends of the likelier spans, from ``[T, widest]`` scores."""
+def propose(logits: np.ndarray, possible: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and ends of the likelier spans, from the ``[T, widest]`` scores of passages with these offsets."""
     start, extra = np.nonzero(possible & (logits > _PROPOSED))
-    most = int(_MOST_PER_WORD * len(logits)) + 8
-    if len(start) > most:
-        best = np.sort(np.argsort(-logits[start, extra], kind="stable")[:most])
-        start, extra = start[best], extra[best]
-    return start, start + extra + 1
+    bounds, most = np.searchsorted(start, offsets), (_MOST_PER_WORD * np.diff(offsets)).astype(np.int64) + 8
+    kept = np.ones(len(start), bool)
+    for passage in np.flatnonzero(np.diff(bounds) > most):
+        own = slice(*bounds[passage : passage + 2])
+        kept[own.start + np.argsort(-logits[start[own], extra[own]], kind="stable")[most[passage] :]] = False
+    return start[kept], (start + extra + 1)[kept]
 
 
 def anchors(spans: Spans, capitalized: np.ndarray) -> np.ndarray:  # [M]
@@ -118,16 +127,22 @@ def surer_twins(spans: Spans, words: list[str]) -> np.ndarray:  # [M]
     return kept
 
 
-def coordinations(spans: Spans, words: list[str], relations: np.ndarray) -> list[Span]:
-    """The lists, such as "Tom, Ida and the cook", that mentions in text order make and that aren't among them."""
+def coordinations(
+    spans: Spans, words: list[str], relations: np.ndarray, position: np.ndarray | None = None
+) -> list[Span]:
+    """The lists, such as "Tom, Ida and the cook", that mentions in text order make and that aren't among them.
+
+    ``position`` has each word's place in its own passage, where there are several.
+    """
+    room = spans.start if position is None else position[spans.start]
     is_conjunct = relations == RELATIONS.index("conj")
     is_joiner, is_comma = (np.array([word in own for word in words]) for own in (("and", "&"), (",",)))
     edges = list(zip(spans.start.tolist(), spans.end.tolist(), strict=True))
     ending_at = {end: index for index, (_, end) in reversed(list(enumerate(edges)))}  # the longest
     found = []
-    for last in np.flatnonzero(is_conjunct[spans.head] & is_joiner[spans.start - 1] & (spans.start > 1)).tolist():
+    for last in np.flatnonzero(is_conjunct[spans.head] & is_joiner[spans.start - 1] & (room > 1)).tolist():
         member, gap = last, 1 + is_comma[edges[last][0] - 2]
-        while is_conjunct[spans.head[member]] and gap and edges[member][0] - gap in ending_at:
+        while is_conjunct[spans.head[member]] and 0 < gap < room[member] and edges[member][0] - gap in ending_at:
             member = ending_at[edges[member][0] - gap]
             gap = int(edges[member][0] > 0 and is_comma[edges[member][0] - 1])
         if member != last:

@@ -1,6 +1,46 @@
 import pytest
+import torch
 
+from corefnn.scorers import Scorer, Sizes
+from corefnn.support.registry import SCORERS
 from tests.helpers import trained
+
+
+class Scaled(Scorer):
+    def __init__(self, sizes: Sizes):
+        super().__init__()
+        self.scale, self.smoothing = torch.nn.Parameter(torch.ones(1)), torch.nn.Parameter(torch.ones(1))
+        self.columns = torch.nn.Buffer(torch.tensor([2, 0]))
+
+    def embed(self, batch):
+        return batch.vectors[:, self.columns].sum(1)
+
+    def forward(self, rows, mentions):
+        return 0.1 * self.scale * mentions[rows.antecedent] * (mentions[rows.anaphor] + self.smoothing)
+
+
+class Recurrent(Scorer):
+    def __init__(self, sizes: Sizes):
+        super().__init__()
+        self.gru = torch.nn.GRU(sizes.vectors, 1)
+
+    def embed(self, batch):
+        return self.gru(batch.vectors)[0][:, 0]
+
+    def forward(self, rows, mentions):
+        return mentions[rows.antecedent]
+
+
+class Gendered(Scaled):
+    def embed(self, batch):
+        return batch.mentions.gender
+
+
+@pytest.fixture
+def own_scorers(monkeypatch):
+    SCORERS.names()  # registers ours
+    for scorer in (Scaled, Recurrent, Gendered):
+        monkeypatch.setitem(SCORERS._classes, scorer.__name__.lower(), scorer)
 
 
 @pytest.fixture(scope="session")

@@ -17,11 +17,11 @@ from corefnn.trainers.tuned.frozen import Int8Linear
 from corefnn.trainers.tuned.variation import with_other_genders
 from corefnn.tuned import features, int8
 from corefnn.tuned.design import Design
+from corefnn.tuned.detection import after_full_stop, english_tags
 from corefnn.tuned.labels import RELATIONS, TAGS
 from corefnn.tuned.linking import _previous_with_same
 from corefnn.tuned.network.words import SpanScores
 from corefnn.tuned.passage import Passage, passage_of, with_tokens
-from corefnn.tuned.reading import after_full_stop, english_tags
 from corefnn.tuned.spans import Spans, coordinations, select, surer_twins, without_particles
 from corefnn.tuned.subwords import Subwords, Vocabulary
 
@@ -115,9 +115,11 @@ def test_each_word_has_its_own_subwords(vocabulary):
 def test_pair_features():
     text = passage("the World Food Fund said that WFF , a fund , met World Food Fund 's aims")
     start, end, head = np.array([(0, 4, 1), (6, 7, 6), (8, 10, 9), (12, 16, 12)]).T
-    facts = features.describe(text, np.zeros(len(text), int), Spans(start, end, head, start))
+    mentions = features.mention_features(
+        features.PackedText([text]), np.zeros(len(text), int), Spans(start, end, head, start)
+    )
     offsets = np.cumsum([0, *features.PAIR_LEVELS.values()])[:-1]
-    codes = features.pair_codes(facts(np.array([[1], [2], [3]])), facts(np.array([0])))[:, 0] - offsets
+    codes = features.pair_codes(mentions[np.array([[1], [2], [3]])], mentions[np.array([0])])[:, 0] - offsets
     column = dict(zip(features.PAIR_LEVELS, codes.T.tolist(), strict=True))
     assert (column["acronym"], column["match"], column["shared words"]) == ([1, 0, 0], [0, 1, 3], [0, 2, 4])
 

@@ -92,7 +92,7 @@ def test_a_text_resolves_alike_alone_and_in_a_batch(exported, stories):
 
 def test_a_long_text_is_read_in_stretches(exported, stories, monkeypatch):
     key = next(formats.read(stories))
-    monkeypatch.setattr("corefnn.tuned.reading.STRETCH_WORDS", 16)
+    monkeypatch.setattr("corefnn.tuned.scoring.STRETCH_WORDS", 16)
     monkeypatch.setattr("corefnn.tuned.linking._BLOCK", 3)
     monkeypatch.setattr("corefnn.tuned.linking._WINDOW", 2)
     result = corefnn.load(exported)(key, mentions="given")

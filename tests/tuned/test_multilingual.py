@@ -8,8 +8,7 @@ import pytest
 import corefnn
 from corefnn import CorefnnError, checkpoint, formats, metrics
 from corefnn.trainers import load_config
-from corefnn.trainers.tuned.examples import load_examples
-from corefnn.tuned.network import saving
+from corefnn.trainers.tuned.examples import load_examples, read_corpora
 from corefnn.tuned.storage import Stored
 from tests.helpers import trained
 
@@ -83,7 +82,7 @@ def test_another_language_has_a_default_scheme_of_its_own(tiny_config, model, co
 
 def test_a_corpus_with_no_scheme_teaches_the_default_of_its_language(tiny_config, model, corpus, stories):
     config = load_config(tiny_config, {"init": model, "train": [str(stories), str(corpus)], "foreign_scheme": "other"})
-    groups = load_examples(config, saving.load(Stored.open(model)).vocabulary)
+    groups = load_examples(config, Stored.open(model).vocabulary, read_corpora(config))
     assert [{example.annotations[0].scheme for example in group} for group in groups] == [{"plain"}, {"other"}]
 
 
@@ -99,7 +98,7 @@ def test_words_are_the_corpuss_or_ours_and_no_answer_cuts_them(tiny_config, mode
     (tmp_path / "es.jsonl").write_text(json.dumps(fields))
     source = {"path": str(tmp_path / "es.jsonl"), "raw_text": raw_text}
     config = load_config(tiny_config, {"init": model, "train": [source]})
-    ((example,),) = load_examples(config, saving.load(Stored.open(model)).vocabulary)
+    ((example,),) = load_examples(config, Stored.open(model).vocabulary, read_corpora(config))
     assert (example.passage.words, example.annotations[0].entities) == (words, {(0, 1): 0})
 
 

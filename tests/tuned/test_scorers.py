@@ -5,13 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 from safetensors.numpy import load_file
 
 import corefnn
 from corefnn import CorefnnError, CorefnnWarning
-from corefnn.scorers import Scorer, Sizes
-from corefnn.support.registry import SCORERS
 from corefnn.tuned.network import saving
 from corefnn.tuned.storage import Stored
 from tests.helpers import groups, trained
@@ -20,45 +17,20 @@ PARENT = Path(__file__).parents[1] / "fixtures/checkpoint-v2"
 TEXT = "Ingrid repaired the gate. She painted it."
 
 
-class Scaled(Scorer):
-    def __init__(self, sizes: Sizes):
-        super().__init__()
-        self.scale, self.smoothing = torch.nn.Parameter(torch.ones(1)), torch.nn.Parameter(torch.ones(1))
-        self.columns = torch.nn.Buffer(torch.tensor([2, 0]))
-
-    def embed(self, batch):
-        return batch.vectors[:, self.columns].sum(1)
-
-    def forward(self, rows, mentions):
-        return 0.1 * self.scale * mentions[rows.antecedent] * (mentions[rows.anaphor] + self.smoothing)
-
-
-class Recurrent(Scorer):
-    def __init__(self, sizes: Sizes):
-        super().__init__()
-        self.gru = torch.nn.GRU(sizes.vectors, 1)
-
-    def embed(self, batch):
-        return self.gru(batch.vectors)[0][:, 0]
-
-    def forward(self, rows, mentions):
-        return mentions[rows.antecedent]
-
-
-class Gendered(Scaled):
-    def embed(self, batch):
-        return batch.mentions.gender
-
-
 @pytest.fixture
-def fine_tuned(tmp_path, monkeypatch):
-    SCORERS.names()
-    for scorer in (Scaled, Recurrent, Gendered):
-        monkeypatch.setitem(SCORERS._classes, scorer.__name__.lower(), scorer)
-
+def fine_tuned(tmp_path, own_scorers):
     def fine_tuned(**settings):
         data = {"path": "$sketches", "limit": 6}
-        trained("finetune", tmp_path / "m", init=str(PARENT), train=data, method__epochs=1, **settings)
+        trained(
+            "finetune",
+            tmp_path / "m",
+            init=str(PARENT),
+            train=data,
+            method__epochs=1,
+            replay=0,
+            compare=False,
+            **settings,
+        )
         return Stored.open(tmp_path / "m")
 
     return fine_tuned

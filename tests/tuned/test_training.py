@@ -9,9 +9,8 @@ from safetensors.numpy import load_file
 
 import corefnn
 from corefnn import CorefnnError, CorefnnWarning, checkpoint, formats, metrics
-from corefnn.trainers import load_config
+from corefnn.trainers import CorefModule, load_config
 from corefnn.trainers.tuned import teachers
-from corefnn.trainers.tuned.module import Training
 from tests.helpers import spans, trained
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -54,7 +53,7 @@ def test_adapters_alone_are_saved_and_load_as_trained(tiny_config, tmp_path, sto
 def test_an_interrupted_run_resumes_to_the_same_weights(tiny_config, tmp_path, monkeypatch):
     settings = {"method__epochs": 2, "train": {"path": "$sketches", "limit": 12}, "dropout": 0.2}
     trained(tiny_config, tmp_path / "whole", **settings)
-    step, epochs = Training.training_step, []
+    step, epochs = CorefModule.training_step, []
 
     def failing(self, *arguments):
         epochs.append(self.current_epoch)
@@ -62,7 +61,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tiny_config, tmp_path, m
             raise MemoryError
         return step(self, *arguments)
 
-    monkeypatch.setattr(Training, "training_step", failing)
+    monkeypatch.setattr(CorefModule, "training_step", failing)
     with pytest.raises(MemoryError):
         trained(tiny_config, tmp_path / "broken", **settings)
     done = len(epochs)
@@ -76,9 +75,9 @@ def test_a_failure_after_the_last_epoch_loses_no_training(tiny_config, tmp_path,
     settings = {"method__epochs": 1, "train": {"path": "$sketches", "limit": 12}}
     trained(tiny_config, tmp_path / "whole", **settings)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("corefnn.trainers.tuned.run.pack", lambda *_: 1 / 0)
+        patch.setattr("corefnn.trainers.tuned.finishing.pack", lambda *_: 1 / 0)
         trained(tiny_config, tmp_path / "broken", **settings)
-    monkeypatch.setattr(Training, "training_step", lambda *_: pytest.fail("an epoch was repeated"))
+    monkeypatch.setattr(CorefModule, "training_step", lambda *_: pytest.fail("an epoch was repeated"))
     trained(tiny_config, tmp_path / "broken", **settings)
     np.testing.assert_equal(weights(tmp_path / "broken"), weights(tmp_path / "whole"))
     assert not list(tmp_path.rglob("last.ckpt"))

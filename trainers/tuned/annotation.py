@@ -1,5 +1,6 @@
 """A corpus's answers for one document, in words, with what they imply beyond what they state."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -36,6 +37,14 @@ class Annotation:
     """The verbs whose subjects are dropped, if the corpus marks them. Each is also a mention of one word."""
     repeated_only: bool = False
     """Whether an unmarked phrase may still be a mention, of something that is mentioned once."""
+    reviewed: bool = False
+    """Whether its mentions and links are right, and nothing is known of the others."""
+    unlinked: frozenset[int] = frozenset()
+    """The entities that have one mention in the whole document."""
+
+    @property
+    def spans(self) -> list[Span]:
+        return list(self.entities)
 
     def part(self, start: int, end: int) -> "Annotation":
         inside = {
@@ -68,7 +77,16 @@ def annotation_of(document: Document, passage: Passage, scheme: str, *, partial:
     speakers = _quoted_speakers(document, passage) or _first_person_speakers(passage, entities)
     if not (types or is_gap or partial):
         types = _people(passage, entities)
-    return Annotation(scheme, entities, partial or is_gap, heads, types, speakers)
+    annotation = Annotation(scheme, entities, partial or is_gap, heads, types, speakers)
+    if not is_reviewed(document):
+        return annotation
+    unlinked = frozenset(number for number, count in Counter(entities.values()).items() if count == 1)
+    return replace(annotation, partial=False, speakers={}, reviewed=True, unlinked=unlinked)
+
+
+def is_reviewed(document: Document) -> bool:
+    """Whether its record says ``"partial": true``: only the listed mentions and links were looked at."""
+    return getattr(document.source, "record", {}).get("partial") is True
 
 
 def with_singletons(annotation: Annotation, phrases: Annotation) -> Annotation:

@@ -30,6 +30,7 @@ def model_card(config: Config, facts: dict[str, Any], judged: Sequence[Judged]) 
     details = [
         f"**Annotation schemes:** {schemes}; the first is the default{abroad}.",
         f"**Encoder:** `{base}`, tuned, and held {held}.",
+        *(f"**Cluster ranker fitted on:** {credit(source)}." for source in config.ranker.train),
     ]
     return "\n".join([*header, "---", "", card.model_card(config, facts, details, _scores(config, judged))])
 

@@ -1,11 +1,16 @@
 """The keys of a config that has ``engine: tuned``."""
 
-from typing import Annotated, Literal, Self
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
+from corefnn import checkpoint
+from corefnn.decoding.cluster_features import ANAPHOR_CLASSES
+from corefnn.errors import CorefnnError
 from corefnn.support.registry import SCORERS
-from corefnn.trainers.config import RunConfig
+from corefnn.trainers.config import RunConfig, load_config
 from corefnn.trainers.data.sources import Source, as_sources
 from corefnn.tuned.design import Design
 
@@ -17,8 +22,9 @@ class SchemeSource(Source):
     """Which of the model's schemes it teaches; None is the default for each document's language."""
     teacher: str | None = None
     """A tuned checkpoint whose scores on these texts are learnt, in place of any annotation."""
-    repeated_only: bool = False
-    """Whether it leaves out the phrases that are mentioned once. The network's own stand in for them."""
+    repeated_only: bool | None = None
+    """Whether it leaves out the phrases that are mentioned once. The network's own stand in for them. With ``replay``,
+    the default is whether it has no such phrase."""
     raw_text: bool = False
     """Whether to learn from our own words of its text, as users will bring it, rather than from the corpus's."""
     singletons: Literal["keep", "drop"] | None = None
@@ -59,18 +65,42 @@ class Method(BaseModel):
     vary: Variation = Variation()
 
 
+class Ranker(BaseModel):
+    """How the cluster ranker is fitted, once the network is trained."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    train: Annotated[list[SchemeSource], BeforeValidator(as_sources)] = []
+    """Annotated texts that the network hasn't learnt from. By default the dev documents, if they are enough."""
+    init: str | None = None
+    """The checkpoint whose ranker it starts from, if not the config's own ``init``."""
+    epochs: Annotated[int, Field(ge=0)] = 2
+    """With 0, it stays as it starts."""
+    penalty: PositiveFloat = 10.0
+    """On the squared distance from the starting weights."""
+    anaphors: list[Literal[ANAPHOR_CLASSES]] = list(ANAPHOR_CLASSES)  # type: ignore[valid-type]
+    """The classes of mention whose weights are learnt."""
+
+
 class Config(Design, RunConfig):
     engine: str = "tuned"
     train: Annotated[list[SchemeSource], BeforeValidator(as_sources)] = []  # type: ignore[assignment]
     dev: Annotated[list[SchemeSource], BeforeValidator(as_sources)] = []  # type: ignore[assignment]
     method: Method = Method()
+    ranker: Ranker = Ranker()
+    replay: Annotated[float, Field(ge=0)] = 0
+    """How many words of our own corpus an epoch has for each word of ``train``, against forgetting."""
+    compare: bool = False
+    """Whether to print the scores of ``init`` and of the result, on held-back texts and on general ones."""
+    workers: Annotated[int, Field(ge=0)] | None = None
+    """The processes that make batches. By default none on a CPU, and several for each GPU."""
     export: bool | None = None
     """Whether to write the checkpoint as ``corefnn export`` does. By default, if ``init`` is exported."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         self.scorer = SCORERS.complete(self.scorer)
-        for source in (*self.train, *self.dev):
+        for source in (*self.train, *self.dev, *self.ranker.train):
             if source.scheme not in (None, *self.schemes):
                 raise ValueError(f"{source.path}: its scheme {source.scheme!r} is not among {', '.join(self.schemes)}")
         return self
@@ -78,3 +108,14 @@ class Config(Design, RunConfig):
     @property
     def design(self) -> Design:
         return Design(**{name: getattr(self, name) for name in Design.model_fields})
+
+
+def config_for(model: str | Path | None, settings: dict[str, Any]) -> Config:
+    """The config ``finetune`` for this checkpoint, changed by a caller's keyword arguments."""
+    if "plugins" in settings:  # a Lightning checkpoint holds these arguments, and must name no code
+        raise CorefnnError("plugins: import the module that registers your scorer instead")
+    overrides = {f"method.{key}" if key in Method.model_fields else key: value for key, value in settings.items()}
+    if model and checkpoint.engine_of(checkpoint.read_config(checkpoint.locate(model))) != "tuned":
+        raise CorefnnError(f"{model}: is not a checkpoint of the tuned engine: train it with corefnn.trainers.train")
+    seed = int(os.environ.get("PL_GLOBAL_SEED", "0"))  # as seed_everything sets it, in every process
+    return load_config("finetune", {"seed": seed} | overrides | {"init": model and str(model)})

@@ -1,5 +1,6 @@
 """Reads a config's corpora as examples. Corpora that annotate the same words share one, and one encoder pass."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -40,14 +41,23 @@ class Example:
         return replace(self, passage=self.passage.part(start, end), annotations=annotations, syntax=syntax)
 
 
-def load_examples(config: Config, vocabulary: Vocabulary) -> list[list[Example]]:
+class Corpus(NamedTuple):
+    source: SchemeSource
+    documents: Sequence[Document]
+
+
+def read_corpora(config: Config) -> list[Corpus]:
+    return [Corpus(source, read_source(source, config.data)) for source in config.train]
+
+
+def load_examples(config: Config, vocabulary: Vocabulary, corpora: Sequence[Corpus]) -> list[list[Example]]:
     """Each source's examples, less those whose words an earlier source has."""
     known: dict[tuple[str, ...], Example] = {}
     groups: list[list[Example]] = []
-    for source in config.train:
+    for source, documents in corpora:
         phrases = _phrases(source, config.data)
         own = []
-        for given in read_source(source, config.data):
+        for given in documents:
             question = given.question(given=config.mentions == "given")
             question = replace(question, tokens=None, sentences=None) if source.raw_text else question
             worded, language = tokenized(question, config, vocabulary)
@@ -71,7 +81,7 @@ def load_examples(config: Config, vocabulary: Vocabulary) -> list[list[Example]]
                 annotation = with_lists(with_singletons(annotation, fuller), passage.words, example.syntax)
             if scheme in config.zeros and not source.raw_text:
                 annotation = with_zeros(annotation, document)
-            example.annotations.append(replace(annotation, repeated_only=source.repeated_only))
+            example.annotations.append(replace(annotation, repeated_only=bool(source.repeated_only)))
         known |= {tuple(example.passage.words): example for example in own}
         groups.append(own)
     return groups

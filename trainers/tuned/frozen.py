@@ -1,8 +1,6 @@
 """Makes the encoder's frozen linear layers cheap while adapters are trained around them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -14,23 +12,36 @@ from corefnn.tuned.network.quantized import smoothings
 _ZERO = 128  # oneDNN's fast kernels take unsigned inputs
 
 
-@contextmanager
-def cheapened(network: Network, precision: str, *, in_int8: bool) -> Iterator[None]:
+def quantize(network: Network) -> None:
     """A CPU multiplies int8 faster than floats, and the adapters then learn to bear rounding, as an export needs."""
-    frozen = {
-        name: module
-        for name, module in network.named_modules()
-        if isinstance(module, nn.Linear) and not module.weight.requires_grad and network.design.encoder.tuning == "lora"
-    }
-    smoothing = smoothings(network) if in_int8 else {}
-    for name, linear in frozen.items():
-        if in_int8:
+    if frozen := _frozen_layers(network):
+        smoothing = smoothings(network)
+        for name, linear in frozen.items():
             network.set_submodule(name, Int8Linear(linear, smoothing[name.removesuffix(".base_layer")]))
-        elif precision == "bf16-mixed":  # what never changes need not be converted at every step
-            linear.bfloat16()
-    yield
-    for name, linear in frozen.items():
-        network.set_submodule(name, linear)
+
+
+def to_bfloat16(network: Network) -> None:
+    """What never changes need not be converted at every step of mixed precision."""
+    for linear in _frozen_layers(network).values():
+        linear.bfloat16()
+
+
+def restore(network: Network) -> None:
+    """Undo `quantize` and `to_bfloat16`."""
+    for name, module in list(network.named_modules()):
+        if isinstance(module, Int8Linear):
+            network.set_submodule(name, module.original)
+    for linear in _frozen_layers(network).values():
+        linear.to(network.encoder.mix.dtype)
+
+
+def _frozen_layers(network: Network) -> dict[str, nn.Linear]:
+    return {
+        name: module
+        for name, module in network.encoder.named_modules(prefix="encoder")
+        if isinstance(module, nn.Linear) and not module.weight.requires_grad and ".lora_" not in name
+        if network.design.encoder.tuning == "lora"
+    }
 
 
 class Int8Linear(nn.Module):
@@ -38,8 +49,16 @@ class Int8Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear, smoothing: np.ndarray) -> None:
         super().__init__()
-        self.shrink, self.bias = torch.from_numpy(1 / smoothing), linear.bias  # [in], [out]
+        self.original, self.shrink = linear, torch.from_numpy(1 / smoothing)  # [in]
         self.for_forward, self.for_backward = _Levels(linear.weight / self.shrink), _Levels(linear.weight.T)
+
+    @property
+    def weight(self) -> Tensor:
+        return self.original.weight
+
+    @property
+    def bias(self) -> Tensor | None:
+        return self.original.bias
 
     def forward(self, inputs: Tensor) -> Tensor:  # [..., in] -> [..., out]
         outputs = _Product.apply(inputs.flatten(0, -2), self)
@@ -68,6 +87,9 @@ class _Levels:
         levels = (weight / self.scale[:, None]).round().to(torch.int8).contiguous()
         self.packed = torch.ops.onednn.qlinear_prepack(levels, None)
         self.zeros = torch.zeros_like(self.scale, dtype=torch.int64)
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self  # it never changes, and oneDNN's tensors can't be copied
 
     def times(self, rows: Tensor) -> Tensor:  # [rows, in] -> [rows, out]
         """Overwrites ``rows``."""

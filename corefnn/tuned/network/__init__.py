@@ -3,6 +3,8 @@
 import transformers
 from torch import nn
 
+from corefnn.tuned import scoring
+from corefnn.tuned.batch import Batch
 from corefnn.tuned.design import Design
 from corefnn.tuned.network.encoder import Encoder
 from corefnn.tuned.network.links import CoarseLinks, FineLinks
@@ -10,6 +12,7 @@ from corefnn.tuned.network.mentions import Mentions
 from corefnn.tuned.network.speakers import Speakers
 from corefnn.tuned.network.words import SpanScores, Words
 from corefnn.tuned.subwords import Vocabulary
+from corefnn.tuned.torch_runtime import TorchRuntime
 
 
 class Network(nn.Module):
@@ -23,3 +26,7 @@ class Network(nn.Module):
         self.coarse = CoarseLinks(design)
         self.fine = FineLinks(design)
         self.speakers = Speakers(design)
+
+    def forward(self, batch: Batch) -> scoring.Output:
+        """Every stage's scores for a batch of passages, with or without labels."""
+        return scoring.forward(TorchRuntime(self, with_gradients=True), batch)

@@ -33,13 +33,19 @@ class Encoder(nn.Module):
         self.rounded_files: dict[str, bytes] = {}
         """If it is rounded, the files that its matrices were expanded from. Training leaves them as they are."""
 
+    def fuse_attention(self, fused: bool) -> None:
+        """The fused kernel is for a GPU: its backward pass is slow on a CPU."""
+        wanted = "sdpa" if fused and self.model._supports_sdpa else "eager"
+        if self.model.config._attn_implementation != wanted:
+            self.model.set_attn_implementation(wanted)
+
     def forward(self, ids: Tensor, shapes: Tensor, mask: Tensor | None = None) -> Tensor:  # [B, L] -> [B, L, width]
         inputs = self.model.get_input_embeddings()(ids)
         if self.capitals is not None:
             inputs = inputs + nn.functional.embedding(shapes, self.capitals)
         states = self.model(inputs_embeds=inputs, attention_mask=mask, output_hidden_states=True).hidden_states
         upper = zip(self.mix.softmax(0).unbind(), states[-len(self.mix) :], strict=True)
-        return self.norm(sum(weight * state.float() for weight, state in upper))
+        return self.norm(sum(weight * state.to(weight.dtype) for weight, state in upper))
 
 
 def settings_of(config: transformers.PretrainedConfig, design: EncoderDesign) -> dict[str, Any]:

@@ -23,6 +23,7 @@ _SEE_WHOLE_WINDOW = ("bert", "roberta", "xlm-roberta")
 def exported(network: Network, parent: Stored | None = None) -> Contents:
     """The network's checkpoint. Tracing is slow and needs an extra, so the graphs of its ``parent`` are reused."""
     network = copy.deepcopy(network).float().cpu().eval()
+    network.encoder.fuse_attention(False)
     tensors, modules, smoothing = saving.arrays(network, half=True), _in_int8(network, parent), smoothings(network)
     tensors |= {f"{name}.smoothing": own for name, own in smoothing.items()}
     if network.design.encoder.tuning == "full":

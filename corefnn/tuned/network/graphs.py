@@ -15,7 +15,7 @@ from corefnn import checkpoint
 from corefnn.errors import CorefnnError, import_extra
 from corefnn.tuned.features import COARSE_LEVELS, PAIR_LEVELS, SPEAKER_LEVELS
 from corefnn.tuned.network import Network
-from corefnn.tuned.onnx_runtime import open_session
+from corefnn.tuned.onnx_runtime import READS_CONTEXT, open_session
 
 _HEADER_LENGTH_BYTES = 8
 _TRACED_SIZES = {"L": 12, "T": 89, "M": 7, "A": 5, "K": 3, "Q": 4}
@@ -51,6 +51,8 @@ def traced(network: Network, stage: str) -> onnx.ModelProto:
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer, *graph.value_info):
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
+    if stage == "fine" and network.fine.reads_context:
+        model.metadata_props.add(key=READS_CONTEXT, value="true")
     return model
 
 

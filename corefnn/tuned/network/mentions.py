@@ -1,24 +1,16 @@
 """From a span of words to a mention: its head, its vector, its type, and a second look at whether it is one."""
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 
 from corefnn.tuned.design import Design
 from corefnn.tuned.labels import TYPES
+from corefnn.tuned.runtime import MentionScores
 
 _HEAD_WIDTH = 16
 _POOLED = 3
 MASKED = -1e4
 """A score that no choice takes, and that stays finite in 16 bits."""
-
-
-class Described(NamedTuple):
-    vectors: Tensor  # [M, width]
-    heads: Tensor  # [M, widest]: a score for each of its words
-    corrections: Tensor  # [M], to add to the span's score
-    types: Tensor  # [M, len(TYPES)]
 
 
 class Mentions(nn.Module):
@@ -33,8 +25,8 @@ class Mentions(nn.Module):
         self.correction = nn.Parameter(torch.zeros(schemes, design.width))
         self.types = nn.Linear(design.width, len(TYPES))
 
-    def forward(self, words: Tensor, start: Tensor, end: Tensor, scheme: Tensor) -> Described:
-        """From ``[T, width]`` words and ``[M]`` spans."""
+    def forward(self, words: Tensor, start: Tensor, end: Tensor, scheme: Tensor) -> MentionScores:
+        """From ``[T, width]`` words, ``[M]`` spans, and one scheme for all or for each."""
         last = end - 1
         places = start[:, None] + torch.arange(self.widest, device=start.device)  # [M, widest]
         inside = torch.minimum(places, last[:, None])
@@ -48,4 +40,4 @@ class Mentions(nn.Module):
         hidden = self.project(torch.cat([words[start], words[last], head], 1))
         hidden = hidden + self.widths[(last - start).clamp(max=self.widest - 1)] + self.schemes[scheme]
         vectors = self.dropout(nn.functional.gelu(hidden))
-        return Described(vectors, heads, (vectors * self.correction[scheme]).sum(1), self.types(vectors))
+        return MentionScores(vectors, heads, (vectors * self.correction[scheme]).sum(1), self.types(vectors))

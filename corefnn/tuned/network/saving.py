@@ -105,7 +105,6 @@ def pack(network: Network, weights: bytes, graphs: dict[str, bytes] | None = Non
     return Contents(config, weights, files)
 
 
-# The fused attention kernel's backward pass is slow on a CPU.
 _OPTIONS: dict[str, Any] = {"dtype": torch.float32, "attn_implementation": "eager", "trust_remote_code": False}
 
 

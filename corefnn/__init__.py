@@ -9,10 +9,21 @@ from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.support import telemetry
 
 if TYPE_CHECKING:
+    from corefnn.conversation import Conversation
     from corefnn.resolver import Resolver, load
     from corefnn.result import Result
 
-__all__ = ["CorefnnError", "CorefnnWarning", "Document", "Entity", "Mention", "Resolver", "Result", "load"]
+__all__ = [
+    "Conversation",
+    "CorefnnError",
+    "CorefnnWarning",
+    "Document",
+    "Entity",
+    "Mention",
+    "Resolver",
+    "Result",
+    "load",
+]
 
 telemetry.switch_off()
 
@@ -21,7 +32,7 @@ if Path(__file__).with_name("checkpoints").is_file():
     __path__.append(str(Path(__file__).parents[1]))
 
 # Imported at first use: every command, and every spaCy pipeline, imports this package as it starts.
-_LAZY = {"Resolver": "resolver", "load": "resolver", "Result": "result"}
+_LAZY = {"Conversation": "conversation", "Resolver": "resolver", "load": "resolver", "Result": "result"}
 
 
 def __getattr__(name: str) -> Any:

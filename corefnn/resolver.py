@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     import torch
     from spacy.tokens import Doc
 
+    from corefnn.conversation import Conversation
     from corefnn.explanation import Explanation
 
 Input: TypeAlias = "str | Mapping[str, Any] | Doc | Document"
@@ -151,6 +152,19 @@ class Resolver:
             for batch in batches
             for result in self._resolve(batch, given, given if singletons is None else singletons)
         )
+
+    def conversation(
+        self, saved: str | Path | Mapping[str, Any] | None = None, *, format: str | None = None
+    ) -> "Conversation":
+        """Start a conversation, whose turns are resolved one by one against what came before.
+
+        Args:
+            saved: To go on with an earlier one: the file that its ``save`` wrote, or what its ``to_record`` returned.
+            format: ``markdown`` or ``html``, if the turns are written in that.
+        """
+        from corefnn.conversation import Conversation
+
+        return Conversation(self, saved, format=format)
 
     def explain(
         self, text: Input, at: int, *, mentions: MentionSource = "predicted", format: str | None = None

@@ -1,0 +1,92 @@
+"""One resolved turn of a conversation."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from corefnn.document import Entity, Mention
+from corefnn.result import Result, rewriter_of
+from corefnn.text.rewriting import Choice, Edit, Options, apply_edits
+
+CAREFUL_CONFIDENCE = 0.5
+"""Lower than a document's. It was chosen on the follow-up questions of benchmarks/conversation.py."""
+
+
+class Turn:
+    """Made by `Conversation.add`. All its offsets count from the start of its own text."""
+
+    speaker: str
+    text: str
+    entities: tuple[Entity, ...]
+    """Those that it mentions, with only their mentions in this turn. Each keeps its ``id`` from turn to turn."""
+
+    def __init__(self, speaker: str, text: str, start: int, window: Result, entities: Sequence[Entity]) -> None:
+        """The turn lies at ``start`` in ``window``, whose ``entities`` are given with their ids and lasting names."""
+        self.speaker, self.text, self._start, self._window = speaker, text, start, window
+        self._first_token = window.document.token_span(start, start)[0]
+        own = [tuple(self._moved(m) for m in entity.mentions if self._holds(m.start)) for entity in entities]
+        self._indices = sorted((index for index, mentions in enumerate(own) if mentions), key=own.__getitem__)
+        self.entities = tuple(replace(entities[index], mentions=own[index]) for index in self._indices)
+
+    def rewrite(
+        self,
+        *,
+        all_mentions: bool = False,
+        min_confidence: float = 0.0,
+        careful: bool | None = None,
+        only: Choice | Iterable[Choice] | None = None,
+        names: Mapping[Choice, str] | None = None,
+    ) -> str:
+        """This turn alone, with pronouns replaced by names from any turn. The options are `Result.rewrite`'s."""
+        edits = self.edits(
+            all_mentions=all_mentions, min_confidence=min_confidence, careful=careful, only=only, names=names
+        )
+        return apply_edits(self.text, edits)
+
+    def edits(
+        self,
+        *,
+        all_mentions: bool = False,
+        min_confidence: float = 0.0,
+        careful: bool | None = None,
+        only: Choice | Iterable[Choice] | None = None,
+        names: Mapping[Choice, str] | None = None,
+    ) -> list[Edit]:
+        """The changes that `rewrite` makes with the same options. An edit's ``entity`` indexes `entities`."""
+        asked, indices = (
+            Options.checked(self.entities, all_mentions, min_confidence, careful, only, names),
+            self._indices,
+        )
+        options = replace(
+            asked,
+            only=None if asked.only is None else frozenset(indices[own] for own in asked.only),
+            names={indices[own]: name for own, name in asked.names.items()},
+            careful_confidence=CAREFUL_CONFIDENCE,
+        )
+        return [
+            Edit(
+                edit.start - self._start,
+                edit.end - self._start,
+                edit.replacement,
+                edit.confidence,
+                None if edit.entity is None else indices.index(edit.entity),
+            )
+            for edit in rewriter_of(self._window, options).edits()
+            if self._holds(edit.start)
+        ]
+
+    def __repr__(self) -> str:
+        return f"<Turn of {self.speaker!r}: {self.text[:60]!r}>"
+
+    def _holds(self, character: int) -> bool:
+        return self._start <= character < self._start + len(self.text)
+
+    def _moved(self, mention: Mention) -> Mention:
+        first, last = self._window.document.token_span(mention.start, mention.end)
+        return replace(
+            mention,
+            start=mention.start - self._start,
+            end=mention.end - self._start,
+            token_start=first - self._first_token,
+            token_end=last - self._first_token,
+            head=mention.head and (mention.head[0] - self._start, mention.head[1] - self._start),
+        )

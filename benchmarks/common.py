@@ -1,14 +1,17 @@
 """What the benchmarks share."""
 
 import os
-import resource
 import subprocess
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from corefnn.corpora import data_folder
+
+if TYPE_CHECKING:
+    from resource import struct_rusage  # Windows has no such module
 
 # Before torch or numpy is imported, here and in child processes.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
@@ -26,8 +29,19 @@ def run_corefnn(*arguments: object) -> str:
     return subprocess.check_output([sys.executable, "-m", "corefnn", *map(str, arguments)], text=True)
 
 
-def megabytes(usage: resource.struct_rusage) -> float:
+def megabytes(usage: "struct_rusage") -> float:
     return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held."""
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource
+
+    return megabytes(resource.getrusage(resource.RUSAGE_SELF))
 
 
 def table_row(cells: Sequence[object]) -> str:

@@ -14,7 +14,6 @@ from typing import Any
 
 from corefnn.errors import CorefnnError, import_extra
 
-
 HOME_VARIABLES = ("HOME", "USERPROFILE")
 """Python finds the home folder by the second on Windows."""
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from corefnn.document import Mention
-from corefnn.views.roster import phrase
+from corefnn.views.display import phrase
 
 
 class Vote(NamedTuple):

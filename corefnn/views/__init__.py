@@ -5,9 +5,9 @@ from typing import TextIO
 
 from corefnn.document import Document
 from corefnn.views.characters import write_characters
+from corefnn.views.marked_text import write_text
 from corefnn.views.network import write_network
 from corefnn.views.page import html_fragment, write_html
-from corefnn.views.text import write_text
 
 __all__ = ["html_fragment", "write_characters", "write_html", "write_network", "write_text"]
 

@@ -8,14 +8,14 @@ from corefnn.document import Document, Mention
 from corefnn.metrics import Settings, match_mentions
 from corefnn.metrics.analysis import Error
 from corefnn.metrics.scoring import scored_part
-from corefnn.views.markup import Marked
-from corefnn.views.roster import Listed, roster
+from corefnn.views.entity_list import ListedEntity, listed_entities
+from corefnn.views.marks import Marked
 
 SIDES = ("Key", "Response")
 
 
-class Reading(NamedTuple):
-    """What one side makes of a mention."""
+class Assignment(NamedTuple):
+    """The entity and the antecedent that one side gives a mention."""
 
     entity: int
     mention: Mention
@@ -23,18 +23,18 @@ class Reading(NamedTuple):
 
 
 class Side:
-    def __init__(self, entities: list[Listed]) -> None:
+    def __init__(self, entities: list[ListedEntity]) -> None:
         self.marked = [Marked(entity.number, mention) for entity in entities for mention in entity.mentions]
-        readings = [
-            Reading(entity.number, mention, previous)
+        assignments = [
+            Assignment(entity.number, mention, previous)
             for entity in entities
             for previous, mention in zip((None, *entity.mentions), entity.mentions, strict=False)
         ]
-        self._by_mention = {reading.mention: reading for reading in readings}
-        self._by_link = {(reading.mention, reading.antecedent): reading for reading in readings}
+        self._by_mention = {assignment.mention: assignment for assignment in assignments}
+        self._by_link = {(assignment.mention, assignment.antecedent): assignment for assignment in assignments}
 
-    def reading(self, mention: Mention | None, antecedent: Mention | None = None) -> Reading | None:
-        """The antecedent tells apart the readings of a span that is in several entities."""
+    def assignment(self, mention: Mention | None, antecedent: Mention | None = None) -> Assignment | None:
+        """The antecedent tells apart the assignments of a span that is in several entities."""
         if mention is None:
             return None
         return self._by_link.get((mention, antecedent)) or self._by_mention.get(mention)
@@ -48,17 +48,19 @@ class Comparison:
         key, response = scored_part(key, settings), scored_part(response, settings)
         self._in_key = match_mentions(key, response, settings.match)
         self._in_response = {twin: mention for mention, twin in self._in_key.items()}
-        wanted = roster(key, wordings=0)
-        self.sides = Side(wanted), Side(self._numbered_like(wanted, roster(response, wordings=0)))
+        wanted = listed_entities(key, wordings=0)
+        self.sides = Side(wanted), Side(self._numbered_like(wanted, listed_entities(response, wordings=0)))
 
-    def readings(self, error: Error) -> tuple[Reading | None, Reading | None]:
+    def assignments(self, error: Error) -> tuple[Assignment | None, Assignment | None]:
         """The key's and the response's; None for the side that lacks the mention."""
         key, response = self.sides
         if side_of(error) == 0:
-            return key.reading(error.mention, error.antecedent), response.reading(self._in_response.get(error.mention))
-        return key.reading(self._in_key.get(error.mention)), response.reading(error.mention, error.antecedent)
+            return key.assignment(error.mention, error.antecedent), response.assignment(
+                self._in_response.get(error.mention)
+            )
+        return key.assignment(self._in_key.get(error.mention)), response.assignment(error.mention, error.antecedent)
 
-    def _numbered_like(self, wanted: list[Listed], given: list[Listed]) -> list[Listed]:
+    def _numbered_like(self, wanted: list[ListedEntity], given: list[ListedEntity]) -> list[ListedEntity]:
         """Pairs that share the most mentions share a number; the response's other entities get new ones."""
         owners = {mention: entity.number for entity in wanted for mention in entity.mentions}
         shared = Counter(

@@ -6,10 +6,10 @@ from typing import Any, TextIO
 
 from corefnn.document import Mention
 from corefnn.metrics.analysis import KINDS, Error
-from corefnn.views.comparison import SIDES, Comparison, Reading, side_of
+from corefnn.views.comparison import SIDES, Assignment, Comparison, side_of
 from corefnn.views.error_report import Comparisons, examples, excerpt, tables
 from corefnn.views.layout import blocks, contents, templates
-from corefnn.views.paragraphs import paragraphs
+from corefnn.views.paragraphs import as_shown, paragraphs
 
 ROW_SIZE = 80
 """About a sentence, so that both sides of a row fit on a phone's screen at once."""
@@ -21,11 +21,11 @@ class _Anchors:
     def __init__(self) -> None:
         self._numbers: dict[tuple[int, int, int, Mention], int] = {}
 
-    def add(self, document: int, side: int, reading: Reading | None) -> list[int] | None:
-        """The numbers of the reading's mention and, if it has one, of its antecedent."""
-        if reading is None:
+    def add(self, document: int, side: int, assignment: Assignment | None) -> list[int] | None:
+        """The numbers of the assignment's mention and, if it has one, of its antecedent."""
+        if assignment is None:
             return None
-        places = [(document, side, reading.entity, m) for m in (reading.mention, reading.antecedent) if m]
+        places = [(document, side, assignment.entity, m) for m in (assignment.mention, assignment.antecedent) if m]
         return [self._numbers.setdefault(place, len(self._numbers)) for place in places]
 
     def get(self, document: int, side: int, entity: int, mention: Mention) -> int | None:
@@ -36,8 +36,8 @@ def write_page(errors: Sequence[Error], comparisons: Comparisons, each: int, str
     numbers = {id: number for number, id in enumerate(comparisons, 1)}
     anchors, faults, listed = _Anchors(), defaultdict(list), []
     for error in errors:
-        document, readings = numbers[error.document.id], comparisons[error.document.id].readings(error)
-        sides = [anchors.add(document, side, reading) for side, reading in enumerate(readings)]
+        document, assignments = numbers[error.document.id], comparisons[error.document.id].assignments(error)
+        sides = [anchors.add(document, side, assignment) for side, assignment in enumerate(assignments)]
         own = sides[side_of(error)]
         assert own is not None, "an error's mention is on its own side"
         faults[own[0]].append(error.kind.replace(" ", "-"))
@@ -64,7 +64,7 @@ def write_page(errors: Sequence[Error], comparisons: Comparisons, each: int, str
 
 def _view(comparison: Comparison) -> dict[str, Any]:
     """Both sides are cut at the same places, so each row holds the same words twice."""
-    document = comparison.document
+    document = as_shown(comparison.document)
     mentions = [span for side in comparison.sides for _, span in side.marked if isinstance(span, Mention)]
     rows = paragraphs(document, ROW_SIZE, mentions)
     sides = [contents(document.text, rows, side.marked) for side in comparison.sides]

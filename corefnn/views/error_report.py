@@ -7,7 +7,7 @@ from typing import NamedTuple, TextIO
 from corefnn.document import Document, Mention
 from corefnn.metrics.analysis import DISTANCES, KINDS, TYPES, Error
 from corefnn.views.comparison import SIDES, Comparison
-from corefnn.views.roster import DIRECTION_MARK, displayable, label, phrase
+from corefnn.views.display import DIRECTION_MARK, displayable, label, phrase
 from corefnn.views.scores import columns
 
 CONTEXT = 40
@@ -86,11 +86,11 @@ def write_table(errors: Sequence[Error], comparisons: Comparisons, each: int, st
 def _example(error: Error, comparison: Comparison) -> Iterator[str]:
     yield label(error.document.id)
     yield f"  {excerpt(error.document, error.mention)}"
-    for side, reading in zip(SIDES, comparison.readings(error), strict=True):
-        if reading is None:
+    for side, assignment in zip(SIDES, comparison.assignments(error), strict=True):
+        if assignment is None:
             verdict = "not a mention"
-        elif reading.antecedent is None:
+        elif assignment.antecedent is None:
             verdict = "starts an entity"
         else:
-            verdict = f"links it to {excerpt(error.document, reading.antecedent)}"
+            verdict = f"links it to {excerpt(error.document, assignment.antecedent)}"
         yield f"    {side + ':':<10}{verdict}"

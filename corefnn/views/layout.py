@@ -1,13 +1,13 @@
 """What the pages share: their templates, and a text laid out as blocks of marked paragraphs."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from corefnn.views.lines import right_to_left_share
-from corefnn.views.markup import Mark, Marked, nested
+from corefnn.views.display import counted, displayable_in_html, label, phrase, right_to_left_share
+from corefnn.views.marks import Mark, Marked, nested
 from corefnn.views.paragraphs import Paragraph
-from corefnn.views.roster import counted, displayable_in_html, label, phrase
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 BLOCK_CHARACTERS = 2000
 """The browser lays out only the blocks in sight, which is what keeps a novel responsive."""
 LINE_CHARACTERS = 60
-DEEPEST_INDENT = 12
+
+_SPACES = re.compile(r"(?<![\n \t])([ \t]{2,}+|\t)(?!\n)")
 
 
 class Block(NamedTuple):
@@ -39,8 +40,8 @@ def templates() -> "Environment":
         lstrip_blocks=True,
     )
     environment.filters |= {"phrase": phrase, "label": label, "counted": counted, "number": "{:,}".format}
-    environment.filters |= {"displayable": displayable_in_html, "indent_of": _indent}
-    environment.tests["right_to_left"] = lambda text: (right_to_left_share(text) or 0) > 0.5
+    environment.filters |= {"split_at_spaces": _split_at_spaces}
+    environment.tests["right_to_left"] = lambda text: (right_to_left_share(text) or 0) >= 0.5
     return environment
 
 
@@ -67,6 +68,6 @@ def contents(text: str, found: list[Paragraph], spans: Iterable[Marked]) -> dict
     return events
 
 
-def _indent(paragraph: Paragraph, text: str) -> int:
-    opening = text[paragraph.start : paragraph.start + DEEPEST_INDENT].expandtabs(4)
-    return min(len(opening) - len(opening.lstrip(" ")), DEEPEST_INDENT)
+def _split_at_spaces(text: str) -> list[str]:
+    """Every second piece is a run of spaces to keep. Those around a line end go with it, so that wrapped text flows."""
+    return _SPACES.split(displayable_in_html(text))

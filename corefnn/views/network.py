@@ -6,12 +6,15 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from corefnn.document import Document
-from corefnn.views.cast import Cast, Character, outermost
-from corefnn.views.characters import casts, facts
-from corefnn.views.paragraphs import Paragraph, paragraphs
+from corefnn.errors import needing_full_install
+from corefnn.views.characters import Cast, Character, casts, facts, outermost
+from corefnn.views.paragraphs import Paragraph, as_shown, paragraphs
+
+if TYPE_CHECKING:
+    import networkx
 
 PARAGRAPH_SIZE = 500
 """Longer paragraphs are cut, which bounds the pairs in each and so keeps the cost linear."""
@@ -24,8 +27,14 @@ Pair = frozenset[Character]
 
 
 def write_network(documents: Iterable[Document], stream: TextIO) -> None:
-    """Write one undirected graph, in which each document's people are nodes of their own."""
-    import networkx  # slow to import, and only this view needs it
+    """Write one undirected graph, in which each document's people are nodes of their own.
+
+    Args:
+        documents: With entities, from a model or an annotation.
+        stream: Gets the GraphML, which says that it is UTF-8.
+    """
+    with needing_full_install():
+        import networkx  # slow to import, and only this view needs it
 
     graph = networkx.Graph()
     namesakes: Counter[str] = Counter()
@@ -38,11 +47,17 @@ def write_network(documents: Iterable[Document], stream: TextIO) -> None:
                 node = f"{name} ({namesakes[name] + 1})"
             nodes[character] = node
             graph.add_node(node, label=name, **facts(character, document))
-        found = paragraphs(document, PARAGRAPH_SIZE, (m for each in cast.characters for m in each.mentions))
+        found = paragraphs(as_shown(document), PARAGRAPH_SIZE, (m for each in cast.characters for m in each.mentions))
         together, talking = Counter(_cooccurrences(cast, found)), Counter(_exchanges(cast, found))
         for pair, weight in (together + talking).items():
             ends = sorted(nodes[character] for character in pair)
             graph.add_edge(*ends, weight=float(weight), cooccurrence=together[pair], conversation=talking[pair])
+    write_graph(graph, stream)
+
+
+def write_graph(graph: "networkx.Graph", stream: TextIO) -> None:
+    import networkx
+
     written = io.BytesIO()
     # Gephi looks for keys called "label" and "weight".
     networkx.write_graphml_xml(graph, written, named_key_ids=True)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from corefnn.document import Document, Entity
-from corefnn.views.roster import label, words_of
+from corefnn.views.display import label, words_of
 
 PERSON_TYPES = {"person", "per"}
 FIRST_PERSON = {"i", "me", "my", "mine", "myself"}

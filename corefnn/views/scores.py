@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from corefnn.views.roster import phrase
+from corefnn.views.display import phrase
 
 METRICS = {
     "muc": "MUC",

@@ -2,6 +2,9 @@ import shutil
 
 import pytest
 
+from corefnn import views
+from tests.views.browsing import SIZES
+
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -22,3 +25,14 @@ def page(browser):
     yield page
     page.close()
     assert not faults
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    def show(*documents, size="desktop"):
+        with (tmp_path / "page.html").open("w", encoding="utf-8") as stream:
+            views.write_html(documents, stream)
+        page.set_viewport_size(SIZES[size])
+        page.goto((tmp_path / "page.html").as_uri())
+
+    return show

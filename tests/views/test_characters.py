@@ -133,3 +133,20 @@ def test_convert_writes_both(run, tmp_path):
     ]
     assert run("convert", tmp_path / "in.jsonl", "-o", tmp_path / "out.GraphML")[0] == 0
     assert list(networkx.read_graphml(tmp_path / "out.GraphML").edges) == [("Ann", "Bo")]
+
+
+def test_a_file_starts_with_the_mark_by_which_excel_knows_utf_8(run, tmp_path):
+    record = {"text": "Zoë said she left.", "clusters": [[[0, 3], [9, 12]]]}
+    (tmp_path / "in.jsonl").write_text(json.dumps(record))
+    table = run("convert", tmp_path / "in.jsonl", "--to", "characters")[1]
+    assert table.startswith("name,") and "Zoë" in table  # a pipe has none
+    run("convert", tmp_path / "in.jsonl", "--to", "characters", "-o", tmp_path / "people.csv")
+    assert (tmp_path / "people.csv").read_bytes() == table.encode("utf-8-sig")
+
+
+@pytest.mark.parametrize(("mode", "encoding"), [("w", "utf-8"), ("w", "utf-8-sig"), ("a", "utf-8")])
+def test_a_file_never_gets_two_marks(tmp_path, mode, encoding):
+    for _ in range(2):
+        with (tmp_path / "people.csv").open(mode, encoding=encoding) as stream:
+            views.write_characters([FARM], stream)
+    assert (tmp_path / "people.csv").read_text("utf-8").rfind("\ufeff") == 0

@@ -73,7 +73,7 @@ def test_every_error_has_a_reading_on_its_own_side(singletons):
     errors, comparisons = analyse([(key, response)], singletons=singletons)
     assert len({error.kind for error in errors}) == 4
     for error in errors:
-        own, other = comparisons["a"].readings(error)[:: 1 if error.kind.startswith("missed") else -1]
+        own, other = comparisons["a"].assignments(error)[:: 1 if error.kind.startswith("missed") else -1]
         assert own.mention == error.mention and error.antecedent in (None, own.antecedent)
         assert (other is None) == error.kind.endswith("mention")
 

@@ -6,7 +6,7 @@ import pytest
 from corefnn import views
 from corefnn.document import Document, Entity, Mention, Quotation, Turn
 from tests.metrics.documents import annotated
-from tests.views.browsing import SIZES, assert_in_sight, fits_the_window, settle
+from tests.views.browsing import IS_ON_TOP, SIZES, assert_in_sight, fits_the_window, settle
 from tests.views.stories import FARM, story
 
 STORY = annotated("The gate stuck. Ingrid asked her aunt.", ["The gate"], ["Ingrid", "her"], ["her aunt"])
@@ -17,17 +17,6 @@ def novel(id="a"):
     lines, dense = "No.\n\n" * 150, "[She]Ada saw [it]sea, " * 120
     chapters = (f"Chapter {n}\n\n{lines}[He]Rare came.\n\n{dense}\n\n" for n in range(1, 9))
     return story("".join(chapters), id=id)
-
-
-@pytest.fixture
-def show(page, tmp_path):
-    def show(*documents, size="desktop"):
-        with (tmp_path / "page.html").open("w", encoding="utf-8") as stream:
-            views.write_html(documents, stream)
-        page.set_viewport_size(SIZES[size])
-        page.goto((tmp_path / "page.html").as_uri())
-
-    return show
 
 
 def lit(page):
@@ -151,7 +140,7 @@ def test_a_reload_keeps_the_choice_and_the_place(page, show):
     page.reload()
     assert_in_sight(page, heading)
     page.keyboard.press("n")
-    assert "Rare · mention 2 of 8" in page.text_content("#document-3 output")
+    assert "Rare · mention 5 of 8" in page.text_content("#document-3 output")
 
 
 def test_search_finds_names_then_mentions(page, show):
@@ -239,3 +228,71 @@ def test_people_come_first_and_quotations_name_their_speakers(page, show):
     assert lit(page) == ["Emeka"]
     page.click(".cn-q .cn-m")
     assert page.text_content("output") == "#1 Ruta · mention 1 of 2 · said by Ruta"
+
+
+@pytest.mark.parametrize("jump", ["chapter", "PageDown"])
+def test_keys_and_buttons_go_on_from_the_readers_place(page, show, jump):
+    show(story("".join(f"Chapter {n}\n\n" + "[She]Ada slept.\n\n" * 20 for n in range(1, 11))))
+    first = page.locator(".cn-m").first
+    for keys in ("Tab", "Tab Shift+Tab", "ArrowRight", "Enter", "n", "Next"):
+        page.keyboard.press("f")
+        assert first.evaluate(IS_ON_TOP)
+        if jump == "chapter":
+            page.select_option("select", label="Chapter 5")
+        else:
+            page.keyboard.press("PageDown")
+            page.keyboard.press("PageDown")
+        in_sight = page.evaluate("document.elementFromPoint(400, 300).closest('p').dataset.at")
+        for key in keys.split():
+            page.click("footer button:has-text('Next')") if key == "Next" else page.keyboard.press(key)
+        assert page.locator(f"p[data-at='{in_sight}']").evaluate(IS_ON_TOP) and not first.evaluate(IS_ON_TOP), keys
+
+
+def test_previous_and_a_row_go_on_from_it_too(page, show):
+    show(novel())
+    page.select_option("select", label="Chapter 5")
+    page.click(".cn-list button:has-text('Rare')")
+    assert "mention 5 of 8" in page.text_content("output")
+    page.select_option("select", label="Chapter 3")
+    page.keyboard.press("p")
+    assert "mention 2 of 8" in page.text_content("output")
+
+
+@pytest.mark.parametrize("several", [False, True])
+@pytest.mark.parametrize(
+    ("keys", "chosen"), [("Enter", "The gate"), ("n", "The gate"), ("ArrowRight ArrowRight Enter", "Ingrid")]
+)
+def test_the_keys_in_the_hint_work_on_a_fresh_page(page, show, several, keys, chosen):
+    show(STORY, *[replace(STORY, id="b")] * several)
+    for key in keys.split():
+        page.keyboard.press(key)
+    assert page.locator(".cn-current").all_text_contents() == [chosen]
+
+
+@pytest.mark.parametrize("several", [False, True])
+def test_turning_a_phone_keeps_the_place(page, show, several):
+    show(*[novel("before")] * 2 * several, novel(), size="phone")
+    viewer = ".cn-viewer:last-of-type"
+    page.locator(viewer).scroll_into_view_if_needed()
+    page.select_option(f"{viewer} select", label="Chapter 5")
+    settle(page)
+    page.set_viewport_size({"width": 720, "height": 390})
+    assert_in_sight(page, f"{viewer} p:has-text('Chapter 5')")
+    page.click(f"{viewer} .cn-list button:has-text('Rare')")
+    settle(page)
+    page.set_viewport_size(SIZES["phone"])
+    assert_in_sight(page, ".cn-current")
+
+
+def test_print_lists_every_entity_whatever_the_search(page, show):
+    show(FARM)
+    page.fill("input", "ruta")
+    page.emulate_media(media="print")
+    listed = page.locator(".cn-list :is(h3, b, .cn-note):visible").all_text_contents()
+    assert listed == ["People 2", "Ruta", "Emeka", "Other entities 1", "farm"]
+
+
+def test_runs_of_spaces_stay_but_not_those_around_a_wrapped_line(page, show):
+    line = "The rain had fallen on the hills for nine days, and the river was at"
+    show(story(f"[Ann]A    [Bo]B\t[Cy]C  and  so\n\n{line}  \r\n   last [it]D came"))
+    assert page.locator(".cn-block p").all_inner_texts() == ["Ann    Bo\tCy  and  so", f"{line} last it came"]

@@ -4,8 +4,7 @@ import textwrap
 import pytest
 
 from corefnn.document import Document, Mention, Turn
-from corefnn.views.lines import is_heading
-from corefnn.views.paragraphs import chapters, paragraphs
+from corefnn.views.paragraphs import chapters, is_heading, paragraphs
 
 PROSE = (
     "The ferry left at six, and Ingrid watched the harbour shrink until the last of its lamps had gone. She had "
@@ -60,3 +59,31 @@ def test_headings():
 def test_a_table_of_contents_has_no_chapters():
     text = "Chapter 1\nChapter 2\n\nChapter 1\n\nRain.\n\nChapter 2\n\nSun."
     assert [each.start for each in chapters(paragraphs(Document("a", text), 100, ()))] == [21, 39]
+
+
+def test_sentences_set_one_to_a_line_keep_their_lines():
+    lines = [f"{sentence.rstrip('.')}." for sentence in PROSE.split(". ")]
+    assert cut("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_only_a_blank_line_makes_a_gap(line_end):
+    text = "Roses are red,\nViolets are blue.\n\nSugar is sweet.".replace("\n", line_end)
+    assert [each.is_spaced for each in paragraphs(Document("a", text), 100, ())] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_right_to_left"),
+    [
+        ("דוד פרסם כתבה חדשה על Tesla היום: https://www.example.com/news/2024/tesla-story ואז הוא הלך!", True),
+        ("أعلنت Microsoft عن Windows Server الجديد.", True),
+        ("Google Cloud Platform أطلقت خدمة", True),
+        ("כתבו ל support.international@example-company.com", True),
+        ("شكرا Christopher Featherstonehaugh", True),
+        ("The sign said שלום עליכם in gold.", False),
+        ("محمد went to the market.", False),
+        ("١٢٣ is a number", False),
+    ],
+)
+def test_names_and_addresses_do_not_turn_a_paragraph(text, is_right_to_left):
+    assert [each.is_right_to_left for each in paragraphs(Document("a", text), 1000, ())] == [is_right_to_left]

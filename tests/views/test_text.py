@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from corefnn import views
+from corefnn import formats, views
 from corefnn.document import Document, Entity, Mention, Turn
-from corefnn.views.markup import Mark, markup
-from corefnn.views.roster import roster
+from corefnn.views.entity_list import listed_entities
+from corefnn.views.marks import Mark, marked_turns
 from tests.metrics.documents import annotated, labelled
 
 STORY = annotated("The gate stuck. Ingrid asked her aunt.", ["The gate"], ["Ingrid", "her"], ["her aunt"])
@@ -95,7 +95,7 @@ def test_marks_nest_and_cover_exactly_their_mentions():
         turn = Turn(*sorted(generator.sample(range(11), 2)), "Ada")
         document = Document("a", "0123456789", turns=(turn,), entities=tuple(Entity((m,)) for m in mentions))
         text, stack, covered, starts = "", [], defaultdict(str), []
-        for event in markup(document, roster(document, 1)):
+        for event in marked_turns(document, listed_entities(document, 1)):
             if isinstance(event, str):
                 text += event
                 for mention in stack:
@@ -109,3 +109,16 @@ def test_marks_nest_and_cover_exactly_their_mentions():
                 assert stack.pop() == event.span
         assert text == document.text and not stack and sorted(starts) == sorted(mentions)
         assert all(covered[m] == text[m.start : m.end] for m in mentions)
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\r\r\n"])
+def test_any_line_end_shows_as_one(line_end):
+    text = "Ann left\nearly.\n\nShe\nran.\n"
+    documents = (annotated(text.replace("\n", end), ["Ann", "She"]) for end in ("\n", line_end))
+    assert len(set(map(shown, documents))) == 1
+
+
+def test_subtitles_show_their_speakers_and_not_their_tags():
+    text = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>Salt &amp;\n\n00:02.000 --> 00:03.000\n<i>oil</i>.\n<v Bo>No.\n"
+    document = formats.with_text_format(Document("a", text), "vtt")
+    assert shown(document).splitlines()[1:4] == ["Ann: Salt & oil.", "Bo: No.", ""]

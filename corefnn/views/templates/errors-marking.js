@@ -18,12 +18,12 @@ function lightEntities(mentions) {
 }
 
 function markError(error) {
-  const readings = error?.sides.filter(Boolean) ?? [];
-  const parts = readings.flatMap(([mention]) => partsOf(mention));
+  const assignments = error?.sides.filter(Boolean) ?? [];
+  const parts = assignments.flatMap(([mention]) => partsOf(mention));
   setClass("cn-current", parts);
-  setClass("cn-antecedent", readings.flatMap(([, antecedent]) => partsOf(antecedent)));
+  setClass("cn-antecedent", assignments.flatMap(([, antecedent]) => partsOf(antecedent)));
   lightEntities(parts);
-  const absent = readings.length === 1 ? parts.map(sameWordsOpposite) : [];
+  const absent = assignments.length === 1 ? parts.map(sameWordsOpposite) : [];
   CSS.highlights?.set("absent", new Highlight(...absent));
 }
 
@@ -49,15 +49,15 @@ function textPosition(paragraph, offset) {
 }
 
 // What one side makes of the mention, with buttons that go to it and to its antecedent.
-function verdict(reading, reveal) {
-  if (!reading) return ["not a mention"];
-  const [mention, antecedent] = reading.map((each) => {
+function verdict(assignment, reveal) {
+  if (!assignment) return ["not a mention"];
+  const [mention, antecedent] = assignment.map((each) => {
     const words = partsOf(each).map((part) => part.textContent).join(" ").replace(/\s+/g, " ").trim() || "(unspoken)";
     const button = Object.assign(document.createElement("button"), { type: "button", dir: "auto" });
     button.textContent = `“${words.length > 40 ? `${words.slice(0, 37)}...` : words}”`;
     button.addEventListener("click", () => reveal(partsOf(each)[0]));
     return button;
   });
-  const entity = `#${partsOf(reading[0])[0].dataset.e}`;
+  const entity = `#${partsOf(assignment[0])[0].dataset.e}`;
   return antecedent ? [mention, ` continues ${entity}, after `, antecedent] : [mention, ` starts ${entity}`];
 }

@@ -4,6 +4,7 @@ const errors = JSON.parse(document.getElementById("errors").textContent).map(
   ([kind, type, distance, document, ...sides], index) => ({ kind, type, distance, document, sides, index }),
 );
 const pane = new Pane(document.querySelector("main")), bar = document.querySelector("footer");
+pane.keepPlace(() => document.querySelector(".cn-current"));
 let wanted = new URLSearchParams(), chosen = [], current;
 let origin = document.querySelector("h1"); // the count or example that was last followed
 
@@ -52,19 +53,20 @@ function followAddress() {
   else pane.reveal(origin);
 }
 
-// With nothing shown, the first step goes to the first error from here on.
+// With nothing shown, or after the reader has scrolled away from it, a step starts from the place in sight.
 function step(by) {
+  const partOf = (error) => partsOf(ownMention(error))[0];
   if (by === 0) location.hash = "";
-  else if (current) goTo(chosen.at((chosen.indexOf(current) + by) % chosen.length));
+  else if (current && pane.shows(partOf(current).closest(".pair"))) goTo(chosen.at((chosen.indexOf(current) + by) % chosen.length));
   else if (chosen.length) {
     const here = pane.place()?.paragraph;
-    const isAhead = (error) => here?.compareDocumentPosition(partsOf(ownMention(error))[0]) & Node.DOCUMENT_POSITION_FOLLOWING;
-    goTo(chosen.find(isAhead) ?? chosen[0]);
+    const ahead = chosen.findIndex((error) => here?.compareDocumentPosition(partOf(error)) & Node.DOCUMENT_POSITION_FOLLOWING);
+    goTo(chosen.at(Math.max(ahead, 0) - (by < 0)));
   }
 }
 
 function onMention(part) {
-  const atMention = errors.filter((error) => error.sides.some((reading) => reading?.[0] === Number(part.dataset.m)));
+  const atMention = errors.filter((error) => error.sides.some((assignment) => assignment?.[0] === Number(part.dataset.m)));
   const own = atMention.filter((error) => ownMention(error) === Number(part.dataset.m));
   const [error] = own.length ? own : atMention;
   if (!error) return lightEntities([part]);

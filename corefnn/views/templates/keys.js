@@ -1,4 +1,5 @@
-const STEP_KEYS = { n: "next", p: "previous", f: "first", l: "last", escape: "clear" };
+const STEP_KEYS = { n: "next", p: "previous", f: "first", l: "last" };
+const ARROWS = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 };
 const PAGE_KEYS = { pagedown: 1, pageup: -1 };
 
 function onKey(viewer, event) {
@@ -13,7 +14,7 @@ function onKey(viewer, event) {
 function searchKey(viewer, key) {
   const [best] = viewer.search.shown;
   if (key === "enter" && best) {
-    viewer.choose(viewer.mentionsOf(best.dataset.e)[0]);
+    viewer.chooseFromHere(viewer.mentionsOf(best.dataset.e));
     viewer.current.focus({ preventScroll: true });
   } else if (key === "arrowdown" && best) viewer.moveTo(best);
   else if (key === "escape" && viewer.search.field.value) viewer.search.clear();
@@ -23,17 +24,28 @@ function searchKey(viewer, key) {
 }
 
 function viewerKey(viewer, key, target) {
-  const isMention = target.matches(".cn-m");
-  const peers = isMention ? viewer.mentions : viewer.search.shown, index = peers.indexOf(target);
-  const to = {
-    arrowleft: index - 1, arrowup: index - 1, arrowright: index + 1, arrowdown: index + 1,
-    home: 0, end: peers.length - 1,
-  }[key];
-  if (index >= 0 && to !== undefined) viewer.moveTo(peers[to] ?? target);
-  else if (isMention && (key === "enter" || key === " ")) viewer.activate(target);
-  else if (key in STEP_KEYS && viewer.current) {
-    viewer.go(STEP_KEYS[key]);
-    if (isMention) viewer.current?.focus({ preventScroll: true });
+  const isMention = target.matches(".cn-m"), isRow = target.matches(".cn-list button");
+  const isControl = target.matches("button, select, a");
+  const peers = isRow ? viewer.search.shown : viewer.mentions, index = peers.indexOf(target);
+  const to = key in ARROWS ? index + ARROWS[key] : { home: 0, end: peers.length - 1 }[key];
+  if (key === "tab") {
+    viewer.keepStopInSight();
+    return false;
+  }
+  if (key in ARROWS && !isRow && !target.matches("select") && !(isMention && viewer.text.shows(target))) {
+    viewer.moveTo(viewer.mentionHere());
+  } else if (index >= 0 && to !== undefined) viewer.moveTo(peers[to] ?? target);
+  else if ((key === "enter" && !isControl) || (key === " " && isMention)) {
+    viewer.moveTo(viewer.mentionHere());
+    viewer.activate(document.activeElement);
+  } else if (key === "escape" && viewer.root.querySelector(".cn-lit")) viewer.choose(null);
+  else if (key in STEP_KEYS) {
+    if (viewer.current) viewer.go(STEP_KEYS[key]);
+    else {
+      viewer.choose(isRow ? viewer.mentionsOf(target.dataset.e)[0] : viewer.mentionHere());
+      if (key === "f" || key === "l") viewer.go(STEP_KEYS[key]);
+    }
+    if (!isControl) viewer.current.focus({ preventScroll: true });
   } else if (key in PAGE_KEYS && target !== document.body) viewer.text.turnPage(PAGE_KEYS[key]);
   else if (key === "/") viewer.search.field.focus();
   else return false;

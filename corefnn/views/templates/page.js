@@ -11,7 +11,11 @@ for (const viewer of viewers) {
 }
 if (!contents) latest.text.box.focus({ preventScroll: true });
 document.addEventListener("keydown", (event) => {
-  if (event.target === document.body && latest?.rows.length) onKey(latest, event);
+  // Among several documents, the up and down arrows scroll the page.
+  if (event.target !== document.body || (contents && ["ArrowUp", "ArrowDown"].includes(event.key))) return;
+  const isInSight = ({ root }) => root.getBoundingClientRect().bottom > 0 && root.getBoundingClientRect().top < innerHeight;
+  const viewer = [latest, ...viewers].find((each) => each?.rows.length && isInSight(each));
+  if (viewer) onKey(viewer, event);
 });
 
 function remember() {

@@ -1,3 +1,18 @@
+// The index of the first item that passes, where all later ones pass too; the length if none does.
+function bisect(items, passes) {
+  let low = 0, high = items.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+function outOf(part, whole) {
+  return `${part.toLocaleString("en")} of ${whole.toLocaleString("en")}`;
+}
+
 // A scrolling box whose blocks have only guessed heights until they come into sight.
 class Pane {
   static SETTLING_FRAMES = 12;
@@ -21,10 +36,11 @@ class Pane {
     if (!this.box.matches(".cn-list") && (top < 0 || bottom > innerHeight)) element.scrollIntoView({ block: "nearest" });
   }
 
-  // Puts an element's top this far below the box's.
+  // Puts an element's top this far below the box's. The offset may be a function, which is asked at each correction.
   align(element, offset = 0) {
     this.settle(element, () => {
-      this.box.scrollTop += element.getBoundingClientRect().top - this.sight().top - offset;
+      const wanted = typeof offset === "function" ? offset() : offset;
+      this.box.scrollTop += element.getBoundingClientRect().top - this.sight().top - wanted;
     });
   }
 
@@ -51,6 +67,32 @@ class Pane {
     const block = firstInSight(this.box.querySelectorAll(".cn-block"));
     const paragraph = block && firstInSight(block.querySelectorAll("p"));
     return paragraph && { paragraph, offset: paragraph.getBoundingClientRect().top - top };
+  }
+
+  shows(element) {
+    const inner = element.getBoundingClientRect(), { top, bottom } = this.sight();
+    return inner.bottom > top + 1 && inner.top < bottom - 1;
+  }
+
+  // A new width, as when a phone is turned, gives every paragraph a new height. This keeps the same words at the top,
+  // or else the element that `chosen` gives, if that was in sight.
+  keepPlace(chosen) {
+    let width = this.box.clientWidth, kept;
+    const note = () => {
+      if (this.box.clientWidth !== width) return; // the new width itself has scrolled the box
+      const place = this.place(), element = chosen();
+      const isInText = place && this.box.querySelector(".cn-block").getBoundingClientRect().top <= this.sight().top;
+      const share = place && -place.offset / (place.paragraph.offsetHeight || 1);
+      kept = element && this.shows(element) ? { element } : isInText ? { paragraph: place.paragraph, share } : null;
+    };
+    for (const type of ["scroll", "click", "keyup"]) this.box.addEventListener(type, note, { passive: true });
+    new ResizeObserver(() => {
+      if (this.box.clientWidth === width) return;
+      width = this.box.clientWidth;
+      const { element, paragraph, share } = kept ?? {};
+      if (element) this.align(element, this.box.clientHeight / 3);
+      else if (paragraph) this.align(paragraph, () => -share * paragraph.offsetHeight);
+    }).observe(this.box);
   }
 
   turnPage(direction) {

@@ -10,6 +10,7 @@ class Viewer {
     this.chapters = root.querySelector("select");
     this.chapters?.addEventListener("change", () => this.text.align(this.paragraphAt(this.chapters.value)));
     this.text.box.addEventListener("scroll", () => this.showPlace(), { passive: true });
+    this.text.keepPlace(() => this.current);
     if (this.rows.length) this.setUpEntities();
   }
 
@@ -32,8 +33,9 @@ class Viewer {
   }
 
   onClick(target) {
-    const element = target.closest("[data-e], [data-go]");
+    const element = target.closest("[data-e], [data-go], .cn-speaker");
     if (element?.dataset.go) this.go(element.dataset.go);
+    else if (element && !element.dataset.e) this.lightTurns(element);
     else if (element) {
       this.activate(element);
       if (element.matches(".cn-m")) this.current?.focus({ preventScroll: true });
@@ -61,12 +63,47 @@ class Viewer {
       const mention = isWhole ? element : mentions.find((each) => each.dataset.at === element.dataset.at);
       this.choose(mention === this.current ? null : mention);
     } else if (element.matches(".cn-lit")) this.choose(null);
-    else if (element.matches("button")) this.choose(mentions[0]);
-    else this.choose(nearest(mentions, element.closest("p").dataset.at), element);
+    else if (element.matches("button")) this.chooseFromHere(mentions);
+    else this.choose(nearest(mentions, (element.closest("p") ?? element.nextElementSibling).dataset.at), element);
+  }
+
+  chooseFromHere(mentions) {
+    this.choose(mentions[this.indexFromHere(mentions)] ?? mentions.at(-1));
+  }
+
+  // For a speaker who has no entity, as one who never says "I".
+  lightTurns(label) {
+    const nameOf = (each) => each.closest(".cn-turn").dataset.speaker, wasLit = label.matches(".cn-lit");
+    this.choose(null);
+    if (wasLit) return;
+    const labels = [...this.root.querySelectorAll(".cn-speaker")].filter((each) => nameOf(each) === nameOf(label));
+    for (const each of labels) each.classList.add("cn-lit");
+    this.status.replaceChildren(`${isolated(nameOf(label))} · turn ${outOf(labels.indexOf(label) + 1, labels.length)}`);
+  }
+
+  // Among mentions in text order, the index of the first that isn't above the reader's place.
+  indexFromHere(mentions) {
+    const at = Number(this.text.place()?.paragraph.dataset.at ?? 0), { top } = this.text.sight();
+    let index = bisect(mentions, (mention) => mention.dataset.at >= at);
+    while (index < mentions.length && mentions[index].getBoundingClientRect().top < top) index++;
+    return index;
+  }
+
+  // The mention that keys start from: the last one visited, unless the reader has left it.
+  mentionHere() {
+    const stop = this.stops.get(this.text.box);
+    if (stop.matches(".cn-m") && this.text.shows(stop)) return stop;
+    return this.mentions[this.indexFromHere(this.mentions)] ?? this.mentions.at(-1);
+  }
+
+  // Tab scrolls to the text's tab stop, so that stays in sight.
+  keepStopInSight() {
+    const mention = this.mentionHere();
+    this.makeStop(this.text.shows(mention) ? mention : this.text.box);
   }
 
   choose(mention, inSight = mention) {
-    if (mention?.dataset.e !== this.current?.dataset.e) this.light(mention);
+    if (!mention || mention.dataset.e !== this.current?.dataset.e) this.light(mention);
     this.current?.classList.remove("cn-current");
     this.current = mention;
     this.status.replaceChildren(...(mention ? [this.describe(mention)] : this.hint));
@@ -94,8 +131,9 @@ class Viewer {
   }
 
   go(step) {
-    const { chain } = this, index = chain.indexOf(this.current);
-    const to = { first: 0, previous: index - 1, next: (index + 1) % chain.length, last: -1 }[step];
+    const { chain } = this, isHere = this.text.shows(this.current);
+    const index = isHere ? chain.indexOf(this.current) : this.indexFromHere(chain);
+    const to = { first: 0, previous: index - 1, next: (index + isHere) % chain.length, last: -1 }[step];
     this.choose(step === "clear" ? null : chain.at(to));
   }
 
@@ -105,7 +143,6 @@ class Viewer {
   }
 
   describe(mention) {
-    const isolated = (name) => (/[\u0590-\u08ff]/.test(name) ? `\u2068${name}\u2069` : name);
     const facts = [`#${mention.dataset.e} ${isolated(this.rowOf(mention).querySelector("b").textContent)}`];
     if (mention === this.current) facts.push(`mention ${outOf(this.chain.indexOf(mention) + 1, this.chain.length)}`);
     if (mention.dataset.p) facts.push(`link confidence ${mention.dataset.p}%`);
@@ -117,6 +154,7 @@ class Viewer {
   showPlace() {
     const at = Number(this.text.place()?.paragraph.dataset.at ?? 0);
     this.strip?.point(at);
+    if (this.stops) this.keepStopInSight();
     if (this.chapters) this.chapters.selectedIndex = bisect(this.chapters.options, (each) => each.value > at) - 1;
   }
 
@@ -137,6 +175,11 @@ class Viewer {
     element.focus({ preventScroll: true });
     (element.matches(".cn-m") ? this.text : this.list).reveal(element);
   }
+}
+
+// A right-to-left name would otherwise reorder the numbers beside it.
+function isolated(name) {
+  return /[\u0590-\u08ff]/.test(name) ? `\u2068${name}\u2069` : name;
 }
 
 function nearest(mentions, at) {

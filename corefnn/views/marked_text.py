@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from corefnn.document import Document
-from corefnn.views.markup import Mark, Speaker, markup
-from corefnn.views.roster import Listed, displayable, label, phrase, roster, summary
+from corefnn.views.display import displayable, label, phrase
+from corefnn.views.entity_list import ListedEntity, listed_entities, summary
+from corefnn.views.marks import Mark, Speaker, marked_turns
+from corefnn.views.paragraphs import as_shown
 
 COLOURS = ("36", "35", "32", "33", "34", "31")
 """The terminal's own palette, which its user has made legible on its background."""
@@ -16,10 +18,15 @@ MOST_WORDINGS = 6
 
 
 def write_text(documents: Iterable[Document], stream: TextIO) -> None:
-    """Write each document as it comes; in colour on a terminal, unless ``NO_COLOR`` is set."""
+    """Write each document as it comes, with its mentions in brackets.
+
+    Args:
+        documents: With entities, from a model or an annotation.
+        stream: On a terminal the text is in colour, unless ``NO_COLOR`` is set.
+    """
     is_coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    for index, document in enumerate(documents):
-        entities = roster(document, MOST_WORDINGS)
+    for index, document in enumerate(map(as_shown, documents)):
+        entities = listed_entities(document, MOST_WORDINGS)
         stream.write("\n" if index else "")
         for runs in (_heading(document), _marked(document, entities), _listing(entities)):
             stream.writelines(f"\x1b[{style}m{text}\x1b[0m" if is_coloured and style else text for text, style in runs)
@@ -39,11 +46,11 @@ def _heading(document: Document) -> Runs:
     yield "\n", ""
 
 
-def _marked(document: Document, entities: list[Listed]) -> Runs:
+def _marked(document: Document, entities: list[ListedEntity]) -> Runs:
     styles = [""]
     held = ""  # white space, which a change of speaker or the end of the text replaces
     has_begun = False
-    for event in markup(document, entities):
+    for event in marked_turns(document, entities):
         if isinstance(event, Speaker):
             held = "\n" if has_begun else ""
             if event.name is not None:
@@ -70,7 +77,7 @@ def _marked(document: Document, entities: list[Listed]) -> Runs:
     yield "\n\n" if has_begun else "", ""
 
 
-def _listing(entities: list[Listed]) -> Runs:
+def _listing(entities: list[ListedEntity]) -> Runs:
     yield summary(entities), BOLD
     yield "\n", ""
     shown = entities[:MOST_ENTITIES]

@@ -5,17 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from corefnn.document import Document, Mention, Quotation
+from corefnn.formats.dialogue import Label
 from corefnn.formats.writing import has_labels, stretches
-from corefnn.views.roster import Listed
+from corefnn.views.entity_list import ListedEntity
+from corefnn.views.paragraphs import TAGGED_FORMATS
 
 Break = TypeVar("Break")
+Markable = Mention | Quotation | Label
 
 
 class Marked(NamedTuple):
-    """A mention with its entity's number, or a quotation with its speaker's (0 if it has none)."""
+    """A mention with its entity's number, or a quotation or a label with its speaker's (0 if it has none)."""
 
     entity: int
-    span: Mention | Quotation
+    span: Markable
 
 
 class Mark(NamedTuple):
@@ -23,13 +26,17 @@ class Mark(NamedTuple):
 
     opens: bool
     entity: int
-    span: Mention | Quotation
+    span: Markable
     is_cut: bool
     """Whether another part comes before this start, or after this end."""
 
     @property
     def is_quotation(self) -> bool:
         return isinstance(self.span, Quotation)
+
+    @property
+    def is_label(self) -> bool:
+        return isinstance(self.span, Label)
 
 
 class Speaker(NamedTuple):
@@ -41,18 +48,18 @@ class Speaker(NamedTuple):
 class _Piece(NamedTuple):
     end: int
     entity: int
-    span: Mention | Quotation
+    span: Markable
 
 
-def markup(document: Document, entities: list[Listed]) -> Iterator[str | Mark | Speaker]:
+def marked_turns(document: Document, entities: list[ListedEntity]) -> Iterator[str | Mark | Speaker]:
     """The text with its mentions, broken where the speaker changes."""
-    turns = () if has_labels(document) else document.turns
+    turns = () if has_labels(document) and document.text_format not in TAGGED_FORMATS else document.turns
     speakers = {turn.end: Speaker(None) for turn in turns}
     speakers |= {turn.start: Speaker(turn.speaker) for turn in turns}
     return nested(document.text, marked_mentions(entities), speakers)
 
 
-def marked_mentions(entities: Iterable[Listed]) -> list[Marked]:
+def marked_mentions(entities: Iterable[ListedEntity]) -> list[Marked]:
     return [Marked(entity.number, mention) for entity in entities for mention in entity.mentions]
 
 

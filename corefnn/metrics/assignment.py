@@ -2,8 +2,12 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
-from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
+
+from corefnn.errors import needing_full_install
+
+with needing_full_install():
+    from scipy.sparse import csr_matrix
+    from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
 EDGES_PER_CALL = 2000
 """The solver is quadratic in its nodes, so it gets whole components about this many edges at a time."""

@@ -2,14 +2,16 @@
 
 from typing import Any, ClassVar
 
-import torch
-from torch import Tensor
-from torchmetrics import Metric
-
+from corefnn.errors import needing_full_install
 from corefnn.metrics.alignment import Scorable
 from corefnn.metrics.counts import SIZE, Counts, report
 from corefnn.metrics.scoring import count
 from corefnn.metrics.settings import DEFAULT, Settings
+
+with needing_full_install():
+    import torch
+    from torch import Tensor
+    from torchmetrics import Metric
 
 __all__ = ["BLANC", "LEA", "MUC", "BCubed", "CEAFe", "CEAFm", "CoNLL", "CorefScores", "MentionF1"]
 

@@ -55,8 +55,9 @@ def count(key: Scorable, response: Scorable, settings: Settings = DEFAULT) -> Co
 def count_partitions(key_labels: ArrayLike, response_labels: ArrayLike) -> Counts:
     """The counts of two ``[M]`` labellings of the same mentions; -1 marks a mention that a side lacks.
 
-    >>> round(report(count_partitions([0, 0, 0, -1], [5, 5, 7, 7]))["muc"]["recall"])
-    50
+    Examples:
+        >>> round(report(count_partitions([0, 0, 0, -1], [5, 5, 7, 7]))["muc"]["recall"])
+        50
     """
     key, response = np.asarray(key_labels), np.asarray(response_labels)
     if key.ndim != 1 or key.shape != response.shape:

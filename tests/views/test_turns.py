@@ -40,8 +40,8 @@ def read(text, format):
 def assert_speakers_can_be_chosen(page):
     speakers = page.locator(".cn-speaker")
     speakers.nth(2).click()
-    assert page.locator(".cn-m.cn-lit").count() == 3 and page.locator(".cn-speaker.cn-lit").count() == 2
-    assert re.search(r"mention 3 of 3 · said by .*Ann", page.text_content("output"))
+    assert page.locator(".cn-m.cn-lit").count() == 4 and page.locator(".cn-speaker.cn-lit").count() == 2
+    assert re.search(r"mention 3 of 4 · said by .*Ann", page.text_content("output"))
     speakers.nth(3).click()  # who has no entity
     assert page.locator(".cn-m.cn-lit").count() == 0 and page.locator(".cn-speaker.cn-lit").count() == 2
     assert re.search(r"Bo.* · turn 2 of 2", page.text_content("output"))

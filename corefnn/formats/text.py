@@ -48,7 +48,8 @@ def _only_prose(document: Document) -> str:
     """The text with line ends for what is already known not to be prose, such as a chat's tool results."""
     if document.prose is None:
         return document.text
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in document.prose:
         pieces += "\n" * (start - done), document.text[start:end]
         done = end

@@ -15,6 +15,7 @@ _FULL_LINE = 0.85
 """Typists and old e-texts end a line somewhat before they must."""
 _NARROWEST, _WIDEST = 40, 120
 """The widths at which a text is taken to be wrapped, even though no line breaks off before a lower-case word."""
+_FEWEST_CUTS = 10
 _LONGEST_PARAGRAPH = 15
 """In lines, on average. Blank lines that are farther apart set off sections, and not paragraphs."""
 
@@ -77,6 +78,11 @@ def _breaks_off(above: _Line, line: _Line) -> bool:
     return not above.is_finished and line.text[line.indent].islower()
 
 
+def _needed(above: _Line, line: _Line) -> int:
+    """The width at which the next word would have fitted on the line above."""
+    return len(above.text) + 1 + len(line.text.split(maxsplit=1)[0])
+
+
 def _wrap_width(pairs: list[tuple[_Line, _Line]]) -> float | None:
     """The usual length of a full line, if enough lines break off to show that they are wrapped."""
     lengths = [len(above.text) for above, line in pairs if _breaks_off(above, line)]
@@ -93,6 +99,9 @@ def _starts_in(block: list[_Line], layout: _Layout) -> list[int]:
     is_list = sum(items) > 1 and (items[0] or 4 * sum(items) > len(block))
     has_indents = block[0].indent > margin
     is_hanging = any(line.indent > margin for above, line in pairs if _breaks_off(above, line))
+    # A program fills every line, so there any room left over shows a paragraph's end.
+    cuts = [_needed(above, line) for above, line in pairs if _breaks_off(above, line)]
+    is_exact = not layout.has_blank_lines and len(cuts) >= _FEWEST_CUTS and min(cuts) > longest
 
     def ends_paragraph(above: _Line, line: _Line) -> bool:
         if _breaks_off(above, line):
@@ -100,9 +109,11 @@ def _starts_in(block: list[_Line], layout: _Layout) -> list[int]:
         if above.is_finished and not is_hanging and (line.indent > margin or has_indents):
             return line.indent > margin
         marks = above.text[-1] in _CLOSING_MARKS, line.text[line.indent] in _OPENING_MARKS
-        needed = len(above.text) + 1 + len(line.text.split(maxsplit=1)[0])
+        needed = _needed(above, line)
         if above.is_finished and all(marks):  # two lines of dialogue
             return True
+        if is_exact and above.is_finished:
+            return needed < longest
         if width:
             return needed <= _FULL_LINE * width
         is_full = longest >= _NARROWEST and needed > _FULL_LINE * longest

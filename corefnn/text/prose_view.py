@@ -149,6 +149,6 @@ def _composed(text: str, start: int, end: int) -> Iterator[tuple[str, int, int]]
         for letter in _NOT_ASCII.finditer(text, start, end):
             if (composed := unicodedata.normalize("NFC", letter[0])) != letter[0]:
                 yield text[start : letter.start()], start, letter.start()
-                yield composed, *letter.span()
+                yield composed, letter.start(), letter.end()
                 start = letter.end()
     yield text[start:end], start, end

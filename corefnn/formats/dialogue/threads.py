@@ -127,7 +127,9 @@ def _lines(text: str) -> list[_Line]:
 
 def _find_messages(lines: list[_Line]) -> dict[int, _Message]:
     """By their first lines."""
-    messages, index, is_first = {}, 0, True
+    messages: dict[int, _Message] = {}
+    message: _Message | None
+    index, is_first = 0, True
     while index < len(lines):
         if _SEPARATOR.fullmatch(lines[index].text.strip()):
             message, length = _Message(lines[index].depth, 1), 1

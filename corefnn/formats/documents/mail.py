@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from email import errors
 from email.message import EmailMessage
-from itertools import pairwise
 from typing import Any, cast
 
 from corefnn.document import Document
@@ -132,7 +131,7 @@ def _part_text(part: EmailMessage, file: Input) -> str:
 def _quoted(paragraphs: list[Paragraph]) -> str:
     """HTML's quotations as plain text marks them."""
     lines = []
-    for before, (text, _, depth) in pairwise([None, *paragraphs]):
+    for before, (text, _, depth) in zip([None, *paragraphs], paragraphs, strict=False):
         # Some programs give each header of an earlier message a block of its own.
         are_headers = before and re.match(r"\w+: ", before.text) and re.match(r"(To|Cc|Sent|Date|Subject): ", text)
         lines += [">" * min(before.quote_depth, depth)] if before and not are_headers else []

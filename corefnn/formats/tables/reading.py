@@ -66,7 +66,7 @@ def documents(file: Input, table: Table, rows: Iterable[Row]) -> Iterator[Docume
         if document and isinstance(source := document.source, RecordSource):
             if row.cells.get(ENTITIES):
                 document = _with_entities(document, row.cells[ENTITIES])
-            fields = vars(source) | {"entities": document.entities}
+            fields = vars(replace(source, entities=document.entities))
             yield replace(document, source=RowSource(**fields, table=table, row=row))
 
 

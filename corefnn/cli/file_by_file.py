@@ -36,7 +36,7 @@ def process_files(
     guard = OutputGuard(args.inputs, args)
     outputs = _plan(stream.files, args, format, guard) if args.output_is_folder else []
     stream.items = iter(process(documents))
-    with _progress(len(stream.files), args) as advance:
+    with progress(len(stream.files), args) as advance:
         if format and not args.output_is_folder:
             write(stream.all(advance), args, format)
             guard.note_written(args.output)
@@ -124,16 +124,16 @@ class _ItemsByFile(Generic[T]):
 
 
 @contextmanager
-def _progress(files: int, args: Namespace) -> Iterator[Callable[[], None]]:
+def progress(files: int, args: Namespace) -> Iterator[Callable[[], None]]:
     """Gives the function to call after each file. No bar is drawn through output that goes to the terminal too."""
     shares_terminal = str(args.output or "-") == "-" and sys.stdout is not None and sys.stdout.isatty()
     if files < 2 or shares_terminal or sys.stderr is None or not sys.stderr.isatty():
         yield lambda: None
         return
-    from rich import progress
     from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "files", progress.TimeRemainingColumn()
-    with progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+    columns = BarColumn(), MofNCompleteColumn(), "files", TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
         task = bar.add_task("", total=files)
         yield lambda: bar.advance(task)

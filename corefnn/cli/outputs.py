@@ -19,7 +19,7 @@ from corefnn.formats.paths import extension, told_format
 from corefnn.formats.readers import file_format
 from corefnn.formats.records import RecordSource
 from corefnn.formats.tables import TABLE_FORMATS, delimited, parquet
-from corefnn.formats.tables.reading import Table
+from corefnn.formats.tables.rows import Table
 from corefnn.formats.tables.sheets import with_columns
 from corefnn.formats.text import joined
 from corefnn.support.files import atomic_file, name_if_full, printable

@@ -9,7 +9,7 @@ from corefnn.document import Document, HasDocument, document_of
 from corefnn.errors import CorefnnError
 from corefnn.formats import conll_writer, conllu_writer, jsonl, text
 from corefnn.formats.tables import TABLE_FORMATS, delimited_writer, parquet
-from corefnn.formats.tables.reading import Table
+from corefnn.formats.tables.rows import Table
 from corefnn.formats.text import TEXT_FORMATS
 from corefnn.formats.writing import Losses
 from corefnn.support.files import printable

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from corefnn.document import MAX_CHARACTERS, Document
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats.inputs import BYTE_ORDER_MARK, LONGEST_RECORD, Input
-from corefnn.formats.tables import reading
-from corefnn.formats.tables.reading import Row, Table, find_column, missing_column
+from corefnn.formats.tables.rows import Row, Table, find_column, missing_column, row_documents
 
 DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;"}
 """For each format, the usual one first."""
@@ -36,7 +35,7 @@ class Cells(NamedTuple):
 def read(file: Input, format: str) -> Iterator[Document]:
     table, rows = open_table(file, format)
     if table.columns:
-        yield from reading.documents(file, table, rows)
+        yield from row_documents(file, table, rows)
 
 
 def open_table(file: Input, format: str) -> tuple[Table, Iterator[Row]]:

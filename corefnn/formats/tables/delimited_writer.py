@@ -6,7 +6,7 @@ from corefnn.document import Document
 from corefnn.formats.inputs import BYTE_ORDER_MARK
 from corefnn.formats.jsonl import as_json
 from corefnn.formats.tables.delimited import DELIMITERS, FENCE
-from corefnn.formats.tables.reading import Table
+from corefnn.formats.tables.rows import Table
 from corefnn.formats.tables.sheets import OutputRow, flat, sheet
 from corefnn.formats.writing import Losses, spreadsheet_text
 

@@ -9,8 +9,7 @@ from corefnn.document import Document
 from corefnn.errors import CorefnnError, import_extra
 from corefnn.formats.inputs import Input
 from corefnn.formats.jsonl import as_json
-from corefnn.formats.tables import reading
-from corefnn.formats.tables.reading import Row, Table
+from corefnn.formats.tables.rows import Row, Table, row_documents
 from corefnn.formats.tables.sheets import LongInteger, OutputRow, Sheet, sheet
 from corefnn.formats.writing import Losses
 from corefnn.support.batching import by_budget
@@ -21,7 +20,7 @@ _TYPES: dict[str, set[type]] = {"bool": {bool}, "int64": {int, LongInteger}, "fl
 
 
 def read(file: Input) -> Iterator[Document]:
-    return reading.documents(file, *open_table(file))
+    return row_documents(file, *open_table(file))
 
 
 def open_table(file: Input) -> tuple[Table, Iterator[Row]]:

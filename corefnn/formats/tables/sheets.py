@@ -13,7 +13,7 @@ from corefnn.formats.building import listing
 from corefnn.formats.jsonl import as_json
 from corefnn.formats.records import RecordSource, record_parts
 from corefnn.formats.tables import ENTITIES, REWRITTEN
-from corefnn.formats.tables.reading import RowSource, Table
+from corefnn.formats.tables.rows import RowSource, Table
 from corefnn.formats.writing import Losses
 
 

@@ -55,7 +55,7 @@ def missing_column(place: object, name: str, option: str, columns: Iterable[str]
     return CorefnnError(f"{place}: has no column {name!r}, only {listing(columns)}; choose one with {option}")
 
 
-def documents(file: Input, table: Table, rows: Iterable[Row]) -> Iterator[Document]:
+def row_documents(file: Input, table: Table, rows: Iterable[Row]) -> Iterator[Document]:
     text_field, id_field = _text_column(file, table), find_column(table.columns, file.options.id_field or "id")
     if file.options.id_field and id_field is None:
         raise missing_column(file, file.options.id_field, "--id-field", table.columns)

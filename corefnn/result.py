@@ -35,6 +35,8 @@ class Result:
     """The input, with its tokens and the entities found."""
     _links: Links = field(compare=False)
     _foreign: Foreign | None = field(default=None, compare=False)
+    _all_entities: tuple[Entity, ...] = field(default=(), compare=False)
+    """With those of one mention, for an index."""
 
     @property
     def id(self) -> str:
@@ -142,6 +144,11 @@ def rewriter_of(result: Result, options: Options) -> Rewriter:
     return Rewriter(replace(document, entities=(), groups=None) if foreign else document, result._links, options)
 
 
+def with_singletons(result: Result) -> Document:
+    """Its text with all the entities that the engine gave, also if those of one mention were dropped."""
+    return replace(result.document, entities=result._all_entities or result.entities, quotations=None)
+
+
 def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
     """The same results, with one warning at the first that isn't in English."""
     has_warned = False
@@ -196,7 +203,7 @@ def assemble(
         if linked.shortcuts
     }
     kept = resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1)
-    return Result(kept, Links(wordings, shortcuts, weights), foreign)
+    return Result(kept, Links(wordings, shortcuts, weights), foreign, entities)
 
 
 def _as_declared(document: Document, wording: Wording, declared: Declared | None) -> Wording:

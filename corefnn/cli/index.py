@@ -1,0 +1,86 @@
+"""Add documents to a store of the entities across them.
+
+Documents are resolved first, unless they are the records of `resolve` or `corpus`. One with a known id replaces the
+old one. Run the same command again to finish an interrupted run.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from corefnn import checkpoint
+from corefnn.cli.inputs import good_documents
+from corefnn.cli.options import add_error_options, add_input_options
+from corefnn.cli.running import add_model_options, add_workers_option, results
+from corefnn.document import Document
+from corefnn.errors import CorefnnError
+from corefnn.formats.name_table import read_names
+from corefnn.formats.records import RecordSource
+from corefnn.formats.records.fields import nested_fields
+from corefnn.formats.tables import ENTITIES
+from corefnn.formats.tables.reading import RowSource
+
+if TYPE_CHECKING:
+    from corefnn.index.collection import Batch
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="*", metavar="INPUT", help="a file, a folder, or - for standard input")
+    parser.add_argument("--store", type=Path, required=True, metavar="FILE", help="the SQLite file to make or add to")
+    parser.add_argument("--remove", action="append", default=[], metavar="ID", help="a document to take out first")
+    add_model_options(parser)
+    add_workers_option(parser)
+    add_input_options(parser)
+    add_error_options(parser)
+    parser.set_defaults(output=None)
+
+
+def run(args: Namespace) -> None:
+    from corefnn.index import Index
+
+    if not args.inputs:
+        if not (args.remove or args.names):
+            raise CorefnnError("name an input, or - for standard input")
+        if not args.store.exists():
+            raise CorefnnError(f"{args.store}: no such file")
+    if args.error_file and args.error_file.resolve() == args.store.resolve():
+        raise CorefnnError(f"{args.store}: can't be both the store and the error file")
+    names = read_names(args.names, args.encoding) if args.names else None
+    model = checkpoint.read_config(checkpoint.locate(args.model))
+    settings = repr((model, args.scheme, args.decoder, args.mentions, names))
+    documents = good_documents(args)
+    with Index(args.store, names=names) as index:
+        for id in args.remove:
+            index.remove(id)
+        with index.adding(settings) as batch:
+            unresolved = _unresolved(documents, batch)
+            if first := list(islice(unresolved, 1)):  # or else no model is loaded
+                for result in results(args, chain(first, unresolved), singletons=True):
+                    batch.add_result(result)
+        done = [f"{count:,} {what}" for what, count in {**batch.counts, "removed": len(args.remove)}.items() if count]
+        stored, entities = index.sizes()
+    print(
+        f"{args.store}: {stored:,} documents ({', '.join(done) or 'none new'}), {entities:,} entities", file=sys.stderr
+    )
+
+
+def _unresolved(documents: Iterable[Document], batch: "Batch") -> Iterator[Document]:
+    """Those that need the model. Results are added on the way."""
+    for document in documents:
+        if _is_result(document):
+            batch.add(document)
+        elif not batch.is_stored(document):
+            yield document
+
+
+def _is_result(document: Document) -> bool:
+    """A corpus's annotation is none: it has no names or types, and may be partial."""
+    if document.entities is None or not isinstance(source := document.source, RecordSource):
+        return False
+    if isinstance(source, RowSource) and source.row and source.row.cells.get(ENTITIES):
+        return True
+    is_ours = source.record.get("entities") is not None and "entities" not in source.users
+    return is_ours or "entities" in nested_fields(source.record)

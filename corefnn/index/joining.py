@@ -1,0 +1,227 @@
+"""Chooses the stored entities that a document's entity is.
+
+The looser two names are related, the more alike their documents must be. Candidates come only from keys, and only a
+fixed number from each, so the cost doesn't grow with the store.
+"""
+
+from collections.abc import Iterator
+from math import inf, sqrt
+from typing import NamedTuple
+
+from corefnn.index import words as lists
+from corefnn.index.names import Relation, is_ordinary, parts, relation, short_keys, variant_keys
+from corefnn.index.profiles import ORGANIZATION, PERSON, PLACE, Profile, Referent
+from corefnn.index.store import Store
+
+# The cosines of two documents' contexts that count as a word or two in common, one field, and one story.
+_HINT, _FIELD, _STORY = 0.02, 0.08, 0.18
+_CANDIDATES = 10
+"""The newest entities under each key."""
+_DOCUMENTS = 6
+"""A candidate's newest documents, whose contexts are compared."""
+_NAMES = 12
+"""A candidate's commonest names."""
+
+
+class _Candidate(NamedTuple):
+    entity: int
+    profile: Profile
+    same_as: str
+    need: float
+
+
+def filing_keys(profile: Profile) -> Iterator[tuple[str, str]]:
+    """The keys under which a document's entity is filed, each with the name that it comes from."""
+    (name,), is_person = profile.names, profile.type == PERSON
+    own = parts(name).key
+    yield f"={own}", name
+    yield from ((f"<{key}", name) for key in short_keys(name, is_person))
+    yield from ((f"~{key}", name) for key in variant_keys(name, is_person))
+    yield from ((f"+{key}", alias) for alias in profile.aliases if (key := parts(alias).key) != own)
+
+
+def _search_keys(profile: Profile) -> set[str]:
+    """For the same name (=), longer ones (<), other spellings (~), and entities that it has been short for (+)."""
+    (name,), is_person = profile.names, profile.type == PERSON
+    own = parts(name).key
+    shorter = short_keys(name, is_person) | {parts(alias).key for alias in profile.aliases}
+    spellings = variant_keys(name, is_person)
+    return {f"<{own}", f"+{own}", *(f"={key}" for key in shorter), *(f"~{key}" for key in spellings)}
+
+
+def is_known(store: Store, name: str) -> bool:
+    return bool(store.filed_under(f"={parts(name).key}", 1))
+
+
+def named(store: Store, name: str) -> set[int]:
+    """The entities that have this name, and the people who have it as their surname."""
+    key = parts(name).key
+    same = (pair for sign in "=+" for pair in store.filed_under(sign + key))
+    bearers = {entity for entity, full in store.filed_under(f"<{key}") if parts(full).words[-1] == key}
+    people = {entity for entity in bearers if store.profile(entity).type == PERSON}
+    return people | {entity for entity, other in same if relation(name, other, False) != Relation.CLASH}
+
+
+def matches(store: Store, referent: Referent, context: frozenset[str], document: int) -> list[int]:
+    """The entities that it is. If there are several, it has shown them to be one."""
+    if (declared := store.declared_as(referent.same_as)) is not None:
+        return [declared]
+    # The document's own entities were already compared, with more to go by.
+    candidates = [
+        each for each in _candidates(store, referent) if each.need == 0 or store.last_document(each.entity) != document
+    ]
+    if len(candidates) == 1 and candidates[0].need == 0 and not _may_be_namesake(referent, candidates[0]):
+        return [candidates[0].entity]
+    own_words = {word[:7] for alias in referent.profile.aliases for word in parts(alias).words}
+    context = context - own_words - {f"#{parts(referent.name).key}"}
+    passed: list[tuple[float, _Candidate]] = []
+    for candidate in candidates:
+        recent = store.recent(candidate.entity, _DOCUMENTS)
+        likeness = max((_cosine(context, other) for other, _ in recent), default=0.0)
+        if likeness >= candidate.need and not _is_namesake(referent, candidate, context, recent, likeness):
+            passed.append((likeness, candidate))
+    passed.sort(key=lambda pair: (pair[0] - pair[1].need, pair[1].profile.names.total()), reverse=True)
+    chosen = [candidate for _, candidate in passed[:1]]
+    for likeness, candidate in passed[1:]:
+        is_bridge = parts(candidate.profile.name).key != parts(chosen[0].profile.name).key or likeness >= _STORY
+        if is_bridge and all(_may_merge(candidate, other, passed) for other in chosen):
+            chosen.append(candidate)
+    return [candidate.entity for candidate in chosen]
+
+
+def _candidates(store: Store, referent: Referent) -> Iterator[_Candidate]:
+    ours, entities = referent.profile, set()
+    for key in _search_keys(ours):
+        for entity, name in store.filed_under(key, _CANDIDATES):
+            found = {relation(referent.name, name, of_people) for of_people in {False, ours.type == PERSON}}
+            if name in ours.aliases or not found <= {Relation.UNRELATED, Relation.CLASH}:
+                entities.add(entity)
+    for entity in sorted(entities):
+        profile, label = store.profile(entity), store.same_as(entity)
+        if not (label and referent.same_as) and (need := _need(ours, profile)) < inf:
+            yield _Candidate(entity, profile, label, need)
+
+
+def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
+    return len(a & b) / sqrt(len(a) * len(b)) if a and b else 0.0
+
+
+def _may_merge(a: _Candidate, b: _Candidate, passed: list[tuple[float, _Candidate]]) -> bool:
+    """Not if a third entity fits as well and is neither: "Delta" doesn't say which of two firms it is."""
+    if (a.same_as and b.same_as) or _need(a.profile, b.profile) == inf:
+        return False
+    others = (other for _, other in passed if other is not a and other is not b)
+    return all(_need(other.profile, each.profile) < inf for other in others for each in (a, b))
+
+
+def _need(ours: Profile, theirs: Profile) -> float:
+    """How alike their documents must be for them to be one entity."""
+    if _facts_clash(ours, theirs):
+        return inf
+    of_people = PERSON in (ours.type, theirs.type) and {*ours.sure_types, *theirs.sure_types} != {ORGANIZATION}
+    name, names = _fullest(ours), [name for name, _ in theirs.names.most_common(_NAMES)]
+    relations = {other: relation(name, other, of_people) for other in names}
+    fullest = _fullest(theirs)
+    if relations.get(fullest) == Relation.CLASH:
+        return inf
+    # Delta Air Lines is like the "Delta" of an entity that is also Delta Electronics, and yet is another.
+    if relations.get(fullest) == Relation.UNRELATED:
+        relations = {other: own for other, own in relations.items() if own in (Relation.SAME, Relation.SPELLING)}
+        relations = relations or {fullest: Relation.UNRELATED}
+    return min(_need_of_names(name, ours, other, theirs, found) for other, found in relations.items())
+
+
+def _fullest(profile: Profile) -> str:
+    names = (name for name, _ in profile.names.most_common(_NAMES))
+    return max(
+        names, key=lambda name: (len(parts(name).key), not lists.LEGAL_FORMS.keys().isdisjoint(parts(name).ending))
+    )
+
+
+def _facts_clash(a: Profile, b: Profile) -> bool:
+    if any(parts(name).key in one.apart for one, other in ((a, b), (b, a)) for name in other.names):
+        return True
+    if a.regions and b.regions:
+        countries = [{lists.COUNTRY_OF[region] for region in own.regions} for own in (a, b)]
+        states = [own.regions.keys() - lists.COUNTRY_OF.values() for own in (a, b)]
+        return countries[0].isdisjoint(countries[1]) or (all(states) and states[0].isdisjoint(states[1]))
+    return False
+
+
+def _need_of_names(name: str, ours: Profile, other: str, theirs: Profile, found: Relation) -> float:
+    (short, shorter), (long, longer) = sorted(
+        ((parts(name), ours), (parts(other), theirs)), key=lambda pair: len(pair[0].key)
+    )
+    # Whether some document has used the short name for the long one.
+    is_attested = any(
+        parts(alias).key == own.key for own, of in ((short, longer), (long, shorter)) for alias in of.aliases
+    )
+    types_clash = ours.sure_types and theirs.sure_types and ours.sure_types.keys().isdisjoint(theirs.sure_types)
+    genders_clash = ours.genders and theirs.genders and ours.genders.keys().isdisjoint(theirs.genders)
+    if found == Relation.CLASH or (types_clash and (found != Relation.SAME or len(short.words) == 1)):
+        return inf
+    if found == Relation.SAME:
+        if genders_clash:  # A pronoun may be linked wrongly, but Mr. and Mrs. Ruiz are two.
+            return _STORY if len(short.words) > 1 else inf
+        return _STORY if types_clash else _need_of_same_name(name, ours, theirs)
+    if genders_clash:
+        return inf
+    if found == Relation.UNRELATED:
+        return _HINT if is_attested else inf
+    if found == Relation.SPELLING:
+        return _HINT if len(short.words) > 1 else _FIELD
+    if found == Relation.ACRONYM:
+        if longer.type == PERSON:
+            return _STORY
+        return 0 if is_attested else 2 * _HINT if len(short.key) > 2 else _FIELD
+    if PLACE in shorter.sure_types or longer.type == PLACE:
+        return _STORY if is_attested else inf
+    if found == Relation.SURNAME:
+        return _FIELD if shorter.type == PERSON else _STORY
+    if found == Relation.TRADE:
+        # A name with a legal form is whole, so Siemens Energy isn't Siemens AG.
+        if any(parts(own).is_firm and parts(own).key == short.key for own in shorter.names):
+            return _STORY
+        if is_ordinary(short.key) and shorter.type != ORGANIZATION:
+            return _FIELD
+        return _HINT if (is_ordinary(short.key) or shorter.type in (PERSON, PLACE)) and not is_attested else 0
+    if longer.type == PERSON and len(short.words) == 1:
+        return _STORY if is_attested else inf
+    is_extended = long.key.startswith(short.key) and all(map(is_ordinary, long.words[len(short.words) :]))
+    if all(map(is_ordinary, short.words)):
+        return _STORY if is_attested else inf
+    if is_extended:  # as Sony Pictures is
+        return inf if not is_attested else _HINT if long.is_firm else _FIELD
+    if is_attested:
+        return 0 if longer.type == ORGANIZATION else _HINT
+    return _FIELD if longer.type in (ORGANIZATION, shorter.type) else _STORY
+
+
+def _need_of_same_name(name: str, ours: Profile, theirs: Profile) -> float:
+    words = parts(name).words
+    if len(words) == 1 and ours.type == theirs.type == PERSON:
+        return _FIELD if ours.sure_types or theirs.sure_types or is_ordinary(words[0]) else _HINT
+    if len(words) == 1 and ours.type != theirs.type and PERSON in (*ours.sure_types, *theirs.sure_types):
+        return _FIELD
+    is_generic = not lists.BODIES.isdisjoint(words) and all(is_ordinary(own) or own in lists.LINKS for own in words)
+    return _HINT if is_generic and len(words) <= 3 else 0
+
+
+def _may_be_namesake(referent: Referent, candidate: _Candidate) -> bool:
+    return bool(referent.roles) and candidate.profile.type == PERSON
+
+
+def _is_namesake(
+    referent: Referent,
+    candidate: _Candidate,
+    context: frozenset[str],
+    recent: list[tuple[frozenset[str], frozenset[str]]],
+    likeness: float,
+) -> bool:
+    """Whether both are described, and neither the descriptions nor the documents' names have anything in common."""
+    if not _may_be_namesake(referent, candidate) or likeness >= _FIELD:
+        return False
+    words = frozenset().union(*(words for words, _ in recent))
+    roles = frozenset().union(*(roles for _, roles in recent))
+    shares_name = any(word[0] == "#" for word in context & words)
+    return bool(roles) and not shares_name and roles.isdisjoint(referent.roles)

@@ -10,6 +10,7 @@ from corefnn.support import telemetry
 
 if TYPE_CHECKING:
     from corefnn.conversation import Conversation
+    from corefnn.index import Index
     from corefnn.resolver import Resolver, load
     from corefnn.result import Result
 
@@ -19,6 +20,7 @@ __all__ = [
     "CorefnnWarning",
     "Document",
     "Entity",
+    "Index",
     "Mention",
     "Resolver",
     "Result",
@@ -32,7 +34,13 @@ if Path(__file__).with_name("checkpoints").is_file():
     __path__.append(str(Path(__file__).parents[1]))
 
 # Imported at first use: every command, and every spaCy pipeline, imports this package as it starts.
-_LAZY = {"Conversation": "conversation", "Resolver": "resolver", "load": "resolver", "Result": "result"}
+_LAZY = {
+    "Conversation": "conversation",
+    "Index": "index",
+    "Resolver": "resolver",
+    "load": "resolver",
+    "Result": "result",
+}
 
 
 def __getattr__(name: str) -> Any:

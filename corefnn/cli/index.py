@@ -7,16 +7,19 @@ old one. Run the same command again to finish an interrupted run.
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corefnn import checkpoint
+from corefnn.cli.file_by_file import progress
 from corefnn.cli.inputs import good_documents
 from corefnn.cli.options import add_error_options, add_input_options
 from corefnn.cli.running import add_model_options, add_workers_option, results
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
+from corefnn.formats.inputs import Input
 from corefnn.formats.name_table import read_names
 from corefnn.formats.records import RecordSource
 from corefnn.formats.records.fields import nested_fields
@@ -51,7 +54,7 @@ def run(args: Namespace) -> None:
     names = read_names(args.names, args.encoding) if args.names else None
     model = checkpoint.read_config(checkpoint.locate(args.model))
     settings = repr((model, args.scheme, args.decoder, args.mentions, names))
-    documents = good_documents(args)
+    documents = good_documents(args, partial(_with_progress, args=args))
     with Index(args.store, names=names) as index:
         for id in args.remove:
             index.remove(id)
@@ -65,6 +68,13 @@ def run(args: Namespace) -> None:
     print(
         f"{args.store}: {stored:,} documents ({', '.join(done) or 'none new'}), {entities:,} entities", file=sys.stderr
     )
+
+
+def _with_progress(files: list[Input], args: Namespace) -> Iterator[Input]:
+    with progress(len(files), Namespace(output=args.store)) as advance:
+        for file in files:
+            yield file
+            advance()
 
 
 def _unresolved(documents: Iterable[Document], batch: "Batch") -> Iterator[Document]:

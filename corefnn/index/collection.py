@@ -19,7 +19,7 @@ from corefnn.formats import from_record
 from corefnn.index import joining, reading
 from corefnn.index.names import parts
 from corefnn.index.store import Store
-from corefnn.result import Result
+from corefnn.result import Result, with_singletons
 from corefnn.text.names import declare
 
 _ID = re.compile(r"e([1-9][0-9]{0,17})")
@@ -110,8 +110,10 @@ class Index:
             settings: Stands for whatever decides the results besides the text, such as the model.
         """
         batch = Batch(self, settings)
-        with self._store.quick_commits():
+        try:
             yield batch
+        finally:
+            self._store.end_log()
         batch.warn()
 
     def remove(self, id: str) -> None:
@@ -235,9 +237,11 @@ class Batch:
         self._put(result.document, self._digest(result.document, self._settings))
 
     def add(self, item: "Result | Document | Mapping[str, Any]") -> None:
-        document = (
-            from_record(item, f"record-{self.counts.total() + 1}") if isinstance(item, Mapping) else document_of(item)
-        )
+        if isinstance(item, Mapping):
+            # Unlike a count, this id can't be that of another call's document.
+            document = from_record(item, hashlib.sha256(ascii(item).encode()).hexdigest()[:16])
+        else:
+            document = with_singletons(item) if isinstance(item, Result) else document_of(item)
         if document.entities is None:
             raise CorefnnError(f"{document.place} has no entities: resolve it first")
         self._entities_read += len(document.entities)
@@ -268,6 +272,8 @@ class Batch:
         return is_stored
 
     def _put(self, document: Document, digest: str) -> None:
+        if self.counts["added"] + self.counts["replaced"] == 1:  # For one document, the log costs more than it saves.
+            self._index._store.start_log()
         self.counts["replaced" if self._index._put(document, digest) else "added"] += 1
 
     @staticmethod

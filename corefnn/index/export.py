@@ -8,7 +8,8 @@ from corefnn.formats.jsonl import record_line
 from corefnn.formats.writing import spreadsheet_text
 from corefnn.index.collection import Index, IndexedEntity
 from corefnn.index.profiles import ORGANIZATION, PERSON, PLACE
-from corefnn.views.roster import label
+from corefnn.views.display import label
+from corefnn.views.network import write_graph
 
 _COLUMNS = ("id", "name", "type", "aliases", "documents", "mentions")
 
@@ -54,7 +55,7 @@ def write_network(index: Index, entities: Iterable[IndexedEntity], stream: TextI
         for id in sorted({id for pair in pairs if any(end in graph for end in pair) for id in pair}):
             add(index.get(id))
     graph.add_weighted_edges_from((a, b, float(count)) for (a, b), count in pairs.items() if a in graph and b in graph)
-    stream.writelines(f"{line}\n" for line in networkx.generate_graphml(graph, named_key_ids=True))
+    write_graph(graph, stream)
 
 
 WRITERS: dict[str, Callable[[Iterable[IndexedEntity], TextIO], None]] = {

@@ -90,19 +90,17 @@ class Store:
             self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield
 
-    @contextmanager
-    def quick_commits(self) -> Iterator[None]:
-        """With a write-ahead log, a commit survives a kill without waiting for the disk. Afterwards it is one file."""
+    def start_log(self) -> None:
+        """With a write-ahead log, a commit survives a kill without waiting for the disk."""
         with self._lock, self._explained():
             for setting in ("journal_mode = WAL", "synchronous = NORMAL", "wal_autocheckpoint = 20000"):
                 self._db.execute(f"PRAGMA {setting}")
-        try:
-            yield
-        finally:
-            with self._lock, suppress(sqlite3.Error):  # While another process has it open, the log stays.
-                self._db.execute("PRAGMA synchronous = FULL")
-                self._db.execute("PRAGMA wal_checkpoint")
-                self._db.execute("PRAGMA journal_mode = DELETE")
+
+    def end_log(self) -> None:
+        """Make the store one file again. While another process has it open, the log stays."""
+        with self._lock, suppress(sqlite3.Error):
+            for setting in ("synchronous = FULL", "wal_checkpoint", "journal_mode = DELETE"):
+                self._db.execute(f"PRAGMA {setting}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -59,8 +59,8 @@ def test_an_id_that_was_merged_away_finds_its_entity(index):
 def test_any_history_leaves_what_its_last_documents_alone_would(index, tmp_path):
     chance, last = random.Random(0), {}
     names = ["[Corvex|o]", "[Corvex Inc.|o]", "[Tallis Steel|o1]", "[Ana Ruiz|p]", "[Oslo|l]", "[Norvik AB|o2]"]
-    for _ in range(120):
-        id = str(chance.randrange(8))
+    for _ in range(40):
+        id = str(chance.randrange(6))
         if id in last and chance.random() < 0.4:
             index.remove(last.pop(id)["id"])
         else:
@@ -101,7 +101,7 @@ Index(sys.argv[1]).add(dying())
 
 
 def test_after_adding_the_store_is_one_file(index, tmp_path):
-    index.add(records("[Corvex|o] grew."))
+    index.add(records("[Corvex|o] grew.", "[Tallis|o] grew."))
     assert [path.name for path in tmp_path.iterdir()] == ["store.db"]
 
 

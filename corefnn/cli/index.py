@@ -24,7 +24,7 @@ from corefnn.formats.name_table import read_names
 from corefnn.formats.records import RecordSource
 from corefnn.formats.records.fields import nested_fields
 from corefnn.formats.tables import ENTITIES
-from corefnn.formats.tables.reading import RowSource
+from corefnn.formats.tables.rows import RowSource
 
 if TYPE_CHECKING:
     from corefnn.index.collection import Batch

@@ -35,16 +35,18 @@ class Decodings:
             self.ways["`cluster-ranking`, fixed weights"] = engine.decoder, False
         self.ways |= {f"`{name}`": (DECODERS.build(name), True) for name in names}
 
-    def __call__(self, documents: list[Document], scheme: str | None = None) -> Iterator[list[Result]]:
+    def __call__(
+        self, documents: list[Document], scheme: str | None = None, *, singletons: bool = False
+    ) -> Iterator[list[Result]]:
         scheme = scheme if scheme in getattr(self.engine, "schemes", ()) else None
         scored = list(self.engine.score([Request(own.question(given=False), scheme=scheme) for own in documents]))
         for decoder, is_learnt in self.ways.values():
-            yield [_result(own, decoder, is_learnt) for own in scored]
+            yield [_result(own, decoder, is_learnt, singletons) for own in scored]
 
 
-def _result(scored: Scored, decoder: Decoder, is_learnt: bool) -> Result:
+def _result(scored: Scored, decoder: Decoder, is_learnt: bool, singletons: bool) -> Result:
     scored = scored if is_learnt else replace(scored, links=replace(scored.links, ranker_weights=None))
-    return assemble(scored.document, analysis(decode(scored, decoder), singletons=True), singletons=True)
+    return assemble(scored.document, analysis(decode(scored, decoder), singletons=singletons), singletons=singletons)
 
 
 def mixed_genders(response: Document) -> tuple[int, int]:
@@ -65,7 +67,7 @@ def columns(decodings: Decodings, name: str, args) -> tuple[list[str], list[list
         return ["Novel: names", "genders"], [[f"{100 * part / whole:.1f}%" for part, whole in own] for own in shares]
     path, scheme, singletons = CORPORA[name]
     keys, rows = list(formats.read(args.data / path.format(split=args.split))), []
-    for results in decodings(keys, scheme):
+    for results in decodings(keys, scheme, singletons=True):
         pairs = [(key, result.document) for key, result in zip(keys, results, strict=True)]
         counts = (metrics.count(*pair, metrics.Settings(singletons=singletons)) for pair in pairs)
         conll, naming = metrics.report(sum(counts, metrics.Counts()))["conll"], score_naming(pairs)

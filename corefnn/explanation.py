@@ -18,7 +18,7 @@ class Vote(NamedTuple):
     """
 
 
-class Option(NamedTuple):
+class Alternative(NamedTuple):
     antecedent: Mention | None
     """None is "new entity"."""
     probability: float
@@ -30,7 +30,7 @@ class Explanation:
     antecedent: Mention | None
     votes: tuple[Vote, ...]
     """From a model that decodes for itself: one for a single model, and one per member for an ensemble."""
-    options: tuple[Option, ...] = ()
+    options: tuple[Alternative, ...] = ()
     """Otherwise, what the decoder had to choose among, the likeliest first."""
     reasons: tuple[tuple[str, float], ...] = ()
     """What each of the cluster ranker's features adds to the best cluster's log odds, the strongest first."""

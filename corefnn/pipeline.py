@@ -17,7 +17,7 @@ from corefnn.discourse.table import mention_table
 from corefnn.document import Document, Group, Mention, Quotation, Span
 from corefnn.engine import Analysis, Linked, Request, placed
 from corefnn.errors import CorefnnError
-from corefnn.explanation import Explanation, Option, Vote
+from corefnn.explanation import Alternative, Explanation, Vote
 from corefnn.scores import LinkScores, MentionTable, Partition
 from corefnn.text.wording import Tagged, wording
 
@@ -170,9 +170,9 @@ def _mention(scored: Scored, index: int, confidence: float | None) -> Mention:
     return Mention(start, end, scored.document.text[start:end], first, stop, tokens[profile.head], confidence)
 
 
-def _options(links: LinkScores, index: int, antecedents: Sequence[Mention | None]) -> tuple[Option, ...]:
+def _options(links: LinkScores, index: int, antecedents: Sequence[Mention | None]) -> tuple[Alternative, ...]:
     """The candidates and "new entity", which is a link to itself, the likeliest first."""
     candidates, scores = np.append(index, links.candidates[index]), np.append(0, links.log_odds[index])
     probabilities = np.exp(scores - np.logaddexp.reduce(scores))
     ranked = [place for place in np.argsort(-scores, kind="stable") if np.isfinite(scores[place])]
-    return tuple(Option(antecedents[candidates[place]], float(probabilities[place])) for place in ranked)
+    return tuple(Alternative(antecedents[candidates[place]], float(probabilities[place])) for place in ranked)

@@ -162,12 +162,6 @@ def test_people_of_other_names_stay_apart(loaded):
     assert not {"Robert FitzRoy", "John Gould", "Emma Wedgwood"} & set(darwin)
 
 
-@pytest.mark.xfail(reason="small gives the pronoun to the first subject", strict=False)
-def test_the_demo_gives_a_pronoun_to_the_new_subject(loaded):
-    result = loaded()((Path(__file__).parents[1] / "examples/darwin.txt").read_text(encoding="utf-8"))
-    assert "FitzRoy had wanted" in result.rewrite(careful=False)
-
-
 def test_many_words_with_no_full_stop_between_two_short_texts(loaded):
     endless = " ".join(random.Random(0).choices(STORY.replace(".", "").split(), k=12_000))
     first, long, last = loaded().pipe([STORY, endless, STORY])

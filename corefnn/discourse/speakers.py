@@ -10,12 +10,10 @@ from corefnn.discourse.profiles import Profile
 from corefnn.scores import Likeness
 from corefnn.text import english
 from corefnn.text.english.people import is_title, likeness, nicknames_of
-from corefnn.text.names import Name, folded
+from corefnn.text.names import Name, folded, spoken_name
 
 _SHORT_TURN = 40
 """In words. The "you" of a longer one is often anyone at all."""
-_RUN_TOGETHER = re.compile(r"(?<=[a-z])(?<!Mc)(?=[A-Z])|_")
-"""Corpora write labels such as AnnLee and Ann_Lee."""
 _ASIDE = re.compile(r"\(.*?\)")
 
 
@@ -85,6 +83,6 @@ def _fits(name: Name, label: Name) -> bool:
 
 
 def _as_name(label: str) -> Name:
-    words = _RUN_TOGETHER.sub(" ", _ASIDE.sub("", label)).split()
+    words = spoken_name(_ASIDE.sub("", label)).split()
     title = english.normal_form(words.pop(0)) if len(words) > 1 and is_title(words[0]) else ""
     return Name(title, tuple(folded(" ".join(words)).split()))

@@ -18,7 +18,7 @@ from corefnn.parsed import explanation, storage
 from corefnn.parsed.detectors.selection import Found
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.syntax.parser import Parser, is_parsed
-from corefnn.parsed.system import Decision, System
+from corefnn.parsed.system import LinkedMentions, System
 from corefnn.pipeline import Pipeline, Scored
 from corefnn.scorers.attributes import Mentions
 from corefnn.support.devices import choose_device
@@ -59,10 +59,10 @@ class ParsedEngine(Pipeline):
         parses = self._parse(requests)
         documents = [tokenized(request.document, parse) for request, parse in zip(requests, parses, strict=True)]
         own = [own_mentions(document) for document in documents]
-        decisions = self.system(parses, [Found.given(spans) for _, spans in own] if given else None, declared)
+        outputs = self.system(parses, [Found.given(spans) for _, spans in own] if given else None, declared)
         return [
-            replace(as_scored(document, parse, decision, self.system), given=mentions if given else None)
-            for document, parse, decision, (mentions, _) in zip(documents, parses, decisions, own, strict=True)
+            replace(as_scored(document, parse, linked, self.system), given=mentions if given else None)
+            for document, parse, linked, (mentions, _) in zip(documents, parses, outputs, own, strict=True)
         ]
 
     def _parse(self, requests: list[Request]) -> list[Parse]:
@@ -78,8 +78,8 @@ def tokenized(document: Document, parse: Parse) -> Document:
     return replace(document, tokens=tuple(parse.offsets), sentences=starts)
 
 
-def as_scored(document: Document, parse: Parse, decision: Decision, system: System) -> Scored:
-    """A system's decision on a `tokenized` document, in the terms that every engine shares."""
+def as_scored(document: Document, parse: Parse, linked: LinkedMentions, system: System) -> Scored:
+    """A system's output for a `tokenized` document, in the terms that every engine shares."""
     text = TaggedText(
         parse.words,
         parse.tags,
@@ -91,11 +91,11 @@ def as_scored(document: Document, parse: Parse, decision: Decision, system: Syst
         parse.quotations,
         addressees_of(document),
     )
-    description = decision.description
+    description = linked.description
     described = zip(description.table.tolist(), description.names, description.same_as, strict=True)
     profiles = [_profile(parse, Mentions(*row), name, same_as) for row, name, same_as in described]
     calibration = Calibration(PARSED_EVIDENCE, system.calibration.weights.cpu().numpy())
-    return Scored(document, text, profiles, decision.links, calibration)
+    return Scored(document, text, profiles, linked.links, calibration)
 
 
 def _changes(numbers: Sequence[int]) -> list[bool]:

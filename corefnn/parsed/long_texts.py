@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import torch
 from torch import Tensor
 
-from corefnn.parsed.detectors import Detector, Scored
+from corefnn.parsed.detectors import Detector, ScoredSpans
 from corefnn.parsed.detectors.selection import above
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.syntax.parse import Parse
@@ -29,7 +29,7 @@ def cuts(parses: Sequence[Parse]) -> list[int]:
 
 def read_in_parts(
     text: Text, cuts: list[int], encoder: Encoder | None, detector: Detector, *, half: bool
-) -> tuple[Tensor | None, Scored]:
+) -> tuple[Tensor | None, ScoredSpans]:
     """The ``[T, width]`` vectors, and the spans above the detector's threshold. ``half`` keeps 16 bits."""
     count = len(text.document)
     width, dtype = encoder.width if encoder else 0, torch.float16 if half else torch.float32
@@ -41,7 +41,7 @@ def read_in_parts(
             vectors[start:end] = encoded
         own = above(detector(part, encoded), detector.threshold)
         kept.append((own.start + start, own.end + start, own.logit))
-    return vectors if encoder else None, Scored(*map(torch.cat, zip(*kept, strict=True)))
+    return vectors if encoder else None, ScoredSpans(*map(torch.cat, zip(*kept, strict=True)))
 
 
 def _part(text: Text, start: int, end: int) -> Text:

@@ -46,7 +46,7 @@ class Design(BaseModel):
     """How many neural systems are trained apart, and then averaged."""
 
 
-class Decision(NamedTuple):
+class LinkedMentions(NamedTuple):
     """One document's mentions, and their scores with the model's own links."""
 
     description: Description
@@ -101,15 +101,15 @@ class System(nn.Module):
 
     def forward(
         self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
-    ) -> list[Decision]:
+    ) -> list[LinkedMentions]:
         """Link the mentions given, or else those that the detector finds."""
-        decisions = []
+        linked = []
         # Long documents are kept in 16 bits, which must not reach the short ones beside them.
         for _, run in groupby(range(len(parses)), lambda n: len(parses[n]) > long_texts.PART_TOKENS):
             own = list(run)
             prepared = self.prepare([parses[n] for n in own], found and [found[n] for n in own], declared)
-            decisions += self.decide(prepared)
-        return decisions
+            linked += self.decide(prepared)
+        return linked
 
     def encode(self, parses: Sequence[Parse]) -> tuple[Text, Tensor | None]:
         text = pack_text(parses).to(self.device)
@@ -145,7 +145,7 @@ class System(nn.Module):
         batch = pack_mentions(text, descriptions, [mentions.logits for mentions in found], self.design.window)
         return Prepared(found, descriptions, replace(batch, vectors=vectors))
 
-    def decide(self, prepared: Prepared) -> list[Decision]:
+    def decide(self, prepared: Prepared) -> list[LinkedMentions]:
         batch = prepared.batch
         links = self.model(batch) if len(batch) else Links(batch.index, batch.detection)
         candidates, log_odds = _ranked_candidates(links, batch)
@@ -153,12 +153,12 @@ class System(nn.Module):
         candidates = (candidates - first[:, None]).clamp(min=0)
         columns = links.antecedents - first, links.scores.float(), candidates, log_odds.float(), batch.detection
         parts = ([part.numpy() for part in column.detach().cpu().split(batch.lengths)] for column in columns)
-        decisions = []
+        linked = []
         for description, chosen, scores, *own in zip(prepared.descriptions, *parts, strict=True):
             final = consistency.enforce(chosen.tolist(), description) if self.design.consistent_names else chosen
             partition = Partition(np.array(final, np.int64), scores, chosen != final)
-            decisions.append(Decision(description, LinkScores(*own, chosen=partition)))
-        return decisions
+            linked.append(LinkedMentions(description, LinkScores(*own, chosen=partition)))
+        return linked
 
 
 def _ranked_candidates(links: Links, batch: Batch) -> tuple[Tensor, Tensor]:  # [M, K] each

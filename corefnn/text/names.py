@@ -39,8 +39,15 @@ _PARTICLE = re.compile(
 _SEPARATORS = re.compile(r"[\s\-‐‑–゠=־.,'’‘ʼ·・]+")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060]")
 _POSSESSIVE = re.compile("['’][sS]?$")
+_INNER_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")  # but not that of McAdam
+_LONGEST_LABEL = 40
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "phd", "md", "esq"})
 _LONGEST_NAME = 24  # in words, which may be subwords or single characters
+
+
+def spoken_name(speaker: str) -> str:
+    """A speaker's label as words: corpora write "MaryForester" and "mary_forester"."""
+    return " ".join(_INNER_CAPITAL.sub(" ", speaker[:_LONGEST_LABEL]).replace("_", " ").split())
 
 
 def titles_clash(first: str, second: str) -> bool:
@@ -82,7 +89,7 @@ def _other_forms(name: str, traits: Traits) -> Iterator[tuple[str, Traits]]:
     comma = words.index(",") if "," in words else len(words)
     surname, given = words[:comma], [word for word in words[comma:] if word != ","]
     if not given:
-        cut = next((place for place, word in enumerate(surname) if place and _is_particle(word)), len(surname) - 1)
+        cut = next((place for place, word in enumerate(surname) if place and is_particle(word)), len(surname) - 1)
         given, surname = surname[:cut], surname[cut:]
     if given and surname:
         yield from ((folded(" ".join(order)), traits) for order in ([*given, *surname], [*surname, *given]))
@@ -168,10 +175,10 @@ def _is_rest_of_name(words: Sequence[str]) -> bool:
 
 def is_name_part(word: str) -> bool:
     """Whether the word is capitalized, or is a particle, a hyphen or a stop that can join such words."""
-    return word != word.lower() or word in HYPHENS or word == "." or _is_particle(word)
+    return word != word.lower() or word in HYPHENS or word == "." or is_particle(word)
 
 
-def _is_particle(word: str) -> bool:
+def is_particle(word: str) -> bool:
     return _PARTICLE.fullmatch(english.normal_form(word)) is not None
 
 

@@ -4,18 +4,13 @@ import re
 from collections import Counter
 
 from corefnn.document import Document, Entity
+from corefnn.text import english
+from corefnn.text.english.people import FIRST_PERSON as FIRST_PERSON
+from corefnn.text.english.people import PRONOUN_SETS
+from corefnn.text.names import is_particle
 from corefnn.views.display import label, words_of
 
 PERSON_TYPES = {"person", "per"}
-FIRST_PERSON = {"i", "me", "my", "mine", "myself"}
-THIRD_PERSON = {
-    **dict.fromkeys(("he", "him", "his", "himself"), "he"),
-    **dict.fromkeys(("she", "her", "hers", "herself"), "she"),
-    **dict.fromkeys(("they", "them", "their", "theirs", "themselves", "themself"), "they"),
-    **dict.fromkeys(("it", "its", "itself"), "it"),
-}
-PRONOUNS = {*FIRST_PERSON, *THIRD_PERSON, "you", "your", "yours", "yourself", "we", "us", "our", "ours", "ourselves"}
-PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "van", "von"}
 
 _WORD = re.compile(r"[^\W_]+")
 _CAPITALIZED_MIDWAY = re.compile(r"[a-z] ([A-Z]\w+)")
@@ -42,9 +37,9 @@ def _is_person(document: Document, entity: Entity, speaks: bool) -> bool:
 
 
 def pronoun_counts(document: Document, entity: Entity) -> Counter[str]:
-    """How many of its mentions are a form of ``I``, ``he``, ``she``, ``they`` and ``it``."""
+    """How many of its mentions are a form of ``I``, ``he``, ``she``, ``they``, ``it`` and the like."""
     words = (document.text[mention.start : mention.end].lower() for mention in entity.mentions)
-    return Counter(THIRD_PERSON.get(word, "I") for word in words if word in THIRD_PERSON or word in FIRST_PERSON)
+    return Counter(PRONOUN_SETS.get(word, "I") for word in words if word in PRONOUN_SETS or word in FIRST_PERSON)
 
 
 class Descriptions:
@@ -56,7 +51,7 @@ class Descriptions:
         self._has_pronouns = any(entity.pronouns for entity in document.entities or ())
         lower_case = {word for word in _WORD.findall(document.text) if word.islower()}
         also_names = {word.lower() for word in _CAPITALIZED_MIDWAY.findall(document.text)}
-        self._common_words = PRONOUNS | (lower_case - also_names)
+        self._common_words = english.PERSONAL_PRONOUNS | (lower_case - also_names)
 
     def aliases(self, entity: Entity) -> list[str]:
         if self._has_aliases:
@@ -74,5 +69,5 @@ class Descriptions:
     def _is_name(self, wording: str) -> bool:
         """Whether it is capitalized throughout, and not only because a sentence began with it."""
         words = _WORD.findall(wording)
-        is_capitalized = all(word[0].isupper() or word in PARTICLES for word in words)
+        is_capitalized = all(word[0].isupper() or word == "of" or is_particle(word) for word in words)
         return bool(words) and is_capitalized and words[0].lower() not in self._common_words

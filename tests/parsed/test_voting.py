@@ -3,7 +3,7 @@
 import torch
 
 from corefnn.decoding.batched import voting
-from corefnn.parsed.features.np_types import NP_TYPES, np_types
+from corefnn.parsed.models.ensemble import NP_TYPES, np_types
 from corefnn.scorers.batch import Links
 from tests.helpers import given_batch, marked_example, untrained
 

@@ -1,4 +1,4 @@
-"""The contract that every registered scorer keeps, under each model and loss."""
+"""The contract that every registered scorer keeps, under each parsed model and loss, and in the tuned engine."""
 
 import pytest
 import torch
@@ -6,6 +6,9 @@ import torch
 from corefnn.parsed import storage
 from corefnn.parsed.models.losses import Objective, targets
 from corefnn.support.registry import SCORERS
+from corefnn.tuned.design import Design
+from corefnn.tuned.features import PAIR_LEVELS
+from corefnn.tuned.network.links import FineLinks
 from tests.helpers import given_batch, untrained
 
 
@@ -32,3 +35,28 @@ def test_contract(scorer, model, loss, examples, tmp_path):
 
     storage.save(system, tmp_path / "model")
     assert storage.load(tmp_path / "model").model(batch).antecedents.equal(system.model(batch).antecedents)
+
+
+@pytest.mark.parametrize("scorer", [name for name in SCORERS.names() if name != "span"])  # which reads a parse
+def test_contract_in_the_tuned_engine(scorer):
+    """It learns which candidate has a telling feature, and scores an anaphor the same whatever shares its call."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        fine = FineLinks(Design(width=16, scorer=scorer))
+        vectors, detection, anaphors = torch.randn(12, 16), torch.randn(12), torch.arange(4, 12)
+        options, right = anaphors[:, None] - torch.arange(1, 5), torch.randint(4, (8,))
+    codes = torch.arange(len(PAIR_LEVELS)).repeat(8, 4, 1) + 1
+    codes[torch.arange(8), right, 0] = 0
+    optimizer, losses = torch.optim.Adam(fine.parameters(), 0.05), []
+    for _ in range(15):
+        optimizer.zero_grad()
+        losses.append(torch.nn.functional.cross_entropy(fine(vectors, detection, anaphors, options, codes), right))
+        losses[-1].backward()
+        optimizer.step()
+    assert losses[-1] < 0.8 * losses[0]
+
+    scores = fine.eval()(vectors, detection, anaphors, options, codes)
+    assert scores.shape == options.shape and scores.isfinite().all()
+    torch.testing.assert_close(
+        fine(vectors, detection, anaphors[:3], options[:3], codes[:3]), scores[:3], atol=1e-4, rtol=1e-4
+    )

@@ -7,8 +7,7 @@ from torch import Tensor
 
 from corefnn import metrics
 from corefnn.decoding.batched import partition, voting
-from corefnn.parsed.features.np_types import NP_TYPES, np_types
-from corefnn.parsed.models.ensemble import Ensemble
+from corefnn.parsed.models.ensemble import NP_TYPES, Ensemble, np_types
 from corefnn.parsed.system import System
 from corefnn.support.keys import major_of, pair_key
 from corefnn.trainers.parsed.examples import Example, pack_labels

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from corefnn.document import Span
 from corefnn.parsed.cache import is_cached, keep
-from corefnn.parsed.detectors import Scored
+from corefnn.parsed.detectors import ScoredSpans
 from corefnn.parsed.detectors.candidates import CandidateClassifier
 from corefnn.parsed.detectors.selection import select
 from corefnn.parsed.features.packing import pack_text
@@ -29,19 +29,19 @@ _FOLDS, _EPOCHS, _LEAST_STEPS, _SPANS_PER_STEP = 5, 3, 100, 512
 _LEARNING_RATE, _FEATURE_DROPOUT = 0.01, 0.15
 
 
-def _among(scored: Scored, examples: Sequence[Example], spans: Sequence[Iterable[Span]]) -> Tensor:  # [S]
+def _among(scored: ScoredSpans, examples: Sequence[Example], spans: Sequence[Iterable[Span]]) -> Tensor:  # [S]
     offsets = accumulate((len(example.parse) for example in examples), initial=0)
     keys = [pair_key(start + at, end + at) for at, own in zip(offsets, spans, strict=False) for start, end in own]
     listed, wanted = scored.start.new_tensor(sorted([-1, *keys])), pair_key(scored.start, scored.end)
     return listed[torch.searchsorted(listed[:-1], wanted)] == wanted
 
 
-def _within(scored: Scored, examples: Sequence[Example], chosen: Sequence[bool]) -> Tensor:  # [S]
+def _within(scored: ScoredSpans, examples: Sequence[Example], chosen: Sequence[bool]) -> Tensor:  # [S]
     by_token = np.repeat(chosen, [len(example.parse) for example in examples])
     return torch.from_numpy(by_token).to(scored.start.device)[scored.start] & scored.logit.isfinite()
 
 
-def annotated(scored: Scored, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:  # [S], [S]
+def annotated(scored: ScoredSpans, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:  # [S], [S]
     """Which spans are annotated mentions, and which lie in a document whose mentions are all annotated."""
     return (
         _among(scored, examples, [example.answers for example in examples]),
@@ -49,7 +49,7 @@ def annotated(scored: Scored, examples: Sequence[Example]) -> tuple[Tensor, Tens
     )
 
 
-def detection_loss(scored: Scored, examples: Sequence[Example]) -> Tensor:
+def detection_loss(scored: ScoredSpans, examples: Sequence[Example]) -> Tensor:
     loss = _cross_entropy(scored.logit, *annotated(scored, examples))
     if scored.phrase_logit is not None and any(taught := [bool(example.phrases) for example in examples]):
         is_phrase = _among(scored, examples, [{*example.answers, *example.phrases} for example in examples])
@@ -90,7 +90,7 @@ def jackknife(system: System, examples: Sequence[Example], seed: int) -> list[Ex
     assert isinstance(detector, CandidateClassifier)
     texts = [pack_text([example.parse]) for example in examples]
     features = [detector.cpu().features(text) for text in texts]
-    blank = [Scored(text.spans.start, text.spans.end, torch.zeros(len(text.spans.start))) for text in texts]
+    blank = [ScoredSpans(text.spans.start, text.spans.end, torch.zeros(len(text.spans.start))) for text in texts]
     is_mention, known = (
         torch.cat(column)
         for column in zip(*(annotated(s, [e]) for s, e in zip(blank, examples, strict=True)), strict=True)

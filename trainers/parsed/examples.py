@@ -61,7 +61,7 @@ class Example:
         if not self.partial:
             wrong = len(self.document.entities or ())
             return [self.answers.get(span, wrong + index) for index, span in enumerate(found.spans)]
-        return [self._by_head.get(self.parse.reading(*span), UNKNOWN) for span in found.spans]
+        return [self._by_head.get(self.parse.head_and_coordination(*span), UNKNOWN) for span in found.spans]
 
     @cached_property
     def _by_head(self) -> dict[tuple[int, bool], int]:
@@ -72,7 +72,7 @@ class Example:
                 for start in range(len(parse)):
                     if parse.words[start : start + last - first] == parse.words[first:last]:
                         answers.setdefault((start, start + last - first), answers[first, last])
-        return {parse.reading(*span): number for span, number in answers.items()}
+        return {parse.head_and_coordination(*span): number for span, number in answers.items()}
 
 
 def pack_labels(examples: Sequence[Example], found: Sequence[Found], device: torch.device) -> Tensor:  # [M]

@@ -18,8 +18,7 @@ from corefnn.trainers.parsed.detection import PhraseTypes, detection_loss
 from corefnn.trainers.parsed.distillation import Distillation
 from corefnn.trainers.parsed.examples import Example, pack_labels
 from corefnn.trainers.parsed.loading import Examples
-from corefnn.trainers.parsed.module import Training
-from corefnn.trainers.parsed.validation import prepare
+from corefnn.trainers.parsed.validation import Training, prepare
 from corefnn.trainers.schedule import with_linear_decay
 
 _WARM_UP = 0.03

@@ -18,8 +18,7 @@ from corefnn.trainers.data.sources import Sources
 from corefnn.trainers.methods import Method
 from corefnn.trainers.parsed.examples import Example, in_batches, pack_labels
 from corefnn.trainers.parsed.job import Job
-from corefnn.trainers.parsed.module import Training
-from corefnn.trainers.parsed.validation import prepare
+from corefnn.trainers.parsed.validation import Training, prepare
 
 _TOKENS_AT_ONCE = 50_000
 

@@ -1,10 +1,13 @@
-"""Runs a system on examples that are parsed already, to score it and to calibrate it."""
+"""Runs a system on examples that are parsed already, to score it during training and to calibrate it after."""
 
 from collections.abc import Iterator, Sequence
 
+import pytorch_lightning as pl
 import torch
 
 from corefnn.decoding.greedy import OwnLinks
+from corefnn.metrics import Settings
+from corefnn.metrics.modules import CorefScores
 from corefnn.parsed.engine import as_scored
 from corefnn.parsed.system import Prepared, System
 from corefnn.pipeline import decode
@@ -32,3 +35,25 @@ def calibrate(system: System, answers: Sequence[Answer]) -> float:
     fitted, error = validation.calibrate(answers[0].prediction.scored.calibration, validation.judge_links(answers))
     system.calibration.weights.copy_(torch.from_numpy(fitted.weights))
     return error
+
+
+class Training(pl.LightningModule):
+    """What every Lightning module of this engine does: hold a system, and score it on the dev documents."""
+
+    def __init__(self, system: System, settings: Settings) -> None:
+        super().__init__()
+        self.system, self.scores = system, CorefScores(settings)
+
+    def validation_step(self, examples: list[Example], _: int) -> None:
+        for key, response, _prediction in answers(self.system, examples):
+            self.scores.update(key, response)
+
+    def on_validation_epoch_end(self) -> None:
+        report = self.scores.compute()
+        self.scores.reset()
+        self.log_dict({f"dev_{name}": scores["f1"] for name, scores in report.items() if name != "conll"})
+        self.log("dev_conll", report["conll"], prog_bar=True)
+        self.on_scored(float(report["conll"]))
+
+    def on_scored(self, conll: float) -> None:
+        """Called after each validation."""

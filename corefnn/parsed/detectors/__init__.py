@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from corefnn.scorers.batch import Text
 
 
-class Scored(NamedTuple):
+class ScoredSpans(NamedTuple):
     start: Tensor  # [S]
     end: Tensor  # [S]
     logit: Tensor  # [S]
@@ -23,5 +23,5 @@ class Detector(nn.Module):
     threshold: float
     """The least probability of a mention. Without singletons it is low: unlinked mentions are dropped anyway."""
 
-    def forward(self, text: Text, vectors: Tensor | None) -> Scored:
+    def forward(self, text: Text, vectors: Tensor | None) -> ScoredSpans:
         raise NotImplementedError

@@ -7,7 +7,7 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 
-from corefnn.parsed.detectors import Detector, Scored
+from corefnn.parsed.detectors import Detector, ScoredSpans
 from corefnn.parsed.features.templates import mix
 from corefnn.scorers.attributes import word_hash
 from corefnn.scorers.batch import Text
@@ -62,9 +62,9 @@ class CandidateClassifier(Detector):
     def weight_layout(self) -> object:
         return _TEMPLATES
 
-    def forward(self, text: Text, vectors: Tensor | None) -> Scored:
+    def forward(self, text: Text, vectors: Tensor | None) -> ScoredSpans:
         logits = [self.classify(features) for features in self.features(text).split(_SPANS_AT_ONCE)]
-        return Scored(text.spans.start, text.spans.end, torch.cat(logits))
+        return ScoredSpans(text.spans.start, text.spans.end, torch.cat(logits))
 
     def classify(self, features: Tensor, weights: Tensor | None = None) -> Tensor:  # [S, F] -> [S]
         return self.output(nn.functional.embedding_bag(features, self.table, mode="sum", per_sample_weights=weights))[

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefnn.document import Span
-from corefnn.parsed.detectors import Scored
+from corefnn.parsed.detectors import ScoredSpans
 from corefnn.parsed.syntax.parse import Parse
 
 _GIVEN_LOGIT = 2.0
@@ -30,12 +30,12 @@ class Found(NamedTuple):
         return cls(list(spans), [_GIVEN_LOGIT] * len(spans))
 
 
-def above(scored: Scored, threshold: float) -> Scored:
+def above(scored: ScoredSpans, threshold: float) -> ScoredSpans:
     kept = (scored.logit > math.log(threshold / (1 - threshold))).nonzero()[:, 0]
-    return Scored(*(column.detach()[kept] for column in scored[:3]))
+    return ScoredSpans(*(column.detach()[kept] for column in scored[:3]))
 
 
-def select(scored: Scored, threshold: float, parses: Sequence[Parse]) -> list[Found]:
+def select(scored: ScoredSpans, threshold: float, parses: Sequence[Parse]) -> list[Found]:
     kept = above(scored, threshold)
     starts, ends, logits = (column.cpu().numpy() for column in (kept.start, kept.end, kept.logit.float()))
     offsets = list(accumulate(map(len, parses), initial=0))
@@ -62,7 +62,7 @@ def _compatible(parse: Parse, starts: list[int], ends: list[int], logits: list[f
         start, end = parse.without_pictures(*span)
         if end - start > 1 and (max(longest_from[start + 1 : end]) > end or min(longest_to[start + 1 : end]) < start):
             continue
-        reading = parse.reading(start, end)
+        reading = parse.head_and_coordination(start, end)
         if logit > 0 or reading not in heads:
             heads.add(reading)
             chosen.setdefault((start, end), logit)

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefnn.errors import CorefnnError
-from corefnn.parsed.detectors import Detector, Scored
+from corefnn.parsed.detectors import Detector, ScoredSpans
 from corefnn.scorers.attributes import VARIANTS
 from corefnn.scorers.batch import Text
 from corefnn.support.keys import pair_key
@@ -36,7 +36,7 @@ class SpanDetector(Detector):
         self.hints = nn.Parameter(0.1 * torch.randn(VARIANTS + 4 + longest, hidden))
         self.any_span, self.proposed_span = nn.Linear(hidden, 2), nn.Linear(hidden, 2)
 
-    def forward(self, text: Text, vectors: Tensor | None) -> Scored:
+    def forward(self, text: Text, vectors: Tensor | None) -> ScoredSpans:
         assert vectors is not None
         count, device = len(vectors), vectors.device
         as_first, as_last, *as_proposed = self.views(vectors).chunk(5, 1)
@@ -62,4 +62,4 @@ class SpanDetector(Detector):
         end = start + torch.arange(1, self.longest + 1, device=device)
         sentence = pair_key(text.document, text.tokens.sentence)
         within = (end <= count) & (sentence[(end - 1).clamp(max=count - 1)] == sentence[:, None])
-        return Scored(start.flatten(), end.flatten(), mention.masked_fill(~within.flatten(), -torch.inf), phrase)
+        return ScoredSpans(start.flatten(), end.flatten(), mention.masked_fill(~within.flatten(), -torch.inf), phrase)

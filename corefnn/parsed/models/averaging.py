@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from corefnn.errors import CorefnnError
-from corefnn.parsed.detectors import Detector, Scored
+from corefnn.parsed.detectors import Detector, ScoredSpans
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.supervised import Supervised
@@ -49,7 +49,7 @@ class Detectors(Detector):
         super().__init__()
         self.copies, self.threshold = nn.ModuleList(copies), copies[0].threshold
 
-    def forward(self, text: Text, vectors: Tensor | None) -> Scored:
+    def forward(self, text: Text, vectors: Tensor | None) -> ScoredSpans:
         assert vectors is not None
         shares = zip(self.copies, vectors.chunk(len(self.copies), 1), strict=True)
         scored = (detector(text, own) for detector, own in shares)
@@ -57,7 +57,7 @@ class Detectors(Detector):
         for own in scored:
             logit = logit + own.logit
             phrase = None if phrase is None or own.phrase_logit is None else phrase + own.phrase_logit
-        return Scored(start, end, logit / len(self.copies), None if phrase is None else phrase / len(self.copies))
+        return ScoredSpans(start, end, logit / len(self.copies), None if phrase is None else phrase / len(self.copies))
 
 
 class Scorers(Scorer):

@@ -9,9 +9,9 @@ import numpy as np
 
 from corefnn.document import Span
 from corefnn.parsed.syntax import labels
-from corefnn.parsed.syntax.discourse import follow
 from corefnn.parsed.syntax.names import NameKnowledge, initials, name_at
 from corefnn.parsed.syntax.parse import Parse
+from corefnn.parsed.syntax.speakers import follow
 from corefnn.scorers.attributes import Mentions, word_hash
 from corefnn.text import english
 from corefnn.text.english import penn

@@ -130,7 +130,7 @@ class Parse:
             end -= 1
         return start, end
 
-    def reading(self, start: int, end: int) -> tuple[int, bool]:
+    def head_and_coordination(self, start: int, end: int) -> tuple[int, bool]:
         """The span's head, and whether that opens a coordination. Spans that differ only in their edges share both."""
         head = self.head_of(start, end)
         return head, self.is_coordination(head, end)

@@ -8,21 +8,24 @@ from corefnn.text import english
 from corefnn.text.grammar import Gender
 from corefnn.text.names import Name, titles_clash
 
+_NEOPRONOUNS = (
+    "xe xem xyr xyrs xir xemself",
+    "ze zie sie hir hirs zir zirs zem hirself zirself",
+    "ey eir eirs emself",
+    "fae faer faers faerself",
+)
+_NOMINATIVES = {english.PRONOUNS[form].code: form for form in ("he", "she", "it", "they")}
 PRONOUN_SETS = {
-    form: forms.split()[0]
-    for forms in (
-        "he him his himself",
-        "she her hers herself",
-        "it its itself",
-        "they them their theirs themselves themself",
-        "xe xem xyr xyrs xir xemself",
-        "ze zie sie hir hirs zir zirs zem hirself zirself",
-        "ey eir eirs emself",
-        "fae faer faers faerself",
-    )
-    for form in forms.split()
+    **{
+        form: _NOMINATIVES[own.code]
+        for form, own in english.PRONOUNS.items()
+        if own.code in _NOMINATIVES and form not in ("em", "'em")
+    },
+    "themself": "they",
+    **{form: forms.split()[0] for forms in _NEOPRONOUNS for form in forms.split()},
 }
-"""Each third-person form's nominative."""
+"""Each third-person form's nominative. The clipped "'em" is left out, since nothing can stand in its place."""
+FIRST_PERSON = frozenset(form for form, own in english.PRONOUNS.items() if own.code == english.PRONOUNS["i"].code)
 
 KIN = {
     form: forms.split("/")[0]

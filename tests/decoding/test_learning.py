@@ -1,0 +1,72 @@
+"""Learning the cluster ranker, and keeping its weights."""
+
+import json
+import shutil
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+import corefnn
+from corefnn import checkpoint, formats
+from corefnn.decoding.cluster_features import ANAPHOR_CLASSES, FIXED_WEIGHTS
+from corefnn.decoding.cluster_ranking import ClusterRanking
+from corefnn.pipeline import decode
+from corefnn.trainers.tuned.ranker import Example, fit
+from tests.decoding.scripted import scored_as
+from tests.helpers import groups
+
+SURE = {(1, 0): 4}
+
+
+def example(marked, corefer):
+    scored = scored_as(marked, SURE)
+    tokens = scored.document.tokens
+    spans = [[tokens[own.phrase.start][0], tokens[own.phrase.end - 1][1]] for own in scored.profiles]
+    key = formats.from_record({"text": scored.document.text, "clusters": [spans] if corefer else []}, "a")
+    return Example.of(key, scored)
+
+
+def links(marked, weights):
+    scored = scored_as(marked, SURE)
+    scored = replace(scored, links=replace(scored.links, ranker_weights=weights))
+    return decode(scored, ClusterRanking()).partition.antecedents[1] == 0
+
+
+@pytest.mark.parametrize(
+    ("count", "anaphors", "learns"), [(100, ANAPHOR_CLASSES, True), (1, ANAPHOR_CLASSES, False), (100, ["it"], False)]
+)
+def test_enough_texts_teach_what_the_scores_miss(count, anaphors, learns):
+    examples = [example("[red wire] . [blue wire] .", False), example("[red wire] . [red wire] .", True)] * count
+    weights = fit(examples, FIXED_WEIGHTS, SimpleNamespace(epochs=2, penalty=10.0, anaphors=anaphors))
+    assert links("[old van] . [new van] .", None) and links("[old van] . [old van] .", weights)
+    assert links("[old van] . [new van] .", weights) != learns
+
+
+@pytest.fixture
+def with_ranker(tmp_path):
+    def with_ranker(ranker):
+        folder = shutil.copytree(checkpoint.locate("small"), tmp_path / "model")
+        (folder / checkpoint.CONFIG).write_text(json.dumps(checkpoint.read_config(folder) | {"ranker": ranker}))
+        return folder
+
+    return with_ranker
+
+
+def test_a_checkpoints_weights_serve_their_own_scheme(with_ranker):
+    folder, text = with_ranker({"ontonotes": {own: {"bias": -9} for own in ANAPHOR_CLASSES}}), "Ingrid left. She waved."
+    assert groups(corefnn.load(folder)(text)) == []
+    assert groups(corefnn.load(folder, scheme="litbank")(text)) == [["Ingrid", "She"]]
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [
+        ({"it": {}}, "no weights for"),
+        ({own: {"rhyme": 1} for own in ANAPHOR_CLASSES}, "unknown feature 'rhyme'"),
+        ([1], "ranker"),
+    ],
+)
+def test_damaged_weights_are_named(weights, message, with_ranker):
+    with pytest.raises(corefnn.CorefnnError, match=message):
+        corefnn.load(with_ranker({"ontonotes": weights}))

@@ -52,6 +52,8 @@ class LinkScores:
     vectors: np.ndarray | None = None  # [M, width], from a tuned checkpoint
     ranker_weights: RankerWeights | None = None
     """Those that the checkpoint learnt for these scores, if any."""
+    link_bias: float = 0.0
+    """What the checkpoint's setting has added to all the log odds. It moves decisions, and not confidences."""
     chosen: Partition | None = None
     """The model's own links, where decoding is part of the model, as in the papers."""
 

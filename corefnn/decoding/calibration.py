@@ -39,9 +39,9 @@ class Calibration:
         detection, is_pronoun = -np.logaddexp(0, -links.detection), mentions.column("is_pronoun")
         known = {
             "bias": np.ones(len(links)),
-            "entity": partition.log_odds.clip(-math.log(99), math.log(999)),
+            "entity": (partition.log_odds - links.link_bias).clip(-math.log(99), math.log(999)),
             "unforced entity": partition.log_odds.clip(-_SUREST, _SUREST) * ~partition.forced,
-            "pair": pair.clip(-_SUREST / 2, _SUREST),
+            "pair": (pair - links.link_bias).clip(-_SUREST / 2, _SUREST),
             "detection": detection,
             "previous detection": detection[previous],
             "forced": partition.forced,

@@ -13,11 +13,11 @@ from corefnn.support.registry import DECODERS
 from corefnn.text import english
 from corefnn.text.english.people import PRONOUN_SETS
 from corefnn.text.names import declare
+from corefnn.tuned.detection import Detection
 from corefnn.tuned.engine import as_scored
 from corefnn.tuned.labels import RELATIONS, TAGS, TYPES
 from corefnn.tuned.linking import Options
 from corefnn.tuned.passage import passage_of, with_tokens
-from corefnn.tuned.reading import Reading
 from corefnn.tuned.scoring import NetworkScores
 from corefnn.tuned.spans import Spans
 
@@ -70,12 +70,14 @@ def scored_as(marked, links=(), turns=False, names=None, vocatives=(), otherwise
     for mention, chance in dict(places).items():
         types[mention, [TYPES.index("person"), TYPES.index("place")]] = 1 - chance, chance
     tags = np.array([TAGS.index(tag(word)) for word in words])
-    reading = Reading(tags, relations, sentences, Spans(start, end, end - 1, np.full(count, 5.0)), None, types, None)
+    detection = Detection(
+        tags, relations, sentences, Spans(start, end, end - 1, np.full(count, 5.0)), None, types, None
+    )
     scores = np.where(np.tri(count, k=-1), otherwise, -np.inf)
     for pair, score in dict(links).items():
         scores[pair] = score
     antecedents = Options(np.tile(np.arange(count), (count, 1)), scores).ranked()
     nobody = Options(np.zeros((len(passage.quotations), 0), int), np.zeros((len(passage.quotations), 0)))
-    network = NetworkScores(passage, reading, antecedents, np.zeros(len(passage.quotations)), nobody)
+    network = NetworkScores(passage, detection, antecedents, np.zeros(len(passage.quotations)), nobody)
     nine_in_ten = Calibration(("bias",), np.log([[9]]))
     return as_scored(document, network, nine_in_ten, declare(names or {}), language)

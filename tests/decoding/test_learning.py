@@ -3,7 +3,6 @@
 import json
 import shutil
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
@@ -12,9 +11,10 @@ from corefnn import checkpoint, formats
 from corefnn.decoding.cluster_features import ANAPHOR_CLASSES, FIXED_WEIGHTS
 from corefnn.decoding.cluster_ranking import ClusterRanking
 from corefnn.pipeline import decode
+from corefnn.trainers.tuned.config import Ranker
 from corefnn.trainers.tuned.ranker import Example, fit
 from tests.decoding.scripted import scored_as
-from tests.helpers import groups
+from tests.helpers import groups, trained
 
 SURE = {(1, 0): 4}
 
@@ -38,7 +38,7 @@ def links(marked, weights):
 )
 def test_enough_texts_teach_what_the_scores_miss(count, anaphors, learns):
     examples = [example("[red wire] . [blue wire] .", False), example("[red wire] . [red wire] .", True)] * count
-    weights = fit(examples, FIXED_WEIGHTS, SimpleNamespace(epochs=2, penalty=10.0, anaphors=anaphors))
+    weights = fit(examples, FIXED_WEIGHTS, Ranker(anaphors=anaphors))
     assert links("[old van] . [new van] .", None) and links("[old van] . [old van] .", weights)
     assert links("[old van] . [new van] .", weights) != learns
 
@@ -70,3 +70,12 @@ def test_a_checkpoints_weights_serve_their_own_scheme(with_ranker):
 def test_damaged_weights_are_named(weights, message, with_ranker):
     with pytest.raises(corefnn.CorefnnError, match=message):
         corefnn.load(with_ranker({"ontonotes": weights}))
+
+
+def test_fitting_only_the_ranker_leaves_the_networks_files_alone(stories, tmp_path):
+    settings = {"method__epochs": 0, "ranker__train": {"path": str(stories), "limit": 5}, "ranker__penalty": 0.1}
+    trained("finetune", tmp_path / "m", init="small", compare=False, **settings)
+    before, after = (checkpoint.read_config(folder) for folder in (checkpoint.locate("small"), tmp_path / "m"))
+    assert (after["weights_sha256"], after["files"]) == (before["weights_sha256"], before["files"])
+    start = before.get("ranker", {}).get("ontonotes", FIXED_WEIGHTS)
+    assert after["ranker"]["ontonotes"]["he or she"]["bias"] != start["he or she"]["bias"]

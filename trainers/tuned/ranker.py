@@ -7,7 +7,7 @@ weights, and learns from the clusters that this builds, mistakes included, as th
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pytorch_lightning as pl
@@ -26,12 +26,11 @@ from corefnn.engine import Request
 from corefnn.formats.gap import GapExample
 from corefnn.pipeline import Scored
 from corefnn.scores import LinkScores, MentionTable, RankerWeights
+from corefnn.trainers.tuned.annotation import is_reviewed
+from corefnn.trainers.tuned.config import Config, Ranker
 from corefnn.trainers.validation import annotated_spans, read_keys
 from corefnn.tuned.engine import TunedEngine, stored_ranker
 from corefnn.tuned.storage import Stored
-
-if TYPE_CHECKING:
-    from corefnn.trainers.tuned.config import Config, Ranker
 
 _UNKNOWN = -1
 _COLUMNS = {name: column for column, name in enumerate(FEATURES)}
@@ -118,7 +117,7 @@ class RankerTraining(pl.LightningModule):
     start: Tensor  # [classes, features]
     is_learnt: Tensor  # [classes, 1]
 
-    def __init__(self, examples: Sequence[Example], start: RankerWeights, settings: "Ranker") -> None:
+    def __init__(self, examples: Sequence[Example], start: RankerWeights, settings: Ranker) -> None:
         super().__init__()
         self.examples, self.settings = examples, settings
         table = [[start[own].get(name, 0.0) for name in FEATURES] for own in ANAPHOR_CLASSES]
@@ -155,8 +154,8 @@ class RankerTraining(pl.LightningModule):
         return torch.optim.LBFGS(self.parameters(), max_iter=100, line_search_fn="strong_wolfe")
 
 
-def fit(examples: Sequence[Example], start: RankerWeights, settings: "Ranker") -> RankerWeights:
-    """It takes under a minute in one process on a CPU, so nothing is logged, or saved to resume from."""
+def fit(examples: Sequence[Example], start: RankerWeights, settings: Ranker) -> RankerWeights:
+    """It takes little time, in one process on a CPU, so nothing is logged, or saved to resume from."""
     module = RankerTraining(examples, start, settings)
     trainer = pl.Trainer(
         accelerator="cpu",
@@ -173,17 +172,18 @@ def fit(examples: Sequence[Example], start: RankerWeights, settings: "Ranker") -
     return module.named_weights()
 
 
-def fit_ranker(engine: TunedEngine, config: "Config") -> dict[str, RankerWeights]:
+def fit_ranker(engine: TunedEngine, config: Config) -> dict[str, RankerWeights]:
     """By scheme, the weights for the engine's scores. A scheme with no documents keeps those that it starts from."""
     settings, given = config.ranker, config.mentions == "given"
     origin = settings.init or config.init
     start = stored_ranker(Stored.open(checkpoint.locate(origin))) if origin else {}
-    examples = defaultdict(list)
+    examples: dict[str, list[Example]] = defaultdict(list)
     for source in (settings.train or config.dev) if settings.epochs else ():
         keys = read_keys(source, config.data)
         requests = [Request(key.question(given=given), given, scheme=source.scheme) for key in keys]
         for key, scored in zip(keys, engine.score(requests), strict=True):
-            example = Example.of(key, scored, partial=source.partial or isinstance(key.source, GapExample))
+            is_partial = source.partial or isinstance(key.source, GapExample) or is_reviewed(key)
+            example = Example.of(key, scored, partial=is_partial)
             examples[source.scheme or config.default_scheme(scored.language)].append(example)
     fitted = {scheme: fit(own, start.get(scheme, FIXED_WEIGHTS), settings) for scheme, own in examples.items()}
     return {scheme: weights for scheme, weights in start.items() if scheme in config.schemes} | fitted

@@ -10,7 +10,6 @@ from corefnn.engine import Request
 from corefnn.metrics.naming import score_naming
 from corefnn.trainers.tuned.config import Config, SchemeSource
 from corefnn.trainers.validation import Answer, calibrate, judge_links, report
-from corefnn.trainers.validation import read_keys as read_keys
 from corefnn.tuned.engine import TunedEngine
 
 _FEWEST_OF_EACH = 30
@@ -38,7 +37,9 @@ def answer(engine: TunedEngine, key: Document, scheme: str | None, *, given: boo
 
 
 def judge(engine: TunedEngine, keys: Sequence[Document], source: SchemeSource, config: Config) -> Judged:
-    answers = [answer(engine, key, source.scheme, given=config.mentions == "given") for key in keys]
+    given = config.mentions == "given"
+    predictions = engine.predict([Request(key.question(given=given), given, scheme=source.scheme) for key in keys])
+    answers = list(map(Answer.of, keys, predictions))
     language = mode(prediction.scored.language for _, _, prediction in answers)
     naming = None if language else score_naming((key, response) for key, response, _ in answers)
     scheme = source.scheme or config.default_scheme(language)

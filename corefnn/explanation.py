@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from corefnn.document import Mention
-from corefnn.views.display import phrase
 
 
 class Vote(NamedTuple):
@@ -51,7 +50,7 @@ class Explanation:
         if self.forced:
             lines += ["", "A rule chose the link: each character, declared name and speaker is one entity."]
         for vote in self.votes:
-            lines += ["", f"{phrase(vote.member)} (weight {vote.weight:g}) -> {_shown(vote.antecedent)}"]
+            lines += ["", f"{_one_line(vote.member)} (weight {vote.weight:g}) -> {_shown(vote.antecedent)}"]
             lines += [f"  {weight:+6.2f}  {name}" for name, weight in vote.features[:features]]
             lines += [] if vote.features else ["  no feature weights: not a linear model, or nothing to choose from"]
         if len(self.votes) == 1 and self.votes[0].antecedent != self.antecedent:
@@ -62,5 +61,11 @@ class Explanation:
         return self.render()
 
 
+def _one_line(text: str) -> str:
+    from corefnn.views.display import phrase  # the views are slow to import, and resolving needs none
+
+    return phrase(text)
+
+
 def _shown(mention: Mention | None) -> str:
-    return f'"{phrase(mention.text)}" at {mention.start}' if mention else "new entity"
+    return f'"{_one_line(mention.text)}" at {mention.start}' if mention else "new entity"

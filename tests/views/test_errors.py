@@ -139,6 +139,22 @@ def test_a_match_by_head_shows_each_sides_own_words(page, show):
     assert bar(page)[1:] == ["“The old dog” starts #2", "“old dog” continues #1, after “Ann”"]
 
 
+def test_a_step_goes_on_from_where_the_reader_has_scrolled(page, show):
+    show(PAIRS)
+    page.click("a[href='#kind=wrong+link&type=3rd+pronoun']:not(.all)")
+    settle(page)
+    page.locator("#document-3 .cn-m").first.evaluate("mention => mention.scrollIntoView()")
+    settle(page)
+    page.keyboard.press("n")
+    assert_in_sight(page, "#document-3 .cn-current")
+
+
+def test_on_a_phone_a_line_parts_the_counts(page, show):
+    show(PAIRS, size="phone")
+    widths = page.locator(".summary td").evaluate_all("all => all.map(cell => getComputedStyle(cell).borderLeftWidth)")
+    assert set(widths) == {"1px"} and fits_the_window(page)
+
+
 def test_an_extension_of_another_format_is_refused(run, tmp_path):
     status, _, message = run("errors", "key.jsonl", "response.jsonl", "-o", tmp_path / "errors.graphml")
     assert status != 0 and "errors are written as text or html" in message

@@ -32,7 +32,8 @@ function viewerKey(viewer, key, target) {
     viewer.keepStopInSight();
     return false;
   }
-  if (key in ARROWS && !isRow && !target.matches("select") && !(isMention && viewer.text.shows(target))) {
+  const changesChapter = target.matches("select") && (key === "arrowup" || key === "arrowdown");
+  if (key in ARROWS && !isRow && !changesChapter && !(isMention && viewer.text.shows(target))) {
     viewer.moveTo(viewer.mentionHere());
   } else if (index >= 0 && to !== undefined) viewer.moveTo(peers[to] ?? target);
   else if ((key === "enter" && !isControl) || (key === " " && isMention)) {

@@ -18,6 +18,23 @@ document.addEventListener("keydown", (event) => {
   if (viewer) onKey(viewer, event);
 });
 
+// A new width moves the documents as well as their text, so the one in the middle of the window is brought back.
+function keepViewerInSight() {
+  const pane = new Pane(document.documentElement);
+  let width = innerWidth, kept;
+  addEventListener("scroll", () => {
+    if (innerWidth !== width) return;
+    const middle = bisect(viewers, ({ root }) => root.getBoundingClientRect().bottom > innerHeight / 2);
+    kept = scrollY > 0 && viewers[middle]?.root;
+  }, { passive: true });
+  addEventListener("resize", () => {
+    const root = kept;
+    if (root && innerWidth !== width) pane.settle(root, () => root.scrollIntoView({ block: "nearest" }));
+    width = innerWidth;
+  });
+}
+if (contents) keepViewerInSight();
+
 function remember() {
   const choices = [...used].map((viewer) => {
     const place = viewer.text.place();

@@ -161,7 +161,7 @@ def write_characters(documents: Iterable[Document], stream: TextIO) -> None:
         documents: With entities, from a model or an annotation.
         stream: A new UTF-8 file gets a byte-order mark, without which Excel misreads accents.
     """
-    if _is_new_utf8_file(stream):
+    if is_new_utf8_file(stream):
         stream.write("\ufeff")
     table = csv.DictWriter(stream, COLUMNS, lineterminator="\n")
     table.writeheader()
@@ -204,7 +204,7 @@ def _as_text(cell: str | int) -> str | int:
     return spreadsheet_text(cell) if isinstance(cell, str) else cell
 
 
-def _is_new_utf8_file(stream: TextIO) -> bool:
+def is_new_utf8_file(stream: TextIO) -> bool:
     try:
         stream.flush()
         status = os.fstat(stream.fileno())

@@ -1,8 +1,8 @@
 """What a late turn costs against an early one, and how well follow-up questions are rewritten.
 
 A pronoun is judged if a corpus says what it stands for. A replacement is right if it has all the words of such a
-phrase, or only words of it, articles and accents aside. Only the first pronoun of an entity in a sentence is judged, as CANARD's
-writers and careful rewriting both leave the rest.
+phrase, or only words of it, articles and accents aside. Only the first pronoun of an entity in a sentence is judged,
+as CANARD's writers and careful rewriting both leave the rest.
 """
 
 import gzip
@@ -15,6 +15,7 @@ import unicodedata
 from argparse import RawDescriptionHelpFormatter
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -118,7 +119,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=["cost", "questions"], help="cost, questions or both")
     parser.add_argument("--model", default="default")
     parser.add_argument("--corpora", nargs="+", default=CORPORA, choices=CORPORA)
-    parser.add_argument("--limit", type=int, help="read this many questions of each corpus, the same in every run")
+    parser.add_argument("--limit", nargs="+", type=int, help="questions to read: one number, or one for each corpus")
     parser.add_argument("--thresholds", nargs="+", type=float, default=[turn.CAREFUL_CONFIDENCE])
     args = parser.parse_args()
 
@@ -127,10 +128,10 @@ def main() -> None:
         print(f"Turn 300 takes {late_against_early(resolver, args.data):.2f} times as long as turn 50.\n", flush=True)
     if "questions" in args.parts:
         rows = []
-        for name in args.corpora:
+        for name, limit in zip(args.corpora, cycle(args.limit or [None])):
             asked = [own for record in records(args.data / name / "dev.jsonl.gz") for own in questions(record)]
             random.Random(0).shuffle(asked)
-            rows.append([name, *follow_ups(resolver, asked[: args.limit], args.thresholds)])
+            rows.append([name, *follow_ups(resolver, asked[:limit], args.thresholds)])
         print(table(("Corpus", "pronouns", *(f"right / wrong at {own:g}" for own in args.thresholds)), rows))
 
 

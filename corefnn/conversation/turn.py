@@ -5,10 +5,13 @@ from dataclasses import replace
 
 from corefnn.document import Entity, Mention
 from corefnn.result import Result, rewriter_of
+from corefnn.text.english.people import PRONOUN_SETS
 from corefnn.text.rewriting import Choice, Edit, Options, apply_edits
 
-CAREFUL_CONFIDENCE = 0.5
-"""Lower than a document's. It was chosen on the follow-up questions of benchmarks/conversation.py."""
+# Both were chosen on the follow-up questions of benchmarks/conversation.py.
+CAREFUL_CONFIDENCE = 0.6
+NEW_PERSON_CONFIDENCE = 0.9
+"""People go on asking about the same person, even when an answer has named another since."""
 
 
 class Turn:
@@ -71,7 +74,7 @@ class Turn:
                 None if edit.entity is None else indices.index(edit.entity),
             )
             for edit in rewriter_of(self._window, options).edits()
-            if self._holds(edit.start)
+            if self._holds(edit.start) and not (options.careful and self._is_doubtful_change(edit))
         ]
 
     def __repr__(self) -> str:
@@ -79,6 +82,20 @@ class Turn:
 
     def _holds(self, character: int) -> bool:
         return self._start <= character < self._start + len(self.text)
+
+    def _is_doubtful_change(self, edit: Edit) -> bool:
+        """Whether a speaker's "he" or "she" leaves their earlier one for someone whom they have never mentioned."""
+        entities = self._window.entities
+        if edit.entity is None or (edit.confidence or 0) >= NEW_PERSON_CONFIDENCE:
+            return False
+        pronoun = entities[edit.entity].pronouns
+
+        def said(entity: Entity) -> list[Mention]:
+            return [own for own in entity.mentions if own.speaker == self.speaker and own.start < edit.start]
+
+        if pronoun not in ("he", "she") or said(entities[edit.entity]):
+            return False
+        return any(PRONOUN_SETS.get(own.text.lower()) == pronoun for entity in entities for own in said(entity))
 
     def _moved(self, mention: Mention) -> Mention:
         first, last = self._window.document.token_span(mention.start, mention.end)

@@ -46,6 +46,18 @@ def test_options_choose_among_the_turns_own_entities(resolver):
     assert turn.rewrite(min_confidence=1) == turn.text
 
 
+def test_a_careful_rewrite_doubts_a_change_to_someone_only_the_answer_named(resolver, monkeypatch):
+    monkeypatch.setattr("corefnn.conversation.turn.NEW_PERSON_CONFIDENCE", 1)
+
+    def last(*texts):
+        return resolver.conversation().extend(zip(("user", "assistant", "user"), texts, strict=True))[-1]
+
+    turn = last("ask Omar. whom did he train?", "it was Bruno.", "did he win?")
+    assert (turn.rewrite(), turn.rewrite(careful=False)) == ("did he win?", "did Bruno win?")
+    assert last("ask Ingrid. whom did she train?", "it was Bruno.", "did he win?").rewrite() == "did Bruno win?"
+    assert last("ask Omar. did he train Bruno?", "yes.", "did he win?").rewrite() == "did Bruno win?"
+
+
 def test_a_name_lasts_through_any_number_of_pronouns_at_a_constant_cost():
     engine = Watched()
     conversation = Resolver(engine, check_language=False).conversation()

@@ -1,0 +1,1 @@
+"""The resolver over HTTP, as an agent's tools, and behind a page for correcting links."""

@@ -1,0 +1,1 @@
+"""Correcting a model's links in a browser, for fine-tuning."""

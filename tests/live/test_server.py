@@ -94,6 +94,12 @@ def test_bad_input_gets_its_cause(port, query, body, status, cause):
     assert found == status and cause in answer["detail"]
 
 
+def test_a_client_that_is_still_sending_gets_its_refusal(port, monkeypatch):
+    assert call(port, "/resolve", b" " * 20_000_000)[0] == 413
+    monkeypatch.setattr("corefnn.server.guard.UPLOAD_SECONDS", 0.05)
+    assert call(port, "/resolve", b"{", **{"Content-Length": "9"})[0] == 408
+
+
 def test_other_sites_are_refused(port):
     for host in (f"localhost:{port}", f"[::1]:{port}", "127.0.0.1"):
         assert call(port, "/resolve", NOTE, Host=host, Origin=f"http://{host}")[0] == 200

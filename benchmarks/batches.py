@@ -1,5 +1,6 @@
 """What bounds the tuned engine on a GPU, counted without one: tensor operations, waits, and the host's own work."""
 
+import pickle
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -83,7 +84,7 @@ def resolving(model: str, count: int) -> Iterator[list[object]]:
     engine, documents = resolver._engine, [own.question(given=False) for own in islice(written("dev"), count)]
     runtime, words = engine.runtime, sum(len(document.text.split()) for document in documents)
     list(resolver.pipe(documents[:3]))
-    whole, _ = cpu_seconds(lambda: list(resolver.pipe(documents)))
+    whole, results = cpu_seconds(lambda: list(resolver.pipe(documents)))
 
     def prepare() -> Batch:
         passages = (passage_of(with_tokens(document), own_spacing=True) for document in documents)
@@ -96,11 +97,14 @@ def resolving(model: str, count: int) -> Iterator[list[object]]:
     driving, _ = cpu_seconds(lambda: scoring.score_batch(recorded, batch))
     scored = list(engine.score([Request(document) for document in documents]))
     decoding, _ = cpu_seconds(lambda: [analysis(decode(own, engine.decoder), singletons=False) for own in scored])
+    sent = pickle.dumps(results)
+    passing, _ = cpu_seconds(lambda: (pickle.dumps(documents), pickle.loads(sent)))
     for title, seconds in {
         f"all of `{model}` on a CPU": whole,
         "making the batch": preparing,
         "between the network's stages": driving,
         "decoding": decoding,
+        "the main process with `--workers`": passing,
     }.items():
         yield [title, f"{words / seconds:,.0f}", f"{whole / seconds:.1f}"]
 

@@ -24,6 +24,7 @@ from corefnn.trainers.data.sources import Source, read_source
 from corefnn.trainers.parsed.examples import load_examples
 from corefnn.trainers.parsed.unsupervised import batches
 from corefnn.trainers.run import quiet_lightning
+from corefnn.trainers.tuned.replay import word_count
 
 TRAIN, DEV = "$data/ontogum/train.conllu.gz", "$data/ontogum/dev.conllu.gz"
 TRAININGS = {
@@ -31,7 +32,10 @@ TRAININGS = {
         "neural",
         {"copies": 1, "method.epochs": 3, "method.batch_tokens": 4000, "method.teacher": None},
     ),
-    "fine-tuning `small`": ("finetune", {"init": "small", "method.epochs": 1}),
+    "fine-tuning `small`": (
+        "finetune",
+        {"init": "small", "method.epochs": 1, "method.batch_words": 8000, "replay": 0, "compare": False},
+    ),
 }
 
 
@@ -53,8 +57,8 @@ def conll(keys: Sequence[Document], found: Sequence[Document]) -> str:
     return f"{metrics.score(keys, found, metrics.Settings(singletons='drop'))['conll']:.1f}"
 
 
-def times(cpu: float, gpu: float) -> list[str]:
-    return [f"{cpu:.2f}", f"{gpu:.2f}", f"{cpu / gpu:.1f}"]
+def rates(words: int, cpu: float, gpu: float) -> list[str]:
+    return [f"{words / cpu:,.0f}", f"{words / gpu:,.0f}", f"{cpu / gpu:.1f}"]
 
 
 def resolving(models: Sequence[str], keys: Sequence[Document], devices: Sequence[str]) -> Iterator[list[str]]:
@@ -63,11 +67,17 @@ def resolving(models: Sequence[str], keys: Sequence[Document], devices: Sequence
 
     for model in models:
         seconds, found = zip(*(measure(model, device) for device in devices), strict=True)
-        yield [f"resolving with `{model}`", *times(*seconds), *(conll(keys, own) for own in found), conll(*found)]
+        yield [
+            f"resolving with `{model}`",
+            *rates(word_count(keys), *seconds),
+            *(conll(keys, own) for own in found),
+            conll(*found),
+        ]
 
 
 def algorithms(source: Source, data: str, devices: Sequence[str]) -> Iterator[list[str]]:
     examples = load_examples([source], data, PIPELINE)
+    words = word_count([example.document for example in examples])
 
     def measure(name: str, step: Callable[[Any, Any], Any], device: str) -> float:
         system = storage.load(name).to(device)
@@ -78,7 +88,7 @@ def algorithms(source: Source, data: str, devices: Sequence[str]) -> Iterator[li
         ("Bell tree, one E-step", "em", lambda model, batch: model.expected_counts(model.evidence(batch))),
         ("Gibbs, 20 sweeps", "haghighi-klein", lambda model, batch: model(batch)),
     ):
-        yield [title, *times(*(measure(name, step, device) for device in devices)), "", "", ""]
+        yield [title, *rates(words, *(measure(name, step, device) for device in devices)), "", "", ""]
 
 
 def training(source: Source, data: str, keys: Sequence[Document], devices: Sequence[str]) -> Iterator[list[str]]:
@@ -93,7 +103,8 @@ def training(source: Source, data: str, keys: Sequence[Document], devices: Seque
 
     for title, (name, settings) in TRAININGS.items():
         seconds, scores = zip(*(measure(name, settings, device) for device in devices), strict=True)
-        yield [title, *times(*seconds), *scores, ""]
+        words = settings["method.epochs"] * word_count(read_source(source, data))
+        yield [title, *rates(words, *seconds), *scores, ""]
 
 
 def main() -> None:
@@ -109,7 +120,7 @@ def main() -> None:
     quiet_lightning()
     data, source = str(args.data), Source(path=TRAIN, limit=args.documents)
     keys = read_source(Source(path=DEV, limit=args.documents), data)
-    print(table(["", "CPU, s", "GPU, s", "ratio", "F1, CPU", "F1, GPU", "agreement"], []), end="")
+    print(table(["", "CPU, words/s", "GPU, words/s", "ratio", "F1, CPU", "F1, GPU", "agreement"], []), end="")
     for rows in (
         resolving(args.models, keys, devices),
         algorithms(source, data, devices),

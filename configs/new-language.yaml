@@ -3,5 +3,4 @@
 engine: tuned
 description: A multilingual checkpoint, adapted to a further language.
 init: multilingual
-compare: true
 method: {epochs: 10, learning_rate: 6.0e-4, encoder_learning_rate: 4.0e-4}

@@ -1,7 +1,7 @@
 """The second half of the network's work: each mention's likeliest antecedents, and each quotation's speakers."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -139,13 +139,15 @@ def _score_fine(
         indices = np.searchsorted(pool, pairs.anaphors[rows]), np.searchsorted(pool, options[own])
         return runtime.take(detection.vectors, pool), detection.spans.logit[pool], *indices, codes[own]
 
-    rows = [slice(*own) for own in pairwise(np.cumsum([0, *(len(block.anaphors) for block in blocks)]).tolist())]
     if runtime.scorer_reads_context:  # so it gets all of one passage's mentions, and no others
-        pools = [np.flatnonzero(mentions.passage == mentions.passage[block.pool[0]]) for block in blocks]
+        passages = mentions.passage[pairs.anaphors]
+        firsts = np.flatnonzero(np.diff(passages, prepend=-1))
+        pools = [np.arange(*np.searchsorted(mentions.passage, (own, own + 1))) for own in passages[firsts]]
     elif "fine" in runtime.unbatched:
-        pools = [block.pool for block in blocks]
+        firsts, pools = np.cumsum([0, *(len(own.anaphors) for own in blocks[:-1])]), [own.pool for own in blocks]
     else:
-        rows, pools = [slice(None)], [np.unique(np.concatenate([block.pool for block in blocks]))]
+        firsts, pools = np.zeros(1, int), [np.unique(np.concatenate([block.pool for block in blocks]))]
+    rows = starmap(slice, pairwise([*firsts.tolist(), len(options)]))
     return runtime.run("fine", list(map(call, rows, pools)))[0]
 
 

@@ -1,7 +1,7 @@
 """Turns a passage into the encoder's subwords, and cuts those into windows."""
 
 import re
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +49,15 @@ class Vocabulary:
             raise CorefnnError("the encoder must mark a text's start and end as BERT and RoBERTa do: choose another")
         self._opening, self._separator = marks
         self._tokenizer.encode_special_tokens = True  # a user's "</s>" is just text
+        self._lengths: dict[str, int] = {}
+
+    def rough_length(self, passage: Passage) -> int:
+        """About how many subwords `encode` gives, at a fraction of its cost."""
+        labels = (f"{spoken_name(speaker)}:" for speaker, _ in groupby(passage.speakers) if speaker)
+        words = [*passage.words, *labels]
+        for word in set(words).difference(self._lengths):
+            self._lengths[word] = len(self._tokenizer.encode(f" {word[:_LONGEST_WORD]}", add_special_tokens=False))
+        return sum(map(self._lengths.__getitem__, words)) + sum(passage.breaks)
 
     def encode(self, passage: Passage) -> Subwords:
         """A separator stands between paragraphs, and a new speaker's name before the turn.

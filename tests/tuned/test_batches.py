@@ -1,8 +1,10 @@
 """A batch against its pieces one by one, and the Lightning classes in a user's own trainer."""
 
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -121,6 +123,20 @@ def test_a_users_own_trainer(options, tmp_path):
     np.testing.assert_equal(*({k: v for k, v in own.tensors().items() if "encoder" not in k} for own in (saved, again)))
     assert options.get("precision") == "bf16-true" or again.config["weights_sha256"] == saved.config["weights_sha256"]
     assert saved.is_exported and groups(corefnn.load(saved.folder)(TEXT)) == [["Ingrid", "She"]]
+
+
+def test_ddp_needs_no_search_for_unused_weights_and_frozen_adapters_are_kept(tiny_encoder, tmp_path, request):
+    request.addfinalizer(lambda: torch.distributed.is_initialized() and torch.distributed.destroy_process_group())
+    design = {"encoder": {"pretrained": tiny_encoder, "window": 128}, "width": 16}
+    module = CorefModule(None, **design)
+    module.network.encoder.model.requires_grad_(False)
+    trainer = pl.Trainer(**QUIET, strategy="ddp", devices=1, max_epochs=1, default_root_dir=tmp_path)
+    with patch.dict(os.environ), pytest.warns(corefnn.CorefnnWarning, match="nothing here teaches tags"):
+        trainer.fit(module, CorefDataModule(None, SKETCHES, batch_words=60, **design))
+    assert trainer.global_step > 2
+    CorefModule.load_from_checkpoint(trainer.checkpoint_callback.best_model_path)
+    module.save(tmp_path / "m")
+    assert any(".lora_" in name for name in Stored.open(tmp_path / "m").tensors())
 
 
 def test_workers_make_the_same_batches():

@@ -156,7 +156,7 @@ class Steps(Dataset[LabelledBatch]):
 
     def plan(self, epoch: int) -> list[list[Example]]:
         if epoch not in self._plans:
-            self._plans = {epoch: plan_epoch(self.groups, self.method, self.seed, epoch)}
+            self._plans = {epoch: plan_epoch(self.groups, self.method, self.vocabulary, self.seed, epoch)}
         return self._plans[epoch]
 
 

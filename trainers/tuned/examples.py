@@ -16,8 +16,8 @@ from corefnn.tuned.passage import Passage, passage_of, with_tokens
 from corefnn.tuned.subwords import Vocabulary
 
 
-class Taught(NamedTuple):
-    """A request for a teacher's answers."""
+class TeacherRequest(NamedTuple):
+    """A teacher whose scores are learnt, and the scheme that it follows."""
 
     teacher: str
     scheme: str
@@ -30,7 +30,7 @@ class Example:
     syntax: Syntax | None = None
     """If a corpus has trees."""
     share: float = 1.0
-    taught: list[Taught] = field(default_factory=list)
+    taught: list[TeacherRequest] = field(default_factory=list)
     is_english: bool = True
     original: Passage | None = None
     """The passage before it was varied, which is what a teacher reads."""
@@ -69,7 +69,7 @@ def load_examples(config: Config, vocabulary: Vocabulary, corpora: Sequence[Corp
                 example = Example(passage, [], syntax, source.share, is_english=not language)
                 own += [example] if len(passage) else []
             if source.teacher:
-                example.taught.append(Taught(source.teacher, scheme))
+                example.taught.append(TeacherRequest(source.teacher, scheme))
                 continue
             if document.entities is None:
                 raise CorefnnError(f"{document.place} has no annotated entities to learn from")

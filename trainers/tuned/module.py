@@ -30,6 +30,7 @@ from corefnn.tuned.torch_runtime import TorchRuntime
 
 _WARM_UP = 0.04
 _SANITY_DOCUMENTS = 2
+_PRETRAINED = "network.encoder.model."
 _OWN_KEYS = {
     *Design.model_fields,
     "method",
@@ -65,6 +66,7 @@ class CorefModule(pl.LightningModule):
             torch.manual_seed(config.seed)
             self.network = saving.load(self.parent, config.design) if self.parent else saving.fresh(config.design)
         self.network.train()
+        self._trainable = self._requiring_gradients()  # a user may freeze some of these later
         self.strict_loading = False  # frozen weights come from the parent: see `on_save_checkpoint`
 
     @classmethod
@@ -98,7 +100,7 @@ class CorefModule(pl.LightningModule):
             counts += metrics.count(key, Answer.of(key, prediction).response, batch.settings)
         total = self.trainer.strategy.reduce(torch.tensor(counts.array, device=self.device), reduce_op="sum")
         conll = metrics.report(metrics.Counts(total.cpu().numpy()), batch.settings)["conll"]
-        self.log("dev_conll", conll, prog_bar=True, batch_size=1)
+        self.log("dev_conll", conll, prog_bar=True, batch_size=1, sync_dist=True)
 
     def engine(self) -> TunedEngine:
         """The network as it is now, for `corefnn.Resolver`. Call ``eval()`` first."""
@@ -153,18 +155,17 @@ class CorefModule(pl.LightningModule):
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         """Frozen weights are most of a network with adapters, and are left out."""
-        frozen_names = {name for name, weight in self.named_parameters() if self._is_frozen(name, weight)}
-        state = checkpoint["state_dict"]
-        checkpoint["state_dict"] = {name: weight for name, weight in state.items() if name not in frozen_names}
+        kept, state = self._trainable | self._requiring_gradients(), checkpoint["state_dict"]
+        checkpoint["state_dict"] = {
+            name: weight for name, weight in state.items() if name in kept or not name.startswith(_PRETRAINED)
+        }
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        for name, weight in self.named_parameters():
-            if weight.requires_grad and name not in checkpoint["state_dict"]:
-                raise CorefnnError(f"the saved state has no tensor {name!r}: it was made with another design or scorer")
+        if missing := sorted(self._trainable.difference(checkpoint["state_dict"])):
+            raise CorefnnError(f"the saved state has no tensor {missing[0]!r}: it has another design or scorer")
 
-    @staticmethod
-    def _is_frozen(name: str, weight: Tensor) -> bool:
-        return name.startswith("network.encoder.model.") and not weight.requires_grad
+    def _requiring_gradients(self) -> set[str]:
+        return {name for name, weight in self.named_parameters() if weight.requires_grad}
 
     def configure_optimizers(self) -> Any:
         """AdamW, its rate rising briefly and then falling to zero."""

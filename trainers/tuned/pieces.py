@@ -10,11 +10,14 @@ from corefnn.trainers.tuned.config import Method
 from corefnn.trainers.tuned.examples import Example
 from corefnn.trainers.tuned.variation import varied
 from corefnn.tuned.passage import Passage
+from corefnn.tuned.subwords import Vocabulary
 
 _SHORT_WORDS = (20, 120)
 
 
-def plan_epoch(groups: Sequence[Sequence[Example]], method: Method, seed: int, epoch: int) -> list[list[Example]]:
+def plan_epoch(
+    groups: Sequence[Sequence[Example]], method: Method, vocabulary: Vocabulary, seed: int, epoch: int
+) -> list[list[Example]]:
     """The steps. Pieces of like length go together, so that little is padding."""
     chance = random.Random(f"{seed} {epoch}")
     pieces = [
@@ -24,7 +27,7 @@ def plan_epoch(groups: Sequence[Sequence[Example]], method: Method, seed: int, e
         for piece in _cut(example, method, chance)
     ]
     chance.shuffle(pieces)
-    pieces.sort(key=lambda piece: len(piece.passage))
+    pieces.sort(key=lambda piece: vocabulary.rough_length(piece.passage))
     steps = list(
         by_budget(pieces, lambda piece: min(len(piece.passage) * 3 // 2, method.batch_words), method.batch_words)
     )

@@ -21,12 +21,12 @@ def written_texts_fit(config: Config, corpora: Sequence[Corpus]) -> bool:
     foreign = (
         sum(bool(foreign_language(own.text, however_short=True)) for own in documents) if config.multilingual else 0
     )
-    return config.init is not None and config.schemes[0] == SCHEME and 2 * foreign < len(documents)
+    return config.schemes[0] == SCHEME and 2 * foreign < len(documents)
 
 
 def with_replay(corpora: Sequence[Corpus], config: Config) -> Sequence[Corpus]:
     """The corpora, and ``config.replay`` words of the written texts for each of theirs. Each epoch draws others."""
-    if not config.replay:
+    if not (config.replay and config.init):
         return corpora
     corpora = [Corpus(_keeping_singletons(source, documents), documents) for source, documents in corpora]
     if not written_texts_fit(config, corpora) or any(own.source.path == "$written/train" for own in corpora):

@@ -76,7 +76,7 @@ class Teachers:
         with suppress(OSError, SafetensorError):  # a missing or damaged one is made again
             return _widened(load_file(path))
         if teacher not in self._runtimes:
-            self._runtimes[teacher] = _Remembering(engine.load(stored.folder, self.device).runtime)
+            self._runtimes[teacher] = _CachingRuntime(engine.load(stored.folder, self.device).runtime)
         narrow = _narrowed(_ask(self._runtimes[teacher], passage, scheme))
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_path(path) as draft:
@@ -91,7 +91,7 @@ def open_teacher(name: str) -> Stored:
     return Stored.open(folder)
 
 
-class _Remembering:
+class _CachingRuntime:
     """A runtime that encodes a piece once for all its schemes, and passes on doubtful mentions too."""
 
     def __init__(self, runtime: Runtime) -> None:

@@ -78,7 +78,7 @@ def own_weights(network: Network) -> dict[str, torch.Tensor]:
     """All but those that are fetched, or stored rounded."""
     design, elsewhere = network.design.encoder, set()
     if design.is_fetched:
-        elsewhere = {weight for weight in network.encoder.model.parameters() if not weight.requires_grad}
+        elsewhere = {weight for name, weight in network.encoder.model.named_parameters() if ".lora_" not in name}
     elif design.rounded:
         elsewhere = {module.get_parameter("weight") for module in quantized_modules(network).values()}
     state = network.state_dict(keep_vars=True)

@@ -108,7 +108,10 @@ class TunedEngine(Pipeline):
             return Scored(document, TaggedText(), [], LinkScores.empty(), self.calibration[scheme], speakers=nobody)
         scored = as_scored(document, network, self.calibration[scheme], request.declared, language)
         links = replace(
-            scored.links, log_odds=scored.links.log_odds + design.link_bias, ranker_weights=self.ranker.get(scheme)
+            scored.links,
+            log_odds=scored.links.log_odds + design.link_bias,
+            ranker_weights=self.ranker.get(scheme),
+            link_bias=design.link_bias,
         )
         return replace(scored, links=links, given=given)
 

@@ -12,10 +12,10 @@ from itertools import accumulate, chain
 import numpy as np
 
 from corefnn.text import english
+from corefnn.text.names import spoken_name
 from corefnn.tuned.labels import TYPES
 from corefnn.tuned.passage import Passage
 from corefnn.tuned.spans import Spans, anchors
-from corefnn.tuned.subwords import spoken_name
 
 _DISTANCES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128])
 _BUCKET = np.searchsorted(_DISTANCES, np.arange(_DISTANCES[-1] + 1), side="right").astype(np.int8)

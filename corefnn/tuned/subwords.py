@@ -1,6 +1,5 @@
 """Turns a passage into the encoder's subwords, and cuts those into windows."""
 
-import re
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from corefnn.document import Span
 from corefnn.errors import CorefnnError
 from corefnn.support import batching
 from corefnn.text import scripts
+from corefnn.text.names import spoken_name
 from corefnn.tuned.passage import Passage
 
 SHAPES = 6
@@ -21,7 +21,6 @@ _LABEL_WORDS = 10
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "_": " "})
 # GUM takes "hers" for the thing owned, but a user wants its owner.
 _AS_OWNER = {"hers": "her", "theirs": "their"}
-_INNER_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 
 
 class Subwords(NamedTuple):
@@ -123,8 +122,3 @@ def shape(word: str) -> int:
     if word[0].isupper():
         return 3 if len(word) > 1 and word.isupper() else 2
     return 4 if word[0].isdigit() else 5 if word[0].isalpha() else 0
-
-
-def spoken_name(speaker: str) -> str:
-    """A speaker's label as words: corpora write "MaryForester" and "mary_forester"."""
-    return " ".join(_INNER_CAPITAL.sub(" ", speaker[:_LONGEST_WORD]).replace("_", " ").split())

@@ -27,7 +27,7 @@ from corefnn.formats.tables import ENTITIES
 from corefnn.formats.tables.rows import RowSource
 
 if TYPE_CHECKING:
-    from corefnn.index.collection import Batch
+    from corefnn.index.adding import Batch
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -82,7 +82,7 @@ def _unresolved(documents: Iterable[Document], batch: "Batch") -> Iterator[Docum
     for document in documents:
         if _is_result(document):
             batch.add(document)
-        elif not batch.is_stored(document):
+        elif not batch.is_stored(document := batch.identified(document)):
             yield document
 
 

@@ -81,7 +81,8 @@ def _find(alias: str, text: str) -> tuple[int, int] | None:
     start = text.find(alias)
     if start >= 0 and not text[start + len(alias) : start + len(alias) + 1].isalpha():
         return start, start + len(alias)
-    if not alias.strip() or (alias.isascii() and alias.split()[0].lower() not in text.lower()):
+    lower = unicodedata.normalize("NFC", text).lower()
+    if not alias.strip() or not all(word in lower for word in alias.lower().split()):  # which saves making a pattern
         return None
     words = (
         "|".join(re.escape(unicodedata.normalize(form, word)) for form in ("NFC", "NFD")) for word in alias.split()

@@ -1,32 +1,27 @@
 """`Index`: adds documents to a store, and reads its entities."""
 
-import hashlib
 import re
-import warnings
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from corefnn.document import Document, document_of
-from corefnn.errors import CorefnnError, CorefnnWarning
-from corefnn.formats import from_record
+from corefnn.document import Document
+from corefnn.errors import CorefnnError
 from corefnn.index import joining, reading
+from corefnn.index.adding import Batch
 from corefnn.index.names import parts
 from corefnn.index.store import Store
-from corefnn.result import Result, with_singletons
+from corefnn.result import Result
 from corefnn.text.names import declare
 
 _ID = re.compile(r"e([1-9][0-9]{0,17})")
 _PAGE = 200  # entities read in one transaction
 _NEAR = 300  # characters
-_TELLING_ENTITIES = 10
-"""Among so many, some have one mention, unless those were dropped."""
 
 
 class IndexedMention(NamedTuple):
@@ -103,13 +98,13 @@ class Index:
                 batch.add(result)
 
     @contextmanager
-    def adding(self, settings: str = "") -> Iterator["Batch"]:
+    def adding(self, settings: str = "") -> Iterator[Batch]:
         """For a caller that resolves only the documents that are new.
 
         Args:
             settings: Stands for whatever decides the results besides the text, such as the model.
         """
-        batch = Batch(self, settings)
+        batch = Batch(self._store, self._declared, settings)
         try:
             yield batch
         finally:
@@ -181,22 +176,6 @@ class Index:
             tuple(f"e{other}" for other in self._store.merged_into(number)),
         )
 
-    def _put(self, document: Document, digest: str) -> bool:
-        """Whether it replaced another. The old one goes last, so that its entities' ids pass to the new one's."""
-        store = self._store
-        with store.transaction(writes=True):
-            referents = reading.referents(document, self._declared, partial(joining.is_known, store))
-            context = reading.context(document, referents)
-            old = store.release_id(document.id)
-            number = store.add_document(document.id, digest, context)
-            for referent in referents:
-                entity = store.merge(joining.matches(store, referent, context, number) or [store.new_entity()])
-                store.declare(entity, referent.same_as)
-                store.add_referent(number, entity, referent, joining.filing_keys(referent.profile))
-            if old is not None:
-                store.remove_document(old)
-        return old is not None
-
     def _apply_declarations(self) -> None:
         """An entity goes with the value that most of its documents have. Those with another value leave it."""
         store = self._store
@@ -215,71 +194,6 @@ class Index:
                     store.declare(other, label)
                     store.move_referent(stored, other, joining.filing_keys(stored.profile))
             store.declare(store.merge([entity, store.declared_as(usual) or entity]), usual)
-
-
-class Batch:
-    """The documents of one call or command."""
-
-    def __init__(self, index: Index, settings: str) -> None:
-        self._index, self._settings = index, settings
-        self.counts: Counter[str] = Counter()
-        """How many were ``added``, ``replaced`` and ``unchanged``."""
-        self._seen: set[str] = set()
-        self._repeated: list[str] = []
-        self._entities_read = self._singletons_read = 0
-
-    def is_stored(self, document: Document) -> bool:
-        """Whether an earlier run resolved and stored this text, with the same settings."""
-        return self._is_stored(document, self._digest(document, self._settings))
-
-    def add_result(self, result: Result) -> None:
-        """For a document that `is_stored` was asked about."""
-        self._put(result.document, self._digest(result.document, self._settings))
-
-    def add(self, item: "Result | Document | Mapping[str, Any]") -> None:
-        if isinstance(item, Mapping):
-            # Unlike a count, this id can't be that of another call's document.
-            document = from_record(item, hashlib.sha256(ascii(item).encode()).hexdigest()[:16])
-        else:
-            document = with_singletons(item) if isinstance(item, Result) else document_of(item)
-        if document.entities is None:
-            raise CorefnnError(f"{document.place} has no entities: resolve it first")
-        self._entities_read += len(document.entities)
-        self._singletons_read += sum(len(entity.mentions) == 1 for entity in document.entities)
-        answers = [(each.type, each.aliases, [(m.start, m.end) for m in each.mentions]) for each in document.entities]
-        if not self._is_stored(document, digest := self._digest(document, repr(answers))):
-            self._put(document, digest)
-
-    def warn(self) -> None:
-        if self._repeated:
-            message = (
-                f"{len(self._repeated):,} documents replaced others of this run with the same id, the first being "
-                f"{self._repeated[0]}; if they are different documents, give them different ids"
-            )
-            warnings.warn(message, CorefnnWarning, stacklevel=5)
-        if self._entities_read >= _TELLING_ENTITIES and not self._singletons_read:
-            message = "the results have no entities of one mention, so names used once are missing: resolve with "
-            warnings.warn(f"{message}--singletons keep", CorefnnWarning, stacklevel=5)
-
-    def _is_stored(self, document: Document, digest: str) -> bool:
-        if document.id in self._seen:  # The one before it may still be on its way to the store.
-            self._repeated.append(document.place)
-            return False
-        self._seen.add(document.id)
-        with self._index._store.transaction():
-            is_stored = self._index._store.digest(document.id) == digest
-        self.counts["unchanged"] += is_stored
-        return is_stored
-
-    def _put(self, document: Document, digest: str) -> None:
-        if self.counts["added"] + self.counts["replaced"] == 1:  # For one document, the log costs more than it saves.
-            self._index._store.start_log()
-        self.counts["replaced" if self._index._put(document, digest) else "added"] += 1
-
-    @staticmethod
-    def _digest(document: Document, rest: str) -> str:
-        content = repr((document.text, document.text_format, document.turns, rest))
-        return hashlib.sha256(content.encode()).hexdigest()[:32]
 
 
 def _plain(traits: str | Mapping[str, str]) -> object:

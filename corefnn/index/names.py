@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 from difflib import SequenceMatcher
 from enum import Enum, auto
 from functools import lru_cache
@@ -81,6 +82,7 @@ def _without_dots(letters: re.Match[str]) -> str:
     return letters[0].replace(".", "").replace(" ", "") + " " * letters[0].endswith(".")
 
 
+@lru_cache(maxsize=20_000)
 def is_ordinary(word: str) -> bool:
     """Whether a folded word is a common noun."""
     return english.noun(english.singular(word)) != english.UNKNOWN_NOUN or english.noun(word) != english.UNKNOWN_NOUN
@@ -176,6 +178,7 @@ def _is_misspelt(a: Parts, b: Parts) -> bool:
     return SequenceMatcher(None, a.key, b.key).ratio() >= 0.85
 
 
+@lru_cache(maxsize=20_000)
 def _consonants(name: Parts) -> str:
     """What the spellings of a name share: Procter and Proctor, Müller and Mueller, Telesystem and Telesystems."""
     letters = re.sub("[aeiouyh]", "", name.key[1:]).replace("z", "s").replace("k", "c")
@@ -191,7 +194,8 @@ def initials(name: Parts) -> frozenset[str]:
     return frozenset("".join(word[0] for word in own) for own in choices if 1 < len(own) <= 7 and len(name.words) > 1)
 
 
-def short_keys(name: str, of_person: bool) -> set[str]:
+@lru_cache(maxsize=20_000)
+def short_keys(name: str, of_person: bool) -> Set[str]:
     """The keys of the names that it may be shortened to."""
     own = parts(name)
     if own.place:
@@ -205,7 +209,8 @@ def short_keys(name: str, of_person: bool) -> set[str]:
     return keys - lists.TRADES - lists.BODIES - {own.key}
 
 
-def variant_keys(name: str, of_person: bool) -> set[str]:
+@lru_cache(maxsize=20_000)
+def variant_keys(name: str, of_person: bool) -> Set[str]:
     """Keys, one of which it shares with each of its other spellings."""
     own = parts(name)
     keys = {_consonants(own)} if len(own.key) >= _SHORTEST_MISSPELT and not own.place else set()

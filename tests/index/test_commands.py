@@ -112,6 +112,16 @@ def test_mistakes_are_named_and_change_nothing(run, tmp_path):
     assert "no entity is called 'Oslo'" in run("entities s.db --find Oslo").err
 
 
+def test_texts_without_ids_never_replace_each_other(run, index, monkeypatch):
+    resolver = load("model")
+    for text in ("Corvex grew.", "Tallis grew.", "Tallis grew."):
+        index.add(resolver(text))
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        summary = run("index - --store s.db --model model").err
+    assert [(entity.name, len(entity.mentions)) for entity in index.entities()] == [("Corvex", 1), ("Tallis", 1)]
+    assert "2 documents (1 unchanged)" in summary
+
+
 def test_small_joins_a_firm_and_a_person_across_texts(index):
     texts = [
         "Norvik Energy ASA raised its dividend, chief executive Ingrid Halvorsen said on Tuesday.",

@@ -1,0 +1,116 @@
+"""Adds the documents of one call or command to a store."""
+
+import hashlib
+import re
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from corefnn.document import Document, document_of
+from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.formats import from_record
+from corefnn.formats.records import RecordSource
+from corefnn.index import joining, reading
+from corefnn.index.store import Store
+from corefnn.result import Result, with_singletons
+from corefnn.text.names import Declared
+
+_TELLING_ENTITIES = 10
+"""Among so many, some have one mention, unless those were dropped."""
+
+
+class Batch:
+    """The documents of one call or command."""
+
+    def __init__(self, store: Store, declared: Declared, settings: str) -> None:
+        self._store, self._declared, self._settings = store, declared, settings
+        self.counts: Counter[str] = Counter()
+        """How many were ``added``, ``replaced`` and ``unchanged``."""
+        self._seen: set[str] = set()
+        self._repeated: list[str] = []
+        self._entities_read = self._singletons_read = 0
+
+    def identified(self, document: Document) -> Document:
+        """An id that is only a place in a call or in standard input, such as "1", must not replace another text."""
+        record = document.source.record if isinstance(document.source, RecordSource) else None
+        if document.origin.startswith("<stdin>"):
+            is_made_up = re.fullmatch(r"stdin(-\d+)?", document.id)
+        else:
+            is_made_up = record is not None and not document.origin and record.keys().isdisjoint({"id", "doc_key"})
+        if not is_made_up:
+            return document
+        with self._store.transaction():
+            stored = self._store.digest(document.id)
+        own = _hash(document.text)
+        return (
+            document if stored is None or stored.startswith(own) else replace(document, id=f"{document.id}-{own[:8]}")
+        )
+
+    def is_stored(self, document: Document) -> bool:
+        """Whether an earlier run resolved and stored this text, with the same settings."""
+        return self._is_stored(document, self._digest(document, self._settings))
+
+    def add_result(self, result: Result) -> None:
+        """For a document that `is_stored` was asked about."""
+        self._put(result.document, self._digest(result.document, self._settings))
+
+    def add(self, item: "Result | Document | Mapping[str, Any]") -> None:
+        item = from_record(item, str(len(self._seen) + 1)) if isinstance(item, Mapping) else item
+        document = self.identified(with_singletons(item) if isinstance(item, Result) else document_of(item))
+        if document.entities is None:
+            raise CorefnnError(f"{document.place} has no entities: resolve it first")
+        self._entities_read += len(document.entities)
+        self._singletons_read += sum(len(entity.mentions) == 1 for entity in document.entities)
+        answers = [(each.type, each.aliases, [(m.start, m.end) for m in each.mentions]) for each in document.entities]
+        if not self._is_stored(document, digest := self._digest(document, repr(answers))):
+            self._put(document, digest)
+
+    def warn(self) -> None:
+        if self._repeated:
+            message = (
+                f"{len(self._repeated):,} documents replaced others of this run with the same id, the first being "
+                f"{self._repeated[0]}; if they are different documents, give them different ids"
+            )
+            warnings.warn(message, CorefnnWarning, stacklevel=5)
+        if self._entities_read >= _TELLING_ENTITIES and not self._singletons_read:
+            message = "the results have no entities of one mention, so names used once are missing: resolve with "
+            warnings.warn(f"{message}--singletons keep", CorefnnWarning, stacklevel=5)
+
+    def _is_stored(self, document: Document, digest: str) -> bool:
+        if document.id in self._seen:  # The one before it may still be on its way to the store.
+            self._repeated.append(document.place)
+            return False
+        self._seen.add(document.id)
+        with self._store.transaction():
+            is_stored = self._store.digest(document.id) == digest
+        self.counts["unchanged"] += is_stored
+        return is_stored
+
+    def _put(self, document: Document, digest: str) -> None:
+        """One that it replaces goes last, so that its entities' ids pass to the new one's."""
+        store = self._store
+        if self.counts["added"] + self.counts["replaced"] == 1:  # For one document, the log costs more than it saves.
+            store.start_log()
+        with store.transaction(writes=True):
+            referents = reading.referents(document, self._declared, partial(joining.is_known, store))
+            context = reading.context(document, referents)
+            old = store.release_id(document.id)
+            number = store.add_document(document.id, digest, context)
+            for referent in referents:
+                entity = store.merge(joining.matches(store, referent, context, number) or [store.new_entity()])
+                store.declare(entity, referent.same_as)
+                store.add_referent(number, entity, referent, joining.filing_keys(referent.profile))
+            if old is not None:
+                store.remove_document(old)
+        self.counts["added" if old is None else "replaced"] += 1
+
+    @staticmethod
+    def _digest(document: Document, rest: str) -> str:
+        return _hash(document.text) + _hash((document.text_format, document.turns, rest))
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:20]

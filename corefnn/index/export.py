@@ -8,7 +8,7 @@ from corefnn.formats.jsonl import record_line
 from corefnn.formats.writing import spreadsheet_text
 from corefnn.index.collection import Index, IndexedEntity
 from corefnn.index.profiles import ORGANIZATION, PERSON, PLACE
-from corefnn.views.characters import _is_new_utf8_file
+from corefnn.views.characters import is_new_utf8_file
 from corefnn.views.display import label
 from corefnn.views.network import write_graph
 
@@ -25,7 +25,7 @@ def write_jsonl(entities: Iterable[IndexedEntity], stream: TextIO) -> None:
 
 
 def write_csv(entities: Iterable[IndexedEntity], stream: TextIO) -> None:
-    if _is_new_utf8_file(stream):
+    if is_new_utf8_file(stream):
         stream.write("\ufeff")  # or Excel misreads accents
     table = csv.writer(stream, lineterminator="\n")
     table.writerow(_COLUMNS)

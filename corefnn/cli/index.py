@@ -5,6 +5,7 @@ old one. Run the same command again to finish an interrupted run.
 """
 
 import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -18,7 +19,8 @@ from corefnn.cli.inputs import good_documents
 from corefnn.cli.options import add_error_options, add_input_options
 from corefnn.cli.running import add_model_options, add_workers_option, results
 from corefnn.document import Document
-from corefnn.errors import CorefnnError
+from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.formats.building import listing
 from corefnn.formats.inputs import Input
 from corefnn.formats.name_table import read_names
 from corefnn.formats.records import RecordSource
@@ -56,14 +58,18 @@ def run(args: Namespace) -> None:
     settings = repr((model, args.scheme, args.decoder, args.mentions, names))
     documents = good_documents(args, partial(_with_progress, args=args))
     with Index(args.store, names=names) as index:
-        for id in args.remove:
+        removed = [id for id in dict.fromkeys(args.remove) if id in index]
+        for id in removed:
             index.remove(id)
+        # No error, or the same command couldn't go on after a kill.
+        if missing := [id for id in args.remove if id not in removed]:
+            warnings.warn(f"{args.store}: has no document to remove: {listing(missing)}", CorefnnWarning, stacklevel=1)
         with index.adding(settings) as batch:
             unresolved = _unresolved(documents, batch)
             if first := list(islice(unresolved, 1)):  # or else no model is loaded
                 for result in results(args, chain(first, unresolved), singletons=True):
                     batch.add_result(result)
-        done = [f"{count:,} {what}" for what, count in {**batch.counts, "removed": len(args.remove)}.items() if count]
+        done = [f"{count:,} {what}" for what, count in {**batch.counts, "removed": len(removed)}.items() if count]
         stored, entities = index.sizes()
     print(
         f"{args.store}: {stored:,} documents ({', '.join(done) or 'none new'}), {entities:,} entities", file=sys.stderr

@@ -27,6 +27,7 @@ class Batch:
 
     def __init__(self, store: Store, declared: Declared, settings: str) -> None:
         self._store, self._declared, self._settings = store, declared, settings
+        self._names_digest = _hash(sorted(declared.items()))
         self.counts: Counter[str] = Counter()
         """How many were ``added``, ``replaced`` and ``unchanged``."""
         self._seen: set[str] = set()
@@ -107,9 +108,8 @@ class Batch:
                 store.remove_document(old)
         self.counts["added" if old is None else "replaced"] += 1
 
-    @staticmethod
-    def _digest(document: Document, rest: str) -> str:
-        return _hash(document.text) + _hash((document.text_format, document.turns, rest))
+    def _digest(self, document: Document, rest: str) -> str:
+        return _hash(document.text) + _hash((document.text_format, document.turns, self._names_digest, rest))
 
 
 def _hash(value: object) -> str:

@@ -84,6 +84,11 @@ class Index:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __contains__(self, id: object) -> bool:
+        """Whether it has a document with this id."""
+        with self._store.transaction():
+            return self._store.digest(str(id)) is not None
+
     def close(self) -> None:
         self._store.close()
 

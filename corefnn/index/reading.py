@@ -105,7 +105,7 @@ def _content_words(text: str) -> Iterator[str]:
 def _uses(document: Document, declared: Declared, is_known: IsKnown) -> list[_Use]:
     entities = [entity for entity in document.entities or () if entity.type not in _UNNAMED_TYPES]
     has_aliases = any(entity.aliases for entity in document.entities or ()) or any(
-        mention.confidence is not None for entity in entities for mention in entity.mentions
+        _is_predicted(mention, entity) for entity in entities for mention in entity.mentions
     )
     owners = {alias for entity in entities if len(entity.mentions) > 1 for alias in entity.aliases}
     owners |= {alias for entity in entities if entity.type == ORGANIZATION for alias in entity.aliases}
@@ -127,6 +127,11 @@ def _uses(document: Document, declared: Declared, is_known: IsKnown) -> list[_Us
             own[key].named += [named] if mention in by_mention else []
         uses += own.values()
     return uses
+
+
+def _is_predicted(mention: Mention, entity: Entity) -> bool:
+    """A model's entities list their names, so a text in which none does has no names."""
+    return mention.confidence is not None or (mention.head is not None and entity.id is None)
 
 
 def _false_names(text: str, found: list[tuple[Entity, dict[Mention, Named]]], is_known: IsKnown) -> set[Named]:

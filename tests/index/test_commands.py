@@ -55,6 +55,7 @@ def test_a_second_run_resolves_only_what_is_new_or_changed(run, resolved, tmp_pa
     assert [(row["id"], row["name"]) for row in rows] == [("e1", "Corvex"), ("e2", "Ingrid"), ("e4", "Norvik")]
     assert rows[1]["mentions"][1] == {"document": "a", "start": 24, "end": 27, "text": "she"}
     assert "2 documents (1 removed), 2 entities" in run("index --store s.db --remove a").err
+    assert "has no document to remove" in run("index --store s.db --remove a").err
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out.parquet", "out.csv"])
@@ -126,6 +127,7 @@ def test_small_joins_a_firm_and_a_person_across_texts(index):
     texts = [
         "Norvik Energy ASA raised its dividend, chief executive Ingrid Halvorsen said on Tuesday.",
         "Norvik will sell two gas fields. Ms. Halvorsen said that she was pleased with the price.",
+        "Sales fell.",
     ]
     index.add(load("small").pipe(texts, singletons=True))
     found = {entity.name: (entity.type, len(entity.documents)) for entity in index.entities()}

@@ -1,3 +1,3 @@
 extends: mention-ranking
 description: A linear cluster ranker with the hinge loss, on the extended features.
-model: {name: cluster-ranking, features: extended, scorer: linear, hash_bits: 17, lexical_pooling: sum}
+model: {name: cluster-ranking, features: extended, scorer: linear, hash_bits: 17}

@@ -18,8 +18,8 @@ method:
     MP lex: {model: {name: mention-pair, features: lexical}, method: &few {name: svm, C: 0.4}}
     MP comb: {model: {name: mention-pair, features: combined}, method: *many}
     MR conv: {model: {name: mention-ranking, features: conventional, lexical_pronouns: form}, method: *many}
-    MR lex: {model: {name: mention-ranking, features: lexical, first_mention_rivals: 8}, method: *few}
+    MR lex: {model: {name: mention-ranking, features: lexical, lexical_pronouns: lemma, first_mention_rivals: 8}, method: *few}
     MR comb: {model: {name: mention-ranking, features: combined, lexical_pronouns: form}, method: *many}
     CR conv: {model: {name: cluster-ranking, features: conventional, lexical_pooling: sum}, method: *many}
-    CR lex: {model: {name: cluster-ranking, features: lexical}, method: *few}
-    CR comb: {model: {name: cluster-ranking, features: combined}, method: *many}
+    CR lex: {model: {name: cluster-ranking, features: lexical, lexical_pooling: mean}, method: *few}
+    CR comb: {model: {name: cluster-ranking, features: combined, lexical_pooling: mean}, method: *many}

@@ -19,6 +19,8 @@ from corefnn.engine import Analysis, Linked, Request, placed
 from corefnn.errors import CorefnnError
 from corefnn.explanation import Alternative, Explanation, Vote
 from corefnn.scores import LinkScores, MentionTable, Partition
+from corefnn.text.english import penn
+from corefnn.text.grammar import Kind
 from corefnn.text.wording import Tagged, wording
 
 
@@ -69,6 +71,10 @@ class Pipeline(ABC):
     """An `Engine` that scores, decodes and assembles. A subclass gives `score`, and its default `decoder`."""
 
     decoder: Decoder
+
+    @property
+    def on_gpu(self) -> bool:
+        return False
 
     @abstractmethod
     def score(self, requests: Sequence[Request]) -> Iterator[Scored]:
@@ -143,12 +149,18 @@ def analysis(prediction: Prediction, *, singletons: bool) -> Analysis:
 
 
 def _reported(prediction: Prediction, singletons: bool) -> list[int]:
-    """A mention with no link stays if it speaks or is in a group, or if singletons are wanted and it is likely."""
+    """A mention with no link stays if it speaks or is in a group, or if it is likely and wanted.
+
+    Those that hold a name are always wanted, since an index needs them.
+    """
     scored, labels, groups = prediction.scored, prediction.partition.labels, prediction.partition.groups
     kept = np.bincount(labels, minlength=len(labels))[labels] > 1
     kept[[own.speaker for own in prediction.quotations if own.speaker is not None]] = True
     kept[[mention for group, members in groups.items() for mention in (group, *members)]] = True
-    return np.flatnonzero(kept | (singletons & (scored.links.detection > scored.singleton_threshold))).tolist()
+    tags = scored.text.tags
+    named = [own.phrase.kind == Kind.NAME or tags[own.phrase.end - 1] in penn.PROPER_NOUNS for own in scored.profiles]
+    wanted = singletons | np.array(named, bool)
+    return np.flatnonzero(kept | (wanted & (scored.links.detection > scored.singleton_threshold))).tolist()
 
 
 def characters(scored: Scored, start: int, end: int) -> Span:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from corefnn.discourse import TaggedText
-from corefnn.discourse.characters import Character, find_characters
+from corefnn.discourse.characters import find_characters
 from corefnn.discourse.profiles import Profile
 from corefnn.discourse.speakers import find_participants, speaker_labels
 from corefnn.discourse.words import MentionWords
@@ -26,7 +26,7 @@ _ACTORS = frozenset({"person", "organization"})
 def mention_table(text: TaggedText, profiles: Sequence[Profile], links: LinkScores) -> MentionTable:
     names = sorted({profile.name for profile in profiles if profile.name})
     name_numbers: dict[Name | None, int] = {name: number for number, name in enumerate(names)}
-    characters: dict[Name | None, Character] = {**find_characters(profiles, links)}
+    characters = find_characters(profiles, links)
     character_numbers = {character: number for number, character in enumerate(dict.fromkeys(characters.values()))}
     speakers = {label: number for number, label in enumerate(speaker_labels(text))}
     speakers[""] = UNNAMED if speakers else NARRATOR
@@ -41,7 +41,8 @@ def mention_table(text: TaggedText, profiles: Sequence[Profile], links: LinkScor
         strict=True,
     )
     for mention, (profile, participant, namesakes, subject) in enumerate(columns):
-        phrase, character, is_quoted = profile.phrase, characters.get(profile.name), text.quoted[profile.head]
+        phrase, is_quoted = profile.phrase, text.quoted[profile.head]
+        character = characters.get(profile.name) if profile.name else None
         is_speaker, is_addressee = profile.is_speaker, profile.is_addressee
         rows.append(
             MentionInfo(

@@ -154,10 +154,14 @@ class System(nn.Module):
         columns = links.antecedents - first, links.scores.float(), candidates, log_odds.float(), batch.detection
         parts = ([part.numpy() for part in column.detach().cpu().split(batch.lengths)] for column in columns)
         linked = []
-        for description, chosen, scores, *own in zip(prepared.descriptions, *parts, strict=True):
+        for description, chosen, scores, own_candidates, own_log_odds, detection in zip(
+            prepared.descriptions, *parts, strict=True
+        ):
             final = consistency.enforce(chosen.tolist(), description) if self.design.consistent_names else chosen
             partition = Partition(np.array(final, np.int64), scores, chosen != final)
-            linked.append(LinkedMentions(description, LinkScores(*own, chosen=partition)))
+            linked.append(
+                LinkedMentions(description, LinkScores(own_candidates, own_log_odds, detection, chosen=partition))
+            )
         return linked
 
 

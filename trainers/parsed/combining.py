@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -44,11 +45,14 @@ class HeldOut:
         self.key = LabelledKey(self.labels.cpu().numpy(), key.numpy(), settings)
         self.documents = torch.cat([document.cpu(), major_of(key[len(document) :])]).numpy()
 
+    def response(self, antecedents: Tensor) -> np.ndarray:
+        return self.key.response(partition.from_links(antecedents).cpu().numpy())
+
     def f1(self, antecedents: Tensor, metric: str) -> float:
         return self.key.f1(partition.from_links(antecedents).cpu().numpy(), metric)
 
     def counts_by_document(self, antecedents: Tensor) -> list[metrics.Counts]:
-        response = self.key.response(partition.from_links(antecedents).cpu().numpy())
+        response = self.response(antecedents)
         parts = (self.documents == number for number in range(len(self.batch.lengths)))
         return [metrics.count_partitions(self.key.labels[own], response[own]) for own in parts]
 

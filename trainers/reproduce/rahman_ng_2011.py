@@ -11,6 +11,7 @@ from torch import Tensor
 
 from corefnn import metrics
 from corefnn.errors import CorefnnError
+from corefnn.parsed.engine import ParsedEngine
 from corefnn.parsed.system import System
 from corefnn.trainers.config import load_config
 from corefnn.trainers.parsed.combining import HeldOut
@@ -36,7 +37,9 @@ def reproduce(
     recipe = load_config(config, sources | run)
     if list(recipe.method.get("members", ())) != MEMBERS or recipe.model.get("combine") != METHODS["M4"]:
         raise CorefnnError(f"{config}: the poster's table needs weighted voting among the members {', '.join(MEMBERS)}")
-    system = train(recipe).system
+    engine = train(recipe)
+    assert isinstance(engine, ParsedEngine)
+    system = engine.system
     dev, examples = (load_examples([source], data, recipe.pipeline) for source in (corpus.dev, corpus.test))
     test = HeldOut(system, examples, _SETTINGS)
     members = {
@@ -64,13 +67,13 @@ def reproduce(
         "p_values": {name: judged.get("p_one_sided", 1.0) for name, judged in against_best.items()},
         "dev_bcub": _cross_validated(system, dev, recipe),
         "weights": dict(zip(members, test.ensemble.weights.tolist(), strict=True)),
-        "mention_f1": metrics.report(metrics.count_partitions(test.key, _all_found(test)))["mentions"]["f1"],
+        "mention_f1": metrics.report(metrics.count_partitions(test.key.labels, _all_found(test)))["mentions"]["f1"],
         **_diversity(test, list(members).index(best)),
     }
 
 
 def _all_found(test: HeldOut) -> Tensor:
-    index = torch.arange(len(test.key))
+    index = torch.arange(len(test.key.labels))
     return index.masked_fill(index >= len(test.batch), -1)
 
 
@@ -88,7 +91,7 @@ def _cross_validated(system: System, dev: list[Example], config: Config) -> dict
     for fitted, scored in permutations(halves):
         fitted.fit(method["metric"], method["grid"])
         for name, combination in METHODS.items():
-            totals[name] += metrics.count_partitions(scored.key, scored.response(scored.combined(combination)))
+            totals[name] += metrics.count_partitions(scored.key.labels, scored.response(scored.combined(combination)))
     return {name: _bcub(total.array) for name, total in totals.items()}
 
 

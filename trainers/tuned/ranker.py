@@ -76,7 +76,7 @@ class Histories(NamedTuple):
 
 
 def histories(examples: Sequence[Example], weights: RankerWeights, anaphors: Collection[str]) -> Histories:
-    features, classes, decisions, right, is_new = [], [], [], [], []
+    features, classes, decisions, right, is_new = [], [], [], [], list[bool]()
     for example in examples:
         for info_class, options in _judged_decisions(example, weights):
             if info_class not in anaphors:

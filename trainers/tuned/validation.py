@@ -31,11 +31,6 @@ def settings_for(source: SchemeSource, config: Config) -> metrics.Settings:
     return metrics.Settings(singletons=source.singletons or config.singletons)
 
 
-def answer(engine: TunedEngine, key: Document, scheme: str | None, *, given: bool) -> Answer:
-    (prediction,) = engine.predict([Request(key.question(given=given), given, scheme=scheme)])
-    return Answer.of(key, prediction)
-
-
 def judge(engine: TunedEngine, keys: Sequence[Document], source: SchemeSource, config: Config) -> Judged:
     given = config.mentions == "given"
     predictions = engine.predict([Request(key.question(given=given), given, scheme=source.scheme) for key in keys])

@@ -29,7 +29,7 @@ def load_pretrained(name: str, revision: str | None) -> Pretrained:
     try:
         with quiet_transformers():
             commit = _commit(transformers, name, revision or _PINNED.get(name.lower()))
-            source = {"revision": commit, "trust_remote_code": False}
+            source: dict[str, Any] = {"revision": commit, "trust_remote_code": False}
             config = transformers.AutoConfig.from_pretrained(name, **source)
             if config.is_encoder_decoder:
                 raise _unsuitable(name, f"{config.model_type} has a decoder")

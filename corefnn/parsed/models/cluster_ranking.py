@@ -23,13 +23,15 @@ from corefnn.support.registry import MODELS
 class ClusterRanking(Supervised):
     ranks_clusters = True
 
-    def __init__(self, vectors: int, *, lexical_pooling: Literal["sum", "mean"] = "mean", **settings: Any) -> None:
+    def __init__(self, vectors: int, *, lexical_pooling: Literal["sum", "mean"] | None = None, **settings: Any) -> None:
         """``lexical_pooling`` makes a cluster's lexical features from its members'.
 
         With sums, a word pair's weight shrinks to suit large clusters, and a second mention seldom joins a first.
+        So the default is ``mean`` with the poster's feature sets, and ``sum`` only with ``extended``.
         """
         super().__init__(vectors, **settings)
-        self.featurizer.lexical_means = lexical_pooling == "mean"
+        default = "sum" if settings.get("features") == "extended" else "mean"
+        self.featurizer.lexical_means = (lexical_pooling or default) == "mean"
 
     def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         cluster = partition.canonical(cluster_labels(labels, batch.candidates))

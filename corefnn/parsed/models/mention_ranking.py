@@ -19,13 +19,14 @@ class MentionRanking(Supervised):
         self,
         vectors: int,
         *,
-        lexical_pronouns: Literal["form", "lemma"] = "lemma",
+        lexical_pronouns: Literal["form", "lemma"] | None = None,
         first_mention_rivals: PositiveInt | None = None,
         **settings: Any,
     ) -> None:
         """``lexical_pronouns`` says what a pronoun's word is in the lexical features.
 
         They know no distance, so with forms "my" always prefers an earlier "my", and never joins the chain of "I".
+        So the default is ``lemma`` where they are the only features, and otherwise ``form``.
 
         ``first_mention_rivals`` is how many of the nearest candidates a first mention is trained against. With all,
         one "you" that starts an entity outweighs dozens that continue one.
@@ -33,7 +34,8 @@ class MentionRanking(Supervised):
         super().__init__(vectors, **settings)
         self.first_mention_rivals = first_mention_rivals
         if self.featurizer.lexical:
-            self.featurizer.lexical.pronoun_lemmas = lexical_pronouns == "lemma"
+            default = "lemma" if settings.get("features") == "lexical" else "form"
+            self.featurizer.lexical.pronoun_lemmas = (lexical_pronouns or default) == "lemma"
 
     def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         if self.first_mention_rivals:

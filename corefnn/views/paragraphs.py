@@ -70,7 +70,8 @@ def as_shown(document: Document) -> Document:
         # An engine reads a made-up name in place of inline code.
         words = without_tags(text[markup.start : markup.end]) if markup.reads_as.strip() else markup.reads_as
         changes.append((markup.start, markup.end, words))
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, words in sorted(changes):
         pieces += text[done:start], words[: end - start].ljust(end - start, FILLER)
         done = end

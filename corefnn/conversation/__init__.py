@@ -111,7 +111,8 @@ def _checked(turn: Any) -> tuple[str, str]:
 
 def _as_turns(sentences: Iterable[Sentence]) -> tuple[list[tuple[str, str]], dict[Mention, int]]:
     """Remembered sentences as turns, and the ids of their mentions, placed as in those turns joined by line ends."""
-    turns, ids, start = [], {}, 0
+    ids: dict[Mention, int] = {}
+    turns, start = [], 0
     for (_, speaker), own in groupby(sentences, lambda sentence: (sentence.turn, sentence.speaker)):
         text = ""
         for sentence in own:

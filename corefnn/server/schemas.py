@@ -14,14 +14,20 @@ class Options(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    rewrite: Literal["careful", "pronouns", "all"] | None = Field(None, description="Adds `rewritten` and `edits`.")
-    offsets: Literal["code-points", "utf-16"] = Field("code-points", description="`utf-16` counts as JavaScript does.")
-    min_confidence: float = Field(0, ge=0, le=1, description="The least confidence that an edit may have.")
-    singletons: Literal["keep", "drop"] | None = Field(None, description="Entities of one mention.")
-    mentions: Literal["predicted", "given"] = Field("predicted", description="`given` links the records' own.")
-    text_format: str | None = Field(None, description=f"What each text is written in: {', '.join(TEXT_FORMATS)}.")
-    text_field: str | None = Field(None, description="The field with the text.")
-    id_field: str | None = Field(None, description="The field with the id.")
+    rewrite: Literal["careful", "pronouns", "all"] | None = Field(
+        default=None, description="Adds `rewritten` and `edits`."
+    )
+    offsets: Literal["code-points", "utf-16"] = Field(
+        default="code-points", description="`utf-16` counts as JavaScript does."
+    )
+    min_confidence: float = Field(default=0, ge=0, le=1, description="The least confidence that an edit may have.")
+    singletons: Literal["keep", "drop"] | None = Field(default=None, description="Entities of one mention.")
+    mentions: Literal["predicted", "given"] = Field(default="predicted", description="`given` links the records' own.")
+    text_format: str | None = Field(
+        default=None, description=f"What each text is written in: {', '.join(TEXT_FORMATS)}."
+    )
+    text_field: str | None = Field(default=None, description="The field with the text.")
+    id_field: str | None = Field(default=None, description="The field with the id.")
 
     @field_validator("rewrite", "offsets", "singletons", "mentions", "text_format", mode="before")
     @classmethod

@@ -93,7 +93,8 @@ class Review:
 def _links(number: int, document: Document) -> Iterator[Link]:
     """Each mention's link is shown to the nearest name or description: one between two pronouns is hard to judge."""
     for entity in document.entities or ():
-        phrase = previous = None
+        phrase: Span | None = None
+        previous: Span | None = None
         for mention in entity.mentions:
             span = (mention.start, mention.end)
             if mention.start == mention.end:  # a dropped subject

@@ -5,8 +5,8 @@ import sys
 import pytest
 import torch
 
+from corefnn.decoding import batched
 from corefnn.decoding.batched import gibbs, gibbs_kernel
-from corefnn.parsed import decoding
 from corefnn.parsed.models import haghighi_klein
 from corefnn.trainers.parsed.examples import load_examples
 from corefnn.trainers.reproduce.corpora import OPEN
@@ -51,7 +51,7 @@ def test_many_mentions_go_to_the_kernel_and_link_alike(examples, monkeypatch):
 
 
 def test_a_short_text_waits_for_no_compiler(loaded, monkeypatch):
-    monkeypatch.delattr(decoding, "gibbs_kernel")
+    monkeypatch.delattr(batched, "gibbs_kernel")
     monkeypatch.setitem(sys.modules, gibbs_kernel.__name__, None)
     assert (
         loaded("haghighi-klein")("Nadia Popov waved. She left.").rewrite(careful=False)

@@ -38,7 +38,7 @@ class Batch:
         """An id that is only a place in a call or in standard input, such as "1", must not replace another text."""
         record = document.source.record if isinstance(document.source, RecordSource) else None
         if document.origin.startswith("<stdin>"):
-            is_made_up = re.fullmatch(r"stdin(-\d+)?", document.id)
+            is_made_up = bool(re.fullmatch(r"stdin(-\d+)?", document.id))
         else:
             is_made_up = record is not None and not document.origin and record.keys().isdisjoint({"id", "doc_key"})
         if not is_made_up:
@@ -63,8 +63,9 @@ class Batch:
         document = self.identified(with_singletons(item) if isinstance(item, Result) else document_of(item))
         if document.entities is None:
             raise CorefnnError(f"{document.place} has no entities: resolve it first")
-        self._entities_read += len(document.entities)
-        self._singletons_read += sum(len(entity.mentions) == 1 for entity in document.entities)
+        if not isinstance(item, Result):  # which keeps them aside
+            self._entities_read += len(document.entities)
+            self._singletons_read += sum(len(entity.mentions) == 1 for entity in document.entities)
         answers = [(each.type, each.aliases, [(m.start, m.end) for m in each.mentions]) for each in document.entities]
         if not self._is_stored(document, digest := self._digest(document, repr(answers))):
             self._put(document, digest)

@@ -153,9 +153,9 @@ def _after_title(words: list[str], first: int, owners: Container[str]) -> tuple[
         form = forms[place]
         if form in _OFFICES_THAT_ARE_SURNAMES and 0 < place == len(words) - 1:
             continue
-        is_before_name = place + 2 < len(words) and english.first_name_gender(forms[place + 1])
+        is_before_name = place + 2 < len(words) and bool(english.first_name_gender(forms[place + 1]))
         is_occupation = is_before_name and (is_ordinary(form) or form in lists.NATIONALITIES or words[place] in owners)
-        is_occupation = is_occupation or (0 < place < len(words) - 1 and _CAPITALS.fullmatch(words[place]))
+        is_occupation = is_occupation or (0 < place < len(words) - 1 and bool(_CAPITALS.fullmatch(words[place])))
         is_occupation = is_occupation and not " ".join(words).isupper()
         if is_title(form) or form in lists.OFFICES or (is_occupation and not english.first_name_gender(form)):
             return max(first, place + 1 + (words[place + 1 : place + 2] == ["."])), form

@@ -201,7 +201,7 @@ class Index:
             store.declare(store.merge([entity, store.declared_as(usual) or entity]), usual)
 
 
-def _plain(traits: str | Mapping[str, str]) -> object:
+def _plain(traits: str | Mapping[str, str]) -> str | Mapping[str, str]:
     return dict(traits) if isinstance(traits, Mapping) else traits
 
 

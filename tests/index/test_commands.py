@@ -129,6 +129,6 @@ def test_small_joins_a_firm_and_a_person_across_texts(index):
         "Norvik will sell two gas fields. Ms. Halvorsen said that she was pleased with the price.",
         "Sales fell.",
     ]
-    index.add(load("small").pipe(texts, singletons=True))
+    index.add(load("small").pipe(texts))
     found = {entity.name: (entity.type, len(entity.documents)) for entity in index.entities()}
     assert found == {"Norvik Energy ASA": ("organization", 2), "Ingrid Halvorsen": ("person", 2)}

@@ -1,5 +1,6 @@
 """What bounds the tuned engine on a GPU, counted without one: tensor operations, waits, and the host's own work."""
 
+import gc
 import pickle
 import time
 from collections import Counter
@@ -59,6 +60,7 @@ def counted() -> Iterator[Counter]:
 
 
 def cpu_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
+    gc.freeze()  # or a collection that walks all of torch lands in one short measurement
     start = time.process_time()
     outcome = work()
     return time.process_time() - start, outcome

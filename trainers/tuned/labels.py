@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,8 +32,8 @@ class Weighted(NamedTuple):
     def blank(cls, shape: int | tuple[int, ...], dtype: type = np.float32) -> "Weighted":
         return cls(np.zeros(shape, dtype), np.zeros(shape, np.float32))
 
-    def set(self, rows: object, values: object, weight: object = 1.0) -> None:
-        self.values[rows], self.weights[rows] = values, weight  # type: ignore[index]
+    def set(self, rows: Any, values: Any, weight: Any = 1.0) -> None:
+        self.values[rows], self.weights[rows] = values, weight
 
 
 class LabelledBatch(Batch):
@@ -46,7 +46,7 @@ class LabelledBatch(Batch):
         tasks, owners = [], []
         self.targets: list[Target] = []
         for piece in pieces:
-            schemes = [own.scheme for own in (*piece.annotations, *piece.taught)]
+            schemes = [own.scheme for own in piece.annotations] + [own.scheme for own in piece.taught]
             tasks += [Task(piece.passage, scheme) for scheme in schemes]
             owners += [piece] * len(schemes)
             self.targets += [*piece.annotations, *teachers.scores_of(piece)]

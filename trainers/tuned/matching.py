@@ -80,10 +80,10 @@ class Matched:
 
     def teachers_links(self, pairs: Pairs) -> np.ndarray:  # [A, N]
         """Each teacher's scores for its own tasks' pairs, and `MASKED` for those that it left out."""
-        scores, tasks = np.full(pairs.coarse.shape, MASKED, np.float32), self.task[pairs.anaphors]
+        scores, tasks = np.full_like(pairs.coarse, MASKED), self.task[pairs.anaphors]
         for task in np.unique(tasks).tolist():
             if isinstance(teacher := self.targets[task], TeacherScores):
-                own = by_mention(teacher.antecedents, teacher.antecedent_scores, scores.shape[1])
+                own = by_mention(teacher.antecedents, teacher.antecedent_scores, len(scores.T))
                 scores[tasks == task] = own[1:]
         return scores
 
@@ -123,15 +123,15 @@ def match_batch(runtime: Runtime, batch: Batch, targets: Sequence[Target], candi
     phrases, tasks = [text.words[slice(*edges[index])] for index in chosen], text.passage[spans.start]
     is_pronoun = np.array([len(phrase) == 1 and phrase[0].lower() in english.PRONOUNS for phrase in phrases], bool)
     bounds, is_anaphor = np.searchsorted(spans.start, text.offsets), entities != UNKNOWN
-    for target, own in zip(targets, (slice(*pair) for pair in pairwise(bounds.tolist())), strict=True):
+    for target, rows in zip(targets, (slice(*pair) for pair in pairwise(bounds.tolist())), strict=True):
         if isinstance(target, Annotation) and target.partial:
             # Schemes also disagree on whether "police" and "police" are one entity.
-            is_anaphor[own] &= is_pronoun[own] | np.array([_is_definite(phrase) for phrase in phrases[own]], bool)
+            is_anaphor[rows] &= is_pronoun[rows] | np.array([_is_definite(phrase) for phrase in phrases[rows]], bool)
         elif isinstance(target, Annotation) and target.reviewed:
             # Nobody reviewed the link of a cluster's first mention.
-            _, firsts = np.unique(entities[own], return_index=True)
-            firsts = firsts[~np.isin(entities[own][firsts], list(target.unlinked))]
-            is_anaphor[own.start + firsts] = False
+            _, firsts = np.unique(entities[rows], return_index=True)
+            firsts = firsts[~np.isin(entities[rows][firsts], list(target.unlinked))]
+            is_anaphor[rows.start + firsts] = False
 
     vectors, marks = (
         runtime.take(candidates.scores.vectors, chosen),

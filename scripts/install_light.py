@@ -23,7 +23,11 @@ def main() -> None:
     extras = project["optional-dependencies"]
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument(
-        "--extra", action="append", default=[], choices=sorted(extras.keys() - {"all", "test", "dev"}), help="its libraries too"
+        "--extra",
+        action="append",
+        default=[],
+        choices=sorted(extras.keys() - {"all", "test", "dev"}),
+        help="its libraries too",
     )
     parser.add_argument("--editable", action="store_true", help="run corefnn from this folder, not from a copy")
     parser.add_argument("--list", action="store_true", help="print the requirements, and install nothing")

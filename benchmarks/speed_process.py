@@ -37,7 +37,8 @@ def load_corefnn(name):
         from corefnn.tuned import engine, onnx_runtime, scoring
 
         timed(onnx_runtime.OnnxRuntime, "encode", "encode")
-        timed(scoring, "read", "detect")
+        timed(scoring, "find_candidates", "detect")
+        timed(scoring, "select_mentions", "detect")
         for function, stage in {
             "with_tokens": "parse",
             "passage_of": "parse",

@@ -1,5 +1,5 @@
 # The second stage of the checkpoint `base`. First make the one before: corefnn train base --output runs/base
-engine: tuned
+extends: base
 init: runs/base
 description: A tuned roberta-base, held in about four bits a weight. It fetches nothing.
 seed: 1
@@ -20,5 +20,5 @@ train:
   - {path: $data/gap/gap-development.tsv, share: 0.2, credit: "GAP development (Google; Apache 2.0, texts CC BY-SA)"}
 dev:
   - {path: $data/ontogum/dev.conllu.gz, skip_genres: *non-commercial, credit: OntoGUM dev less its non-commercial genres}
-method: {epochs: 1, learning_rate: 3.0e-4, encoder_learning_rate: 3.0e-4, piece_words: 900, batch_words: 600, int8: true}
+method: {epochs: 1, learning_rate: 3.0e-4, encoder_learning_rate: 3.0e-4, piece_words: 900, batch_words: 600, int8: true, vary: {other_genders: 0.15}}
 export: true

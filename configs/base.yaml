@@ -1,4 +1,4 @@
-# The first teacher of `small`.
+# The first stage of the checkpoint `base`, and the first teacher of `small`.
 engine: tuned
 description: A tuned roberta-base that finds its own mentions, speakers and links.
 scheme: OntoNotes rules, or with --scheme those of GUM or LitBank

@@ -45,7 +45,7 @@ def load(
 
     Args:
         model: A packaged checkpoint's name, a checkpoint folder, or ``hf:OWNER/NAME[@REVISION]``.
-        device: ``cpu``, ``cuda`` or ``cuda:N``. By default the GPU if there is one, unless the model is small.
+        device: ``cpu``, ``cuda`` or ``cuda:N``. By default the GPU if there is one, but the CPU for base and small.
         names: What no table of ours can know: ``{"Thandiwe": "female", "Aldana": {"class": "organization"}}``.
         scheme: Whose annotation rules to follow, for a checkpoint that knows several.
         decoder: How link scores become entities: a registered name such as ``best-first``, a dictionary of a

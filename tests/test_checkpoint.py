@@ -112,7 +112,7 @@ def test_a_checkpoint_cannot_have_a_pipeline_imported(tmp_path):
         corefnn.load(folder)("Ann left.")
 
 
-@pytest.mark.parametrize("name", sorted(checkpoint.packaged().keys() - {"small", "large", "multilingual"}))
+@pytest.mark.parametrize("name", sorted(checkpoint.packaged().keys() - {"base", "small", "large", "multilingual"}))
 def test_a_packaged_checkpoint_comes_from_its_config(name):
     saved, config = checkpoint.read_config(checkpoint.locate(name)), load_config(name)
     design = Design.model_validate(saved["design"])
@@ -130,4 +130,4 @@ def test_a_packaged_checkpoint_comes_from_its_config(name):
 def test_every_packaged_config_is_valid(name):
     is_later_stage = read_settings(name).get("init", "").startswith("runs/")
     config = load_config(name, {"init": None} if is_later_stage else {})
-    assert config.method["name"] if config.engine == "parsed" else config.method.epochs
+    assert config.method["name"] if config.engine == "parsed" else (config.method.epochs or config.dev)

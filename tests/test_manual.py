@@ -28,7 +28,9 @@ def elsewhere(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "code", blocks("python", "README.md", "docs/languages.md", *GUIDES), ids=lambda code: code.split()[-1]
+    "code",
+    blocks("python", "README.md", "docs/languages.md", "docs/training.md", *GUIDES),
+    ids=lambda code: code.split()[-1],
 )
 def test_python(code, elsewhere, capsys):
     exec(code, {})

@@ -60,7 +60,7 @@ def add_model_options(parser: ArgumentParser) -> None:
         "--no-language-check", action="store_true", help="take the text to be in the checkpoint's language"
     )
     parser.add_argument(
-        "--device", help="cpu, cuda or cuda:N (default: the GPU if there is one, but the CPU for small)"
+        "--device", help="cpu, cuda or cuda:N (default: the GPU if there is one, but the CPU for base and small)"
     )
 
 

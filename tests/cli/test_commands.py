@@ -6,7 +6,8 @@ import pytest
 import torch
 
 from corefnn import checkpoint, formats
-from corefnn.decoding.batched import partition, storage
+from corefnn.decoding.batched import partition
+from corefnn.parsed import storage
 
 TEXT = "Ingrid repaired the gate. She painted it."
 

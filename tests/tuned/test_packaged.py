@@ -1,4 +1,4 @@
-"""The packaged `small` and `large`, as users meet them. The texts are invented and their results model-labelled."""
+"""The packaged English tuned models, as users meet them. The texts are invented and their results model-labelled."""
 
 import os
 import subprocess
@@ -92,7 +92,8 @@ def test_the_default_imports_neither_torch_nor_spacy_and_fetches_nothing(tmp_pat
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "COREFNN_CACHE": str(tmp_path)}
     output = subprocess.check_output([sys.executable, "-c", program], env=offline, text=True)
     assert output.startswith("Ida said Ida left.")
-    assert {"torch", "spacy", "transformers"}.isdisjoint(output.split()) and not any(tmp_path.iterdir())
+    assert {"torch", "spacy", "transformers", "huggingface_hub"}.isdisjoint(output.split())
+    assert [path.name for path in tmp_path.iterdir()] == ["encoders"]  # its own weights, expanded
 
 
 def test_small_finds_the_same_on_a_gpu_but_only_when_asked(gpu, loaded):
@@ -123,7 +124,8 @@ def test_the_spacy_component_and_a_scheme(model):
 
 @pytest.mark.parametrize("model", [*FLOORS, "multilingual"])
 def test_it_comes_from_its_config(model):
-    stored, config = Stored.open(checkpoint.locate(model)), load_config(model, {"init": None})
+    name = "base-calibrated" if model == "base" else model
+    stored, config = Stored.open(checkpoint.locate(model)), load_config(name, {"init": None})
     assert (stored.design, stored.config["about"]["training"]["method"]) == (config.design, config.method.model_dump())
     assert all(
         source.credit in (stored.folder / checkpoint.CARD).read_text(encoding="utf-8") for source in config.train

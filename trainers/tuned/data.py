@@ -94,7 +94,7 @@ class CorefDataModule(pl.LightningDataModule):
         if not any(groups):
             raise CorefnnError("nothing to train on: set --train to an annotated file")
         if not config.init and not any(example.syntax or example.taught for group in groups for example in group):
-            advice = "fine-tune with --init small, or add a CoNLL-U corpus with trees"
+            advice = "fine-tune with --init default, or add a CoNLL-U corpus with trees"
             message = f"nothing here teaches tags, heads or types, which naming and rewriting need: {advice}"
             warnings.warn(message, CorefnnWarning, stacklevel=1)
         return Steps(groups, config, vocabulary)

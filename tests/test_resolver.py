@@ -15,10 +15,10 @@ import corefnn
 from corefnn import checkpoint, formats
 from corefnn.document import MAX_CHARACTERS
 from corefnn.parsed import long_texts
-from tests.helpers import groups, spans
+from tests.helpers import groups, spans, trained
 
 # Those that need a download are tested apart.
-MODELS = [name for name in checkpoint.packaged() if name not in ("transformer", "fiction", "large", "multilingual")]
+MODELS = [name for name in checkpoint.packaged() if name not in ("large", "multilingual")]
 NG_MODELS = ("heuristic", "em", "haghighi-klein")
 STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
@@ -238,11 +238,20 @@ def test_as_a_library_it_is_silent_and_leaves_global_state_alone(capfd):
 
 
 @pytest.mark.parametrize("model", ["transformer", "fiction"])
-def test_the_checkpoints_with_an_encoder(model, loaded):
-    pytest.importorskip("transformers")
-    texts = ["", "Ingrid repaired the gate. She painted it.", STORY * 12]
-    nothing, short, long = loaded(model).pipe(texts)
-    assert nothing.entities == ()
-    assert groups(short)[0] == ["Ingrid", "She"]
-    assert groups(long)[0].count("Maria Okoro") == 12
-    assert spans(loaded(model)(texts[1])) == spans(short)
+def test_a_name_that_is_no_longer_packaged_says_what_to_use(model):
+    with pytest.raises(CorefnnError, match="no longer packaged: use base"):
+        corefnn.load(model)
+
+
+def test_a_saved_copy_with_a_frozen_transformer_loads(tiny_encoder, stories, tmp_path, monkeypatch):
+    encoder = {"pretrained": tiny_encoder, "layers": [2], "width": 16}
+    engine = trained(
+        "transformer", tmp_path / "transformer", encoder=encoder, train=stories, copies=1, half=False, method__epochs=2
+    )
+    monkeypatch.chdir(tmp_path)
+    key = next(formats.read(stories))
+    nothing, found = corefnn.load("transformer").pipe(
+        [formats.from_record({"text": "", "mentions": []}, "a"), key], mentions="given", singletons=True
+    )
+    assert nothing.entities == () and found.entities
+    assert spans(found) == spans(corefnn.Resolver(engine)(key, mentions="given", singletons=True))

@@ -64,7 +64,7 @@ def saved(tmp_path, monkeypatch):
 def encoded(runtime):
     vocabulary = runtime.vocabulary
     subwords = vocabulary.encode(passage_of(with_tokens(Document("a", TEXT)), own_spacing=True))
-    return runtime.encode(vocabulary.windows(subwords, 128, 0))
+    return np.asarray(runtime.encode(vocabulary.windows(subwords, 128, 0)))
 
 
 def test_format_version_3_opens_on_both_runtimes(saved):

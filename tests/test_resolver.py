@@ -239,7 +239,7 @@ def test_as_a_library_it_is_silent_and_leaves_global_state_alone(capfd):
 
 @pytest.mark.parametrize("model", ["transformer", "fiction"])
 def test_a_name_that_is_no_longer_packaged_says_what_to_use(model):
-    with pytest.raises(CorefnnError, match="no longer packaged: use base"):
+    with pytest.raises(corefnn.CorefnnError, match="no longer packaged: use base"):
         corefnn.load(model)
 
 

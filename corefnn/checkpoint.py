@@ -17,7 +17,7 @@ from corefnn.support.migrations import migrated
 
 FORMAT_VERSION = 3
 """The newest that can be read. Version 2 adds the tuned engine, and version 3 its rounded encoders."""
-DEFAULT = "small"
+DEFAULT = "base"
 CONFIG, WEIGHTS, CARD = "config.json", "weights.safetensors", "README.md"
 _FILES = ("config.json", "tokenizer.json", "*.safetensors", "*.onnx", CARD)
 _HUB_PREFIX = "hf:"

@@ -18,7 +18,11 @@ from corefnn.tuned.storage import Stored
 from corefnn.tuned.torch_runtime import TorchRuntime
 from tests.helpers import groups, spans, trained
 
-FLOORS = {"small": {"links.jsonl": 35, "hard-links.jsonl": 3}, "large": {"links.jsonl": 41, "hard-links.jsonl": 42}}
+FLOORS = {
+    "base": {"links.jsonl": 39, "hard-links.jsonl": 41},
+    "small": {"links.jsonl": 35, "hard-links.jsonl": 3},
+    "large": {"links.jsonl": 41, "hard-links.jsonl": 42},
+}
 """How many cases must pass: one fewer than do, since processors round int8 differently."""
 STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "

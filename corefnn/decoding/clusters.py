@@ -200,7 +200,12 @@ class Clusters:
         in_sentence = [actor for actor in others if rows[actor].sentence == rows[mention].sentence]
         members = in_sentence if len(in_sentence) > 1 else others
         is_one_kind = bool(members) and frozenset.intersection(*(rows[member].actors for member in members))
-        return sorted(members) if 2 <= len(members) <= 3 and is_one_kind else []
+        # A mention that holds two of the others is their list, and so an ordinary antecedent.
+        has_list = any(
+            sum(rows[outer].start <= rows[inner].start and rows[inner].end <= rows[outer].end for inner in members) > 2
+            for outer in members
+        )
+        return sorted(members) if 2 <= len(members) <= 3 and is_one_kind and not has_list else []
 
     def _recent_actors(self, mention: int) -> list[int]:
         """One mention of each, the latest first."""

@@ -126,6 +126,11 @@ def test_a_split_antecedent():
     assert resolved("[Ola] met [Kai] and [the twins]. [They] left.", {(3, 2): 3}).document.groups == ()
 
 
+def test_a_list_is_no_member_of_a_group_beside_its_own_members():
+    result = resolved("[[Ola] with [Kai]] came. [They] left.", {(3, 0): 3})
+    assert (groups(result), result.document.groups) == ([["Ola with Kai", "They"]], ())
+
+
 @pytest.mark.parametrize(("chance", "count"), [(0.8, 1), (0.99, 0)])
 def test_a_name_that_may_be_a_persons_joins_a_group(chance, count):
     assert len(resolved("[Ola] met [Kai]. [They] left.", places={1: chance}).document.groups) == count

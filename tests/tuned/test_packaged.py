@@ -19,7 +19,7 @@ from corefnn.tuned.torch_runtime import TorchRuntime
 from tests.helpers import groups, spans, trained
 
 FLOORS = {
-    "base": {"links.jsonl": 39, "hard-links.jsonl": 41},
+    "base": {"links.jsonl": 40, "hard-links.jsonl": 41},
     "small": {"links.jsonl": 35, "hard-links.jsonl": 3},
     "large": {"links.jsonl": 41, "hard-links.jsonl": 42},
 }

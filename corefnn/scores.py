@@ -6,13 +6,12 @@ and the longer first. ``K`` counts each mention's candidate antecedents.
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from corefnn.text.grammar import Determiner, Gender, Kind, Number
+from corefnn.text.grammar import Determiner, Gender, Kind, Likeness, Number
 
 NARRATOR, UNNAMED = -1, -2
 """The speaker of a text that has no turns, and of the words outside the turns of one that has."""
@@ -81,17 +80,6 @@ class LinkScores:
     def log_odds_outside(self, inside: np.ndarray) -> np.ndarray:  # [M, K] -> [M]
         """The summed odds of a new entity and of each candidate that isn't ``inside``."""
         return np.logaddexp.reduce(np.where(inside, -np.inf, self.log_odds), axis=1, initial=0)
-
-
-class Likeness(IntEnum):
-    """Of two people's names."""
-
-    CONTRADICTORY = 0
-    """Alice Tranter and Megan Tranter; Mrs. and Miss Bennet."""
-    UNRELATED = 1
-    COMPATIBLE = 2
-    """Darcy and Mr. Darcy; Lizzy and Elizabeth Bennet."""
-    SAME = 3
 
 
 class MentionInfo(NamedTuple):

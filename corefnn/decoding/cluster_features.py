@@ -12,9 +12,9 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from corefnn.decoding.clusters import Cluster, Clusters
 from corefnn.errors import CorefnnError
-from corefnn.scores import Likeness, LinkScores, MentionInfo, RankerWeights
+from corefnn.scores import LinkScores, MentionInfo, RankerWeights
 from corefnn.support.registry import explain
-from corefnn.text.grammar import Determiner, Gender, Kind, Number
+from corefnn.text.grammar import Determiner, Gender, Kind, Likeness, Number
 
 Features = dict[str, float]
 

@@ -13,10 +13,10 @@ from itertools import combinations, product
 import numpy as np
 
 from corefnn.discourse.profiles import Profile
-from corefnn.scores import Likeness, LinkScores
+from corefnn.scores import LinkScores
 from corefnn.text import english
 from corefnn.text.english.people import is_same_first_name, likeness, nicknames_of
-from corefnn.text.grammar import Gender
+from corefnn.text.grammar import Gender, Likeness
 from corefnn.text.names import Name
 
 RECURRING = 4

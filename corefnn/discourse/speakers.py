@@ -7,9 +7,9 @@ from itertools import groupby, islice
 
 from corefnn.discourse import TaggedText
 from corefnn.discourse.profiles import Profile
-from corefnn.scores import Likeness
 from corefnn.text import english
 from corefnn.text.english.people import is_title, likeness, nicknames_of
+from corefnn.text.grammar import Likeness
 from corefnn.text.names import Name, folded, spoken_name
 
 _SHORT_TURN = 40

@@ -8,9 +8,9 @@ from corefnn.discourse.characters import find_characters
 from corefnn.discourse.profiles import Profile
 from corefnn.discourse.speakers import find_participants, speaker_labels
 from corefnn.discourse.words import MentionWords
-from corefnn.scores import NARRATOR, UNNAMED, Likeness, LinkScores, MentionInfo, MentionTable
+from corefnn.scores import NARRATOR, UNNAMED, LinkScores, MentionInfo, MentionTable
 from corefnn.text.english.people import likeness
-from corefnn.text.grammar import Gender, Kind, Number
+from corefnn.text.grammar import Gender, Kind, Likeness, Number
 from corefnn.text.names import Name
 
 _FAR = 200

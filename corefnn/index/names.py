@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from corefnn.index import words as lists
-from corefnn.scores import Likeness
 from corefnn.text import english
 from corefnn.text.english.people import is_same_first_name, likeness, nicknames_of
+from corefnn.text.grammar import Likeness
 from corefnn.text.names import Name, folded
 
 _GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr", "ii": "ii", "iii": "iii", "iv": "iv"}

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import torch
 
@@ -17,7 +19,6 @@ from corefnn.explanation import Vote
 from corefnn.parsed import explanation, storage
 from corefnn.parsed.detectors.selection import Found
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.parsed.syntax.parser import Parser, is_parsed
 from corefnn.parsed.system import LinkedMentions, System
 from corefnn.pipeline import Pipeline, Scored
 from corefnn.scorers.attributes import Mentions
@@ -27,15 +28,27 @@ from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
 from corefnn.text.names import Name
 from corefnn.text.wording import Phrase
 
+if TYPE_CHECKING:
+    from corefnn.parsed.syntax.parser import Parser
+
 
 def load(folder: Path, device: str | torch.device | None) -> "ParsedEngine":
     chosen = choose_device(device)
-    return ParsedEngine(storage.load(folder).to(chosen))
+    engine = ParsedEngine(storage.load(folder).to(chosen))
+    _ = engine.parser  # so that a missing pipeline is reported now, and not at the first text
+    return engine
 
 
 class ParsedEngine(Pipeline):
     def __init__(self, system: System) -> None:
-        self.system, self.parser, self.decoder = system, Parser(system.design.pipeline), OwnLinks()
+        self.system, self.decoder = system, OwnLinks()
+
+    @cached_property
+    def parser(self) -> "Parser":
+        """Imported late, since training from cached parses needs no spaCy."""
+        from corefnn.parsed.syntax.parser import Parser
+
+        return Parser(self.system.design.pipeline)
 
     @property
     def on_gpu(self) -> bool:
@@ -66,6 +79,8 @@ class ParsedEngine(Pipeline):
         ]
 
     def _parse(self, requests: list[Request]) -> list[Parse]:
+        from corefnn.parsed.syntax.parser import is_parsed
+
         docs = [request.doc if request.doc is not None and is_parsed(request.doc) else None for request in requests]
         return self.parser([request.document for request in requests], docs, vectors=self.system.reads_parser_vectors)
 

@@ -14,3 +14,14 @@ Determiner = IntEnum("Determiner", "NONE DEFINITE INDEFINITE DEMONSTRATIVE POSSE
 
 PERSONAL_PRONOUNS = 7
 """The pronoun codes up to this one are personal pronouns; demonstratives and the like follow."""
+
+
+class Likeness(IntEnum):
+    """Of two people's names."""
+
+    CONTRADICTORY = 0
+    """Alice Tranter and Megan Tranter; Mrs. and Miss Bennet."""
+    UNRELATED = 1
+    COMPATIBLE = 2
+    """Darcy and Mr. Darcy; Lizzy and Elizabeth Bennet."""
+    SAME = 3

@@ -11,8 +11,8 @@ import torch
 import corefnn
 from corefnn.decoding import LinkScores, MentionInfo, MentionTable
 from corefnn.decoding.batched import bell_tree
-from corefnn.scores import Likeness
 from corefnn.support.registry import DECODERS
+from corefnn.text.grammar import Likeness
 from tests.helpers import groups
 
 EXAMPLE = Path(__file__).parents[2] / "examples/decoders.py"

@@ -10,7 +10,7 @@ from corefnn import CorefnnWarning
 from corefnn.text.languages import foreign_language
 from tests.stand_in import StandIn, write_checkpoint
 
-SPANISH = "Marta dice que todavía no he devuelto los libros a la biblioteca del barrio."
+SPANISH = "Pedro dice que todavía no he devuelto los libros a la biblioteca del barrio."
 
 
 @pytest.mark.parametrize(

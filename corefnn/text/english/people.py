@@ -3,9 +3,8 @@
 from functools import cache, lru_cache
 from itertools import dropwhile
 
-from corefnn.scores import Likeness
 from corefnn.text import english
-from corefnn.text.grammar import Gender
+from corefnn.text.grammar import Gender, Likeness
 from corefnn.text.names import Name, titles_clash
 
 _NEOPRONOUNS = (

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from dataclasses import replace
 
 from corefnn.engine import Analysis, Linked, own_mentions, placed, register
@@ -14,7 +15,8 @@ PRONOUNS = ("he", "she")
 
 @register("stand-in")
 def load(folder, device):
-    return StandIn()
+    # This file may have been run a second time, as a plugin. Tests patch the class that they import.
+    return sys.modules.get("tests.stand_in", sys.modules[__name__]).StandIn()
 
 
 def write_checkpoint(folder):

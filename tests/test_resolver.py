@@ -164,7 +164,7 @@ def test_people_of_other_names_stay_apart(loaded):
 
 def test_many_words_with_no_full_stop_between_two_short_texts(loaded):
     endless = " ".join(random.Random(0).choices(STORY.replace(".", "").split(), k=12_000))
-    first, long, last = loaded().pipe([STORY, endless, STORY])
+    first, long, last = loaded("small").pipe([STORY, endless, STORY])
     assert spans(first) == spans(last)
     assert max(end for entity in spans(long) for _, end in entity) > len(endless) - 200
 
@@ -201,7 +201,7 @@ def test_a_path_in_the_wrong_place_is_named_as_the_fault():
 
 def test_pipe_is_lazy(loaded):
     texts = iter([STORY] * 10_000)
-    next(loaded().pipe(texts))
+    next(loaded("small").pipe(texts))
     assert len(list(texts)) > 9000
 
 

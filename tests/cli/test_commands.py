@@ -51,7 +51,7 @@ def test_rewritten_text_keeps_its_bytes(note, run, tmp_path):
 
 def test_a_late_bad_record_leaves_no_output(run, tmp_path):
     (tmp_path / "in.jsonl").write_text(f'{{"text": "{TEXT}"}}\n' * 900 + '{"text": "Hi", "mentions": [[0, 9]]}\n')
-    status, _, errors = run("resolve", tmp_path / "in.jsonl", "-o", tmp_path / "out.jsonl")
+    status, _, errors = run("resolve", tmp_path / "in.jsonl", "-o", tmp_path / "out.jsonl", "--model", "small")
     assert (status, errors.count("\n")) == (1, 1)
     assert "in.jsonl:901" in errors
     assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]
@@ -59,7 +59,10 @@ def test_a_late_bad_record_leaves_no_output(run, tmp_path):
 
 def test_two_workers_give_the_output_of_one(stories, run, tmp_path):
     (tmp_path / "many.jsonl").write_text(stories.read_text() * 20)
-    one, two = (run("resolve", tmp_path / "many.jsonl", "--to", "jsonl", "--workers", count)[1] for count in "12")
+    one, two = (
+        run("resolve", tmp_path / "many.jsonl", "--to", "jsonl", "--workers", count, "--model", "small")[1]
+        for count in "12"
+    )
     assert one == two
     assert one.count("\n") == 240
 

@@ -18,6 +18,11 @@ def descends(method):
     return method["name"] == "gradient" or any(descends(own["method"]) for own in method.get("members", {}).values())
 
 
+def method_of(name):
+    is_later_stage = read_settings(name).get("init", "").startswith("runs/")
+    return load_config(name, {"init": None} if is_later_stage else {}).method
+
+
 @pytest.fixture(scope="module")
 def small_transformer(tiny_encoder, tmp_path_factory):
     """The folder of a checkpoint that stands in for `transformer`, as a teacher and as a start."""
@@ -56,11 +61,11 @@ def tiny(stories, in_words, examples, tiny_encoder, small_transformer, tmp_path,
         return method | changes
 
     def tiny(name, device, precision="auto", **overrides):
+        if read_settings(name).get("init") == "runs/transformer":
+            overrides["init"] = small_transformer
         full = load_config(name, overrides)
         overrides |= {"train": sources, "dev": [first], "method": shrunk(full.method, precision), "half": False}
-        if full.init == "transformer":
-            overrides["init"] = small_transformer
-        elif full.encoder and not full.init:
+        if full.encoder and not full.init:
             overrides |= {"encoder.width": 16, "model.scorer": SMALL_SCORER, "copies": min(full.copies, 2)}
             if "pretrained" in full.encoder:
                 overrides |= {"encoder.pretrained": tiny_encoder, "encoder.layers": [1, 2]}
@@ -91,7 +96,7 @@ def test_on_a_gpu(name, gpu, tiny, examples):
     check_trains(tiny(name, gpu), examples[3])
 
 
-@pytest.mark.parametrize("name", [name for name in CONFIGS if descends(load_config(name).method)])
+@pytest.mark.parametrize("name", [name for name in CONFIGS if descends(method_of(name))])
 def test_in_mixed_precision(name, tiny, examples):
     check_trains(tiny(name, "cpu", "bf16-mixed"), examples[3])
 

@@ -6,9 +6,9 @@ import pytest
 import torch
 
 from corefnn.parsed.models.em import Evidence, Generative
+from tests.decoding.test_bell_tree import log_score, random_pairs
 from tests.helpers import given_batch, marked_example, untrained
 from tests.parsed.ng import reference
-from tests.parsed.ng.test_bell_tree import log_score, random_pairs
 
 
 def random_model(**settings):

@@ -9,7 +9,7 @@ from corefnn.text.english.people import PRONOUN_SETS
 from corefnn.text.rewriting import Choice, Edit, Options, apply_edits
 
 # Both were chosen on the follow-up questions of benchmarks/conversation.py.
-CAREFUL_CONFIDENCE = 0.6
+CAREFUL_CONFIDENCE = 0.7
 NEW_PERSON_CONFIDENCE = 0.9
 """People go on asking about the same person, even when an answer has named another since."""
 

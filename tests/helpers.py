@@ -9,6 +9,7 @@ from corefnn.parsed.system import Design, System
 from corefnn.trainers import load_config, train
 from corefnn.trainers.parsed.examples import Example, pack_labels
 from corefnn.trainers.parsed.validation import prepare
+from corefnn.trainers.settings import read_settings
 
 
 def untrained(seed=0, **design):
@@ -56,3 +57,9 @@ def groups(result):
 
 def spans(result):
     return [[(mention.start, mention.end) for mention in entity.mentions] for entity in result.entities]
+
+
+def packaged_config(name):
+    """A later stage is read without its start, which isn't in the package."""
+    is_later_stage = read_settings(name).get("init", "").startswith("runs/")
+    return load_config(name, {"init": None} if is_later_stage else {})

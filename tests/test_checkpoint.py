@@ -14,8 +14,8 @@ from corefnn.parsed.system import Design
 from corefnn.trainers import load_config
 from corefnn.trainers.parsed.card import model_card
 from corefnn.trainers.parsed.config import Config
-from corefnn.trainers.settings import packaged_configs, read_settings
-from tests.helpers import groups
+from corefnn.trainers.settings import packaged_configs
+from tests.helpers import groups, packaged_config
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -128,6 +128,8 @@ def test_a_packaged_checkpoint_comes_from_its_config(name):
 
 @pytest.mark.parametrize("name", packaged_configs())
 def test_every_packaged_config_is_valid(name):
-    is_later_stage = read_settings(name).get("init", "").startswith("runs/")
-    config = load_config(name, {"init": None} if is_later_stage else {})
-    assert config.method["name"] if config.engine == "parsed" else (config.method.epochs or config.dev)
+    config = packaged_config(name)
+    if name == "base-calibrated":
+        assert config.dev and not config.method.epochs
+    else:
+        assert config.method["name"] if config.engine == "parsed" else config.method.epochs

@@ -8,7 +8,7 @@ from corefnn.parsed import storage
 from corefnn.trainers import load_config, train
 from corefnn.trainers.parsed import supervised
 from corefnn.trainers.settings import packaged_configs, read_settings
-from tests.helpers import untrained
+from tests.helpers import packaged_config, untrained
 
 CONFIGS = [name for name in packaged_configs() if read_settings(name).get("engine", "parsed") == "parsed"]
 SMALL_SCORER = {"name": "span", "width": 16, "hidden": 8}
@@ -16,11 +16,6 @@ SMALL_SCORER = {"name": "span", "width": 16, "hidden": 8}
 
 def descends(method):
     return method["name"] == "gradient" or any(descends(own["method"]) for own in method.get("members", {}).values())
-
-
-def method_of(name):
-    is_later_stage = read_settings(name).get("init", "").startswith("runs/")
-    return load_config(name, {"init": None} if is_later_stage else {}).method
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +91,7 @@ def test_on_a_gpu(name, gpu, tiny, examples):
     check_trains(tiny(name, gpu), examples[3])
 
 
-@pytest.mark.parametrize("name", [name for name in CONFIGS if descends(method_of(name))])
+@pytest.mark.parametrize("name", [name for name in CONFIGS if descends(packaged_config(name).method)])
 def test_in_mixed_precision(name, tiny, examples):
     check_trains(tiny(name, "cpu", "bf16-mixed"), examples[3])
 

@@ -1,6 +1,7 @@
 import io
 import sys
 import zipfile
+import zlib
 
 import pytest
 
@@ -21,24 +22,34 @@ def paragraph(*runs, style=""):
 
 def docx(body, **parts):
     parts = {f"word/{name}.xml": f"<w:{name} {WORD}>{content}</w:{name}>" for name, content in parts.items()}
-    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", f"<w:document {WORD}><w:body>{body}</w:body></w:document>")
         for name, content in parts.items():
             archive.writestr(name, content)
-    return stream.getvalue()
+    return packed.getvalue()
 
 
 def lines(*texts, top=700, size=10):
     return f"BT /F {size} Tf {1.2 * size} TL 72 {top} Td " + "".join(f"({text}) Tj T* " for text in texts) + "ET "
 
 
-def pdf(*pages, trailer=""):
-    resources = "/MediaBox [0 0 612 792] /Resources << /Font << /F << /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+def stream(content, entries=""):
+    """Bytes are taken to be deflated."""
+    if isinstance(content, bytes):
+        content, entries = content.hex(), entries + " /Filter [/ASCIIHexDecode /FlateDecode]"
+    return f"<< /Length {len(content)} {entries} >>\nstream\n{content}\nendstream"
+
+
+def pdf(*pages, trailer="", figures=()):
+    """The figures are named /X0, /X1 and so on."""
+    names = " ".join(f"/X{number} {3 + 2 * len(pages) + number} 0 R" for number in range(len(figures)))
+    font = "/Font << /F << /Subtype /Type1 /BaseFont /Helvetica >> >>"
+    resources = f"/MediaBox [0 0 612 792] /Resources << {font} /XObject << {names} >> >>"
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
     for page in pages:
-        objects.append(f"<< /Type /Page /Parent 2 0 R {resources} /Contents {len(objects) + 2} 0 R >>")
-        objects.append(f"<< /Length {len(page)} >>\nstream\n{page}\nendstream")
+        objects += [f"<< /Type /Page /Parent 2 0 R {resources} /Contents {len(objects) + 2} 0 R >>", stream(page)]
+    objects += [stream(figure, "/Subtype /Form /BBox [0 0 612 792]") for figure in figures]
     content, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(content):010} 00000 n \n"
@@ -86,7 +97,40 @@ def test_scanned_pages_among_others_are_named(load):
 
 
 ENCRYPTED = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >>"
-DEEP_TABLES = "<w:tbl><w:tr><w:tc>" * 500 + paragraph("Deep") + "</w:tc></w:tr></w:tbl>" * 500
+PACKED = zlib.compress(lines("Tom came.").encode())
+
+
+def nested_tables(depth):
+    return docx("<w:tbl><w:tr><w:tc>" * depth + paragraph("Deep") + "</w:tc></w:tr></w:tbl>" * depth)
+
+
+def nested_figures(depth):
+    return pdf("/X0 Do", figures=[*(f"/X{number} Do" for number in range(1, depth)), lines("Deep")])
+
+
+def test_nesting_up_to_the_limits_is_read(load):
+    assert load(nested_tables(41), "docx")[0].text == load(nested_figures(50), "pdf")[0].text == "Deep\n"
+
+
+def test_a_crowded_page_is_read_from_the_top_down(load, monkeypatch):
+    monkeypatch.setattr("corefnn.formats.documents.pdf_pages._MOST_LINES_IN_COLUMNS", 1)
+    assert load(pdf(lines("Al left.", top=300) + lines("Tom came.")), "pdf")[0].text == "Tom came.\n\nAl left.\n"
+
+
+@pytest.mark.parametrize(
+    ("pages", "figures"),
+    [
+        ([zlib.compress(b" " * 20_000)], []),
+        ([zlib.compress(b" " * 4000)] * 3, []),
+        (["/X0 Do " * 3], [zlib.compress(b" " * 4000)]),
+    ],
+    ids=["one stream", "all pages", "a figure used again"],
+)
+def test_a_pdf_may_unpack_only_so_far(load, monkeypatch, pages, figures):
+    monkeypatch.setattr("corefnn.formats.documents.pdf_pages.MOST_UNPACKED", 10_000)
+    assert load(pdf(PACKED, zlib.compress(b" " * 8000)), "pdf")[0].text == "Tom came.\n"
+    with pytest.raises(CorefnnError, match="unpacks to over 10,000 bytes"):
+        load(pdf(*pages, figures=figures), "pdf")
 
 
 @pytest.mark.parametrize(
@@ -102,9 +146,11 @@ DEEP_TABLES = "<w:tbl><w:tr><w:tc>" * 500 + paragraph("Deep") + "</w:tc></w:tr><
         (b"\xd0\xcf\x11\xe0", "docx", r"is in Word's old \.doc format"),
         (docx(paragraph("Tom"))[:-30], "docx", "is damaged"),
         (docx("<w:p>"), "docx", "is damaged"),
-        (docx(DEEP_TABLES), "docx", "its tables or lists are nested too deeply"),
+        (nested_tables(43), "docx", "its tables or other XML elements are nested more than 130 deep"),
+        (nested_figures(51), "pdf", "page 1 has figures nested more than 50 deep"),
+        (pdf(PACKED, PACKED[:9] + b"xx" + PACKED[11:]), "pdf", "is damaged"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_file_that_cannot_be_read_says_why(load, content, extension, message):
     with pytest.raises(CorefnnError, match=f"sample.{extension}: {message}"):
@@ -117,10 +163,12 @@ def test_a_file_that_cannot_be_read_says_why(load, content, extension, message):
     ("limit", "content", "extension", "message"),
     [
         ("extraction.LARGEST_FILE", pdf(lines("Tom")), "pdf", "is over 1 bytes"),
-        ("pdf.MOST_PAGES", pdf(lines("Tom"), lines("Al")), "pdf", "has over 1 pages"),
+        ("pdf_pages.MOST_PAGES", pdf(lines("Tom"), lines("Al")), "pdf", "has over 1 pages"),
+        ("pdf_pages.MOST_ON_A_PAGE", pdf(lines("Tom")), "pdf", "page 1 has over 1 characters"),
+        ("word.MOST_ELEMENTS", docx(paragraph("Tom")), "docx", "has over 1 XML elements"),
         ("word.LARGEST_XML", docx(paragraph("Tom")), "docx", "unpacks to over 1 bytes"),
     ],
-    ids=range(3),
+    ids=range(5),
 )
 def test_limits(load, monkeypatch, limit, content, extension, message):
     monkeypatch.setattr(f"corefnn.formats.documents.{limit}", 1)

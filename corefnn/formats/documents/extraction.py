@@ -15,6 +15,10 @@ LARGEST_FILE = 200_000_000
 """In bytes. Pictures and attachments count, though they aren't read."""
 
 
+class UnreadableError(Exception):
+    """Says what is wrong with a file, in words that follow its name."""
+
+
 class Paragraph(NamedTuple):
     text: str
     level: int = 0
@@ -25,6 +29,8 @@ class Paragraph(NamedTuple):
 def read(file: Input, extract: Callable[[bytes, Input], Document]) -> Iterator[Document]:
     try:
         document = extract(file.content(LARGEST_FILE), file)
+    except UnreadableError as error:
+        file.reject(CorefnnError(f"{file}: {error}"), None, None)
     except CorefnnError as error:
         file.reject(error, None, None)
     else:

@@ -3,25 +3,22 @@
 A PDF holds lines at places on pages, so paragraphs and headings are put together again from their layout.
 """
 
-import io
 import logging
 import re
 import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice, pairwise
+from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError, CorefnnWarning, import_extra
 from corefnn.formats.building import check_length, some_of
-from corefnn.formats.documents.extraction import Paragraph, from_paragraphs
+from corefnn.formats.documents.extraction import Paragraph, UnreadableError, from_paragraphs
 from corefnn.formats.inputs import Input
 from corefnn.text.paragraphs import paragraph_starts
-
-MOST_PAGES = 5000
 
 _MARGIN = 0.1
 """The share of a page's height, at its top and at its bottom, where running heads and page numbers are."""
@@ -54,8 +51,10 @@ def extract(content: bytes, file: Input) -> Document:
     logger.addHandler(silence := logging.NullHandler())
     try:
         blocks, scanned, title = _read_pages(content, file)
-    except CorefnnError:
+    except (CorefnnError, UnreadableError):
         raise
+    except RecursionError:
+        raise CorefnnError(f"{file}: its pages or other objects are nested too deeply, or in a circle") from None
     except PDFEncryptionError as error:
         raise CorefnnError(f"{file}: is encrypted; save it without a password") from error
     except Exception as error:  # The library raises many kinds on a damaged file, and documents none.
@@ -75,32 +74,19 @@ def extract(content: bytes, file: Input) -> Document:
 
 def _read_pages(content: bytes, file: Input) -> tuple[list[_Block], list[int], str | None]:
     """The blocks in reading order, the numbers of the pages that hold only pictures, and the title."""
-    from pdfminer.converter import PDFPageAggregator
-    from pdfminer.layout import LAParams, LTImage, LTTextBox
-    from pdfminer.pdfdocument import PDFDocument
-    from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
-    from pdfminer.pdfpage import PDFPage
-    from pdfminer.pdfparser import PDFParser
+    from pdfminer.layout import LTImage, LTTextBox
 
-    document = PDFDocument(PDFParser(io.BytesIO(content)))
-    pages = list(islice(PDFPage.create_pages(document), MOST_PAGES + 1))
-    if len(pages) > MOST_PAGES:
-        raise CorefnnError(f"{file}: has over {MOST_PAGES:,} pages; split it")
-    if not pages or b"%%EOF" not in content[-2048:]:  # The library would give those pages that it can still find.
-        raise CorefnnError(f"{file}: is damaged: {'it is cut short' if pages else 'it has no pages'}")
-    resources = PDFResourceManager()
-    device = PDFPageAggregator(resources, laparams=LAParams(all_texts=True))
-    interpreter, blocks, scanned, length = PDFPageInterpreter(resources, device), [], [], 0
-    for number, page in enumerate(pages, 1):
-        interpreter.process_page(page)
-        layout = device.get_result()
+    from corefnn.formats.documents.pdf_pages import Pages
+
+    pages, blocks, scanned, length = Pages(content), [], [], 0
+    for number, layout in enumerate(pages, 1):
         items = list(_items(layout))
         own = [block for box in items if isinstance(box, LTTextBox) for block in _blocks(box, number, layout.height)]
         if all(block.is_in_margin for block in own) and any(isinstance(item, LTImage) for item in items):
             scanned.append(number)
         blocks += own
         check_length(length := length + sum(len(block.text) for block in own), file)
-    return blocks, scanned, _title(document)
+    return blocks, scanned, _title(pages.document)
 
 
 def _items(container: Any) -> Iterator[Any]:

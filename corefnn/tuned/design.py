@@ -22,6 +22,8 @@ class EncoderDesign(BaseModel):
     """With ``full``, the checkpoint holds the whole encoder, and so fetches nothing."""
     rounded: bool = False
     """Whether the checkpoint holds the encoder too, in about four bits a weight, beside the adapters of ``lora``."""
+    embedding_bits: Annotated[int, Field(ge=3, le=8)] = 8
+    """With ``full``, what the subwords' vectors are rounded to before training. An export with fewer zips smaller."""
     lora_rank: PositiveInt = 16
     window: Annotated[int, Field(ge=16)] = 384
     overlap: Count = 32
@@ -31,6 +33,8 @@ class EncoderDesign(BaseModel):
     def _check_rounded(self) -> Self:
         if self.rounded and self.tuning == "full":
             raise ValueError("a rounded encoder is tuned through adapters: set tuning to lora, or rounded to false")
+        if self.embedding_bits < 8 and self.tuning != "full":
+            raise ValueError("embedding_bits is for an encoder that is tuned in full: leave it out")
         return self
 
     @property

@@ -2,6 +2,10 @@
 
 A few of a transformer's channels are always huge, and would cost the others their precision. So each input is divided
 by its ``smoothing`` and its weights are multiplied by it, as in Xiao et al.'s SmoothQuant.
+
+An x86 processor without VNNI adds the products of inputs 0 and 1, 2 and 3 and so on in 16 bits, and an input can be
+255. So the two weights of a pair add up to 128 at most. ONNX Runtime's own remedy, ``session.x64quantprecision``, takes
+slow kernels on every x86 processor, even one with VNNI or AMX.
 """
 
 from collections.abc import Mapping
@@ -10,18 +14,35 @@ import numpy as np
 
 Tensors = Mapping[str, np.ndarray]
 LORA_SCALE = 2
-_ROWS = 1024
-"""Quantized at once: each temporary copy of a whole multilingual embedding would take 770 MB."""
+_MOST_IN_PAIR = 128
+_AT_ONCE = 100_000
+"""So many weights stay in the processor's cache between the steps of quantizing them."""
 
 
-def quantize(module: str, weight: np.ndarray, smoothing: np.ndarray | None) -> dict[str, np.ndarray]:
+def quantize(module: str, weight: np.ndarray, smoothing: np.ndarray | None, bits: int = 8) -> dict[str, np.ndarray]:
     """A linear layer's ``[out, in]`` weight becomes ``[in, out]``. An embedding, with no smoothing, stays as it is."""
-    levels, scale = np.empty(weight.shape, np.int8), np.empty(len(weight), np.float32)
-    for rows in (slice(first, first + _ROWS) for first in range(0, len(weight), _ROWS)):
-        block = weight[rows].astype(np.float32) * (np.float32(1) if smoothing is None else smoothing)
-        scale[rows] = np.maximum(np.abs(block).max(1), 1e-8) / np.float32(127)
-        levels[rows] = np.rint(block / scale[rows, None])
-    return {f"{module}.int8": levels if smoothing is None else np.ascontiguousarray(levels.T), f"{module}.scale": scale}
+    levels = np.empty(weight.shape, np.int8, order="C" if smoothing is None else "F")
+    scale, count = np.empty(len(weight), np.float32), max(_AT_ONCE // weight.shape[1], 1)
+    for rows in (slice(first, first + count) for first in range(0, len(weight), count)):
+        block = np.multiply(weight[rows], 1 if smoothing is None else smoothing, dtype=np.float32, order="C")
+        peak = np.abs(block).max(1, initial=1e-8)
+        if smoothing is not None:
+            peak = np.maximum(peak, np.abs(block[:, :-1:2] + block[:, 1::2]).max(1, initial=0))
+        scale[rows] = peak / np.float32(2 ** (bits - 1) - 1)
+        block /= scale[rows, None]
+        levels[rows] = np.rint(block, out=block).astype(np.int8)
+    return {f"{module}.int8": levels if smoothing is None else levels.T, f"{module}.scale": scale}
+
+
+def without_overflow(tensors: Tensors) -> dict[str, np.ndarray]:
+    """Replacements for the linear layers whose pairs are too large, as they are in format version 2."""
+    replacements = {}
+    smoothed = (name for name in tensors if name.startswith("encoder.") and name.endswith(".smoothing"))
+    for module in (name.removesuffix(".smoothing") for name in smoothed):
+        levels, scale = tensors[f"{module}.int8"], tensors[f"{module}.scale"]
+        if np.abs(np.add(levels[:-1:2], levels[1::2], dtype=np.int16)).max(initial=0) > _MOST_IN_PAIR:
+            replacements |= quantize(module, (levels * scale).T, np.ones(len(levels), np.float32))
+    return replacements
 
 
 def restore(tensors: Tensors) -> dict[str, np.ndarray]:

@@ -14,6 +14,8 @@ from corefnn.tuned import int8, rounded
 from corefnn.tuned.storage import PRETRAINED_WEIGHTS, Stored, pretrained_folder
 
 _CACHE_BYTES = 2_000_000_000
+_VERSION = "2"
+"""Changes whenever `int8.quantize` would give other levels."""
 
 
 def merged_encoder(stored: Stored) -> dict[str, np.ndarray]:
@@ -33,7 +35,7 @@ def merged_encoder(stored: Stored) -> dict[str, np.ndarray]:
 
 def _identity(stored: Stored) -> str:
     """Reads the checkpoint's own parts, so that the cache hides no damage to them."""
-    parts = [stored.checksum(checkpoint.WEIGHTS)]
+    parts = [_VERSION, stored.checksum(checkpoint.WEIGHTS)]
     if stored.design.encoder.rounded:
         parts += map(stored.checksum, rounded.FILES)
     else:

@@ -10,6 +10,7 @@ import onnxruntime
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
+from corefnn.tuned import int8
 from corefnn.tuned.merging import merged_encoder
 from corefnn.tuned.runtime import Block
 from corefnn.tuned.storage import STAGES, Stored
@@ -91,28 +92,28 @@ def _concatenated(arrays: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def _session(stored: Stored, stage: str, weights: bytes) -> onnxruntime.InferenceSession:
-    merged = merged_encoder(stored) if stage == "encoder" and stored.design.encoder.tuning == "lora" else {}
-    graph = stored.read(f"{stage}.onnx")
+    graph, given = stored.read(f"{stage}.onnx"), {}
+    if stage == "encoder":
+        has_adapters = stored.design.encoder.tuning == "lora"
+        given = merged_encoder(stored) if has_adapters else int8.without_overflow(stored.tensors())
     try:
-        return open_session(graph, weights, merged, threads=_threads() if stage == "encoder" else 1)
+        return open_session(graph, weights, given, threads=_threads() if stage == "encoder" else 1)
     except Exception as error:  # its errors have no base class
         raise CorefnnError(f"{stored.folder / stage}.onnx: can't be run: {' '.join(str(error).split())}") from error
 
 
 def open_session(
-    graph: bytes, weights: bytes, merged: Mapping[str, np.ndarray], threads: int = 1
+    graph: bytes, weights: bytes, given: Mapping[str, np.ndarray], threads: int = 1
 ) -> onnxruntime.InferenceSession:
-    """``weights`` is the file that the graph points into, and ``merged`` has the tensors that aren't in it."""
+    """``weights`` is the file that the graph points into. ``given`` tensors add to its own, or replace them."""
     options = onnxruntime.SessionOptions()
     options.log_severity_level = _FATAL_ONLY  # it raises its errors too
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # Without this, int8 sums overflow on an x86 processor that lacks VNNI, and results differ from other processors'.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in given.values()]
+    options.add_external_initializers(list(given), values)
     content = np.frombuffer(weights, np.uint8)
     options.add_external_initializers_from_files_in_memory([checkpoint.WEIGHTS], [content], [len(content)])
-    values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in merged.values()]
-    options.add_external_initializers(list(merged), values)
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_FUSIONS)
 
 

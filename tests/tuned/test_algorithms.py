@@ -136,7 +136,9 @@ def test_int8_weights_come_back(smoothing):
     tensors = int8.quantize("encoder.m", weight, smoothing)
     tensors |= {} if smoothing is None else {"encoder.m.smoothing": smoothing}
     factor = 1 if smoothing is None else smoothing
-    half_a_level = np.abs(weight * factor).max(1, keepdims=True) / 254 / factor
+    smoothed = weight * factor
+    pairs = [] if smoothing is None else [smoothed[:, first] + smoothed[:, first + 1] for first in (0, 2, 4)]
+    half_a_level = np.abs([*smoothed.T, *pairs]).max(0)[:, None] / 254 / factor
     error = np.abs(int8.restore(tensors)["encoder.m.weight"] - weight)
     assert error[:5].max() < 0.04
     assert (error <= half_a_level * 1.001).all()

@@ -18,7 +18,7 @@ from corefnn.trainers.tuned.config import Config, config_for
 from corefnn.trainers.tuned.data import CorefDataModule, DevBatch
 from corefnn.trainers.tuned.labels import LabelledBatch
 from corefnn.trainers.tuned.losses import WEIGHTS, losses
-from corefnn.trainers.tuned.rounding import round_encoder
+from corefnn.trainers.tuned.rounding import round_embeddings, round_encoder
 from corefnn.trainers.validation import Answer
 from corefnn.tuned.batch import Batch
 from corefnn.tuned.design import Design
@@ -134,6 +134,8 @@ class CorefModule(pl.LightningModule):
             if not self._data:
                 raise CorefnnError("rounding an encoder takes a sample of text: pass a CorefDataModule to fit")
             round_encoder(self.network.eval(), self._data.passages())
+        if self.config.encoder.embedding_bits < 8:
+            round_embeddings(self.network)
         self.network.train()
         on_cpu, precision = self.trainer.strategy.root_device.type == "cpu", self.trainer.precision
         may_use_int8 = on_cpu and precision in ("32-true", "bf16-mixed") and torch.backends.mkldnn.is_available()

@@ -11,7 +11,7 @@ import torch
 from safetensors.numpy import save as serialize
 from torch import Tensor, nn
 
-from corefnn.tuned import rounded
+from corefnn.tuned import int8, rounded
 from corefnn.tuned.network import Network
 from corefnn.tuned.network.quantized import quantized_modules
 from corefnn.tuned.passage import Passage
@@ -43,6 +43,14 @@ def round_encoder(network: Network, sample: Iterable[Passage]) -> None:
         weight.copy_(torch.cat([torch.from_numpy(block.expanded()) for block in blocks]))
         files[file] |= rounded.as_tensors(name, blocks)
     network.encoder.rounded_files = {name: serialize(tensors) for name, tensors in files.items()}
+
+
+@torch.no_grad()
+def round_embeddings(network: Network) -> None:
+    """To the design's ``embedding_bits``, as an export will. They are frozen, so the layers learn around the errors."""
+    weight = network.encoder.model.get_input_embeddings().get_parameter("weight")
+    tensors = int8.quantize("encoder.table", weight.float().cpu().numpy(), None, network.design.encoder.embedding_bits)
+    weight.copy_(torch.from_numpy(int8.restore(tensors)["encoder.table.weight"]))
 
 
 def _second_moments(network: Network, sample: Iterable[Passage]) -> dict[nn.Module, Tensor]:

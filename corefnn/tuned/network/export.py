@@ -27,9 +27,11 @@ def exported(network: Network, parent: Stored | None = None) -> Contents:
     tensors, modules, smoothing = saving.arrays(network, half=True), _in_int8(network, parent), smoothings(network)
     tensors |= {f"{name}.smoothing": own for name, own in smoothing.items()}
     if network.design.encoder.tuning == "full":
+        table = network.encoder.model.get_input_embeddings()
         for name, module in modules.items():
             del tensors[f"{name}.weight"]
-            tensors |= int8.quantize(name, module.get_parameter("weight").detach().numpy(), smoothing.get(name))
+            bits = network.design.encoder.embedding_bits if module is table else 8
+            tensors |= int8.quantize(name, module.get_parameter("weight").detach().numpy(), smoothing.get(name), bits)
     weights = serialize(tensors)
 
     reusable = _reusable_graphs(network, weights, parent) if parent and parent.is_exported else {}

@@ -149,6 +149,8 @@ class Document:
     """The title that its format states, such as a page's ``<title>`` or an e-mail's subject."""
     headings: tuple[Heading, ...] = ()
     """In text order."""
+    named_singletons: tuple[Entity, ...] = field(default=(), compare=False, repr=False)
+    """The named entities of one mention that were dropped from ``entities``. An index needs them."""
 
     @property
     def place(self) -> str:
@@ -172,7 +174,8 @@ class Document:
 
     def question(self, *, given: bool) -> "Document":
         """The document without its answers. Unless they are given, its mentions must not even shape its tokens."""
-        return replace(self, entities=None, mentions=self.mentions if given else None, quotations=None, groups=None)
+        mentions = self.mentions if given else None
+        return replace(self, entities=None, mentions=mentions, quotations=None, groups=None, named_singletons=())
 
     def of_types(self, types: Collection[str]) -> "Document":
         """The document with only the entities of these types, and their mentions."""

@@ -231,3 +231,13 @@ def test_a_chat_s_tools_are_neither_read_nor_rewritten(format):
     pairs = [(turn.speaker, turn.addressee) for turn in result.document.turns]
     assert pairs == [("system", "Max"), ("user", "Max"), ("Max", "user")]
     assert from_record(to_record(result), "1").prose == result.document.prose
+
+
+def test_named_singletons_read_back_and_are_not_kept_once_stale():
+    mention = {"text": "Noor", "start": 0, "end": 4, "token_start": None, "token_end": None, "confidence": None}
+    singletons = [{"name": "Noor", "aliases": ["Noor"], "mentions": [mention]}]
+    record = {"id": "d", "text": "Noor left.", "entities": [], "named_singletons": singletons}
+    document = from_record(record, "d")
+    assert document.entities == () and document.named_singletons[0].aliases == ("Noor",)
+    assert to_record(replace(document, source=None)) == record
+    assert "named_singletons" not in to_record(document.question(given=False))

@@ -29,6 +29,8 @@ def annotated(document: Document, record: Record, place: str) -> Document:
     if record.get("mentions") is not None:
         given = [mention_of(pair, "mentions") for pair in items("mentions")]
         document = replace(document, mentions=tuple(sorted({*(document.mentions or ()), *given})))
+    if singletons := tuple(_entity(document, item, place) for item in items("named_singletons")):
+        document = replace(document, named_singletons=singletons)
     if record.get("groups") is not None:
         document = replace(document, groups=tuple(_group(document, item, place) for item in items("groups")))
 

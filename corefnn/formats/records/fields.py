@@ -10,7 +10,7 @@ Record = Mapping[str, Any]
 
 NESTED_FIELD = "coref"
 """The field that holds all of ours where the input has its own field of one of their names."""
-ANSWERS = ("entities", "quotations", "groups", "rewritten", "edits")
+ANSWERS = ("entities", "named_singletons", "quotations", "groups", "rewritten", "edits")
 """The fields that we write about the entities."""
 WORDS = ("sentences", "tokens", "turns", "messages")
 """The fields that can hold the document instead of ``text``."""
@@ -93,6 +93,7 @@ def _is_group(item: Any) -> bool:
 
 _LOOKS_OURS = {
     "entities": _is_entity,
+    "named_singletons": _is_entity,
     "mentions": _is_span,
     "clusters": _is_cluster,
     "quotations": _is_quotation,

@@ -16,7 +16,7 @@ from corefnn.formats.records.fields import ANSWERS, NESTED_FIELD, WORDS, Record,
 from corefnn.formats.text import TEXT_FORMATS, with_likely_format, with_text_format
 
 _OWN_FIELDS = {"id", "doc_key", "genre", "text", "text_format", "speakers", "mentions", "clusters", *WORDS}
-_OWN_FIELDS |= {"entities", "quotations", "groups"}
+_OWN_FIELDS |= {"entities", "named_singletons", "quotations", "groups"}
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 

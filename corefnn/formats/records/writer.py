@@ -108,6 +108,8 @@ def _answers(document: Document) -> Fields:
     # A quotation's speaker indexes the entities in our order, which needn't be the record's.
     if document.entities is not None and ("entities" not in answers or document.quotations):
         answers["entities"] = [_entity(entity, document.text) for entity in document.entities]
+    if document.named_singletons:
+        answers["named_singletons"] = [_entity(entity, document.text) for entity in document.named_singletons]
     if document.quotations is not None:
         answers["quotations"] = [asdict(quotation) for quotation in document.quotations]
     if document.groups is not None:

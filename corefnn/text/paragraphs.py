@@ -16,6 +16,7 @@ _FULL_LINE = 0.85
 _NARROWEST, _WIDEST = 40, 120
 """The widths at which a text is taken to be wrapped, even though no line breaks off before a lower-case word."""
 _FEWEST_CUTS = 10
+_LONG_WORD = 20
 _LONGEST_PARAGRAPH = 15
 """In lines, on average. Blank lines that are farther apart set off sections, and not paragraphs."""
 
@@ -83,6 +84,10 @@ def _needed(above: _Line, line: _Line) -> int:
     return len(above.text) + 1 + len(line.text.split(maxsplit=1)[0])
 
 
+def _is_heading(line: _Line, width: int) -> bool:
+    return not line.is_finished and len(line.text) < width - _LONG_WORD
+
+
 def _wrap_width(pairs: list[tuple[_Line, _Line]]) -> float | None:
     """The usual length of a full line, if enough lines break off to show that they are wrapped."""
     lengths = [len(above.text) for above, line in pairs if _breaks_off(above, line)]
@@ -101,7 +106,8 @@ def _starts_in(block: list[_Line], layout: _Layout) -> list[int]:
     is_hanging = any(line.indent > margin for above, line in pairs if _breaks_off(above, line))
     # A program fills every line, so there any room left over shows a paragraph's end.
     cuts = [_needed(above, line) for above, line in pairs if _breaks_off(above, line)]
-    is_exact = not layout.has_blank_lines and len(cuts) >= _FEWEST_CUTS and min(cuts) > longest
+    limit = max((len(line.text) for line in block if " " in line.text.lstrip()), default=0)  # one word may overhang
+    is_exact = not layout.has_blank_lines and len(cuts) >= _FEWEST_CUTS and min(cuts) > limit
 
     def ends_paragraph(above: _Line, line: _Line) -> bool:
         if _breaks_off(above, line):
@@ -113,7 +119,8 @@ def _starts_in(block: list[_Line], layout: _Layout) -> list[int]:
         if above.is_finished and all(marks):  # two lines of dialogue
             return True
         if is_exact and above.is_finished:
-            return needed < longest
+            # After a full line only the words can tell: speech tends to start and end paragraphs, and so do headings.
+            return needed <= limit or (any(marks) and above.text[-1] != ";") or _is_heading(line, limit)
         if width:
             return needed <= _FULL_LINE * width
         is_full = longest >= _NARROWEST and needed > _FULL_LINE * longest

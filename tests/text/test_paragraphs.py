@@ -47,3 +47,15 @@ def test_items_and_turns_start_one():
 
 def test_a_corpus_s_lines_never_wrap():
     assert paragraph_starts("One.\nTwo.", may_wrap=False) == [0, 5]
+
+
+def test_after_a_full_line_speech_and_headings_start_one():
+    filled = textwrap.fill(PARAGRAPH * 2, 60)
+    for above, line, starts in [
+        ("So they all went home again, and nobody spoke of it further.", "“Why not?” she asked.", True),
+        ("So they all went home again, and nobody spoke of it further.", "Chapter 2", True),
+        ("“So they all went home again, and nobody spoke of it,” I said;", "“and that was all.”", False),
+        ("So they all went home again, and nobody spoke of it further.", "Winter came.", False),
+    ]:
+        text = f"{filled}\n{above[-60:]}\n{line}\n{filled}"
+        assert (text.index(line) in paragraph_starts(text)) == starts

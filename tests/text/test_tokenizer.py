@@ -20,6 +20,9 @@ def words(text):
         "see| https://example.org/a?b=1|,| or| ask| a.b@example.org|.",
         "_|very|_| 👩‍🔬| Zoe\u0308|!",
         "So| do| I|.",
+        "Take| vitamin| D|.| Milk| has| it|,| says| J.| A.| Ito|.",
+        "It| is| written| in| C|.| It| beats| R|.",
+        "“|Ask| Malcolm| X|.|”| He| asked| John| D.| Anand|.",
     ],
 )
 def test_words(expected):

@@ -29,6 +29,17 @@ _WORD = re.compile(
 )
 # The bound keeps the pattern's cost linear in a text with no spaces.
 _CHUNK = re.compile(r"[^\s\ufeff\u200b]{1,200}")
+# A capital and a stop are an initial, unless the word before makes the letter a label, or no name can follow.
+_INITIAL = re.compile(r"[A-Z]\.")
+_LABELLED = re.compile(
+    r"\b(?:vitamin|hepatitis|plan|option|type|grade|class|group|series|model|size|appendix|annex|exhibit|schedule|"
+    r"figure|table|section|part|phase|block|building|wing|gate|terminal|platform|room|row|column|zone|point)s?\s+$",
+    re.IGNORECASE,
+)
+_NO_NAME = re.compile(
+    r"""["”’)]*\s*+(?:$|["“‘(]?(?:I|It|Its|He|His|She|Her|We|Our|You|Your|They|Their|My|The|This|That|These|Those|"""
+    r"There|A|An|And|But|So|Then|If|When|What|However|In|On|At|For|As|After)(?![\w.-]))"
+)
 
 
 def tokenize(text: str) -> list[Span]:
@@ -38,9 +49,18 @@ def tokenize(text: str) -> list[Span]:
         if chunk[0].isalpha():
             tokens.append(chunk.span())
         else:
-            offset = chunk.start()
-            tokens += [(offset + start, offset + end) for start, end in _split(chunk[0])]
+            for start, end in _split(chunk[0]):
+                start, end = chunk.start() + start, chunk.start() + end
+                is_two = end - start == 2 and _is_letter_and_full_stop(text, start)
+                tokens += [(start, start + 1), (start + 1, end)] if is_two else [(start, end)]
     return tokens
+
+
+def _is_letter_and_full_stop(text: str, start: int) -> bool:
+    """As in "It has vitamin D. Milk has too", and not in "John D. Rockefeller"."""
+    if not _INITIAL.match(text, start):
+        return False
+    return bool(_NO_NAME.match(text, start + 2) or _LABELLED.search(text, max(start - 20, 0), start))
 
 
 @lru_cache(maxsize=20_000)

@@ -44,15 +44,12 @@ class CorefComponent:
         """Batches are sized by tokens, whatever ``batch_size`` says."""
         docs, inputs = tee(stream)
         for doc, result in zip(docs, self.resolver.pipe(inputs, singletons=self.singletons), strict=True):
-            for key in [key for key in doc.spans if key.startswith(PREFIX)]:
-                del doc.spans[key]
+            _clear(doc)
             for number, entity in enumerate(result.entities, start=1):
                 spans: list[Any] = [doc.char_span(m.start, m.end, alignment_mode="expand") for m in entity.mentions]
                 # An entity's first span holds its name, which tells entities apart once Docs are joined.
                 spans[0].id_ = entity.name or spans[0].text
-                group = _group(doc, number, spans, entity.name, [m.confidence for m in entity.mentions])
-                doc.spans[group.name] = group
-            _INDEX.pop(doc, None)
+                _add(doc, number, spans, entity.name, [m.confidence for m in entity.mentions])
             yield doc
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
@@ -90,28 +87,39 @@ def make_component(
 
 
 def _entities(doc: Doc) -> list[SpanGroup]:
+    if not all("name" in group.attrs for group in _groups(doc)):
+        _part(doc)
+    return _groups(doc)
+
+
+def _groups(doc: Doc) -> list[SpanGroup]:
     keys = takewhile(doc.spans.__contains__, (f"{PREFIX}{number}" for number in count(1)))
-    groups = [doc.spans[key] for key in keys]
-    return groups if all("name" in group.attrs for group in groups) else _parted(doc, groups)
+    return [doc.spans[key] for key in keys]
 
 
-def _parted(doc: Doc, groups: list[SpanGroup]) -> list[SpanGroup]:
-    """The entities of a Doc that ``Doc.from_docs`` made. It joins groups of one key, and keeps only their spans."""
+def _part(doc: Doc) -> None:
+    """Give each entity its own group again. ``Doc.from_docs`` joins groups of one key, and calls no hook."""
     entities: list[list[Span]] = []
-    for group in groups:
+    for group in _groups(doc):
         for place, span in enumerate(group):
             if span.id or not place:
                 entities.append([])
             entities[-1].append(span)
     entities.sort(key=lambda spans: (spans[0].start, -spans[0].end))
-    return [
-        _group(doc, number, spans, spans[0].id_ or spans[0].text, [None] * len(spans))
-        for number, spans in enumerate(entities, start=1)
-    ]
+    _clear(doc)
+    for number, spans in enumerate(entities, start=1):
+        _add(doc, number, spans, spans[0].id_ or spans[0].text, [None] * len(spans))
 
 
-def _group(doc: Doc, number: int, spans: list[Span], name: str, confidences: list[float | None]) -> SpanGroup:
-    return SpanGroup(doc, name=f"{PREFIX}{number}", attrs={"name": name, "confidence": confidences}, spans=spans)
+def _clear(doc: Doc) -> None:
+    for key in [key for key in doc.spans if key.startswith(PREFIX)]:
+        del doc.spans[key]
+    _INDEX.pop(doc, None)
+
+
+def _add(doc: Doc, number: int, spans: list[Span], name: str, confidences: list[float | None]) -> None:
+    key = f"{PREFIX}{number}"
+    doc.spans[key] = SpanGroup(doc, name=key, attrs={"name": name, "confidence": confidences}, spans=spans)
 
 
 # A SpanGroup refers to its Doc only weakly.

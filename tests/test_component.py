@@ -44,6 +44,8 @@ def test_joined_docs_keep_their_entities_apart(nlp):
     joined = Doc.from_docs(list(DocBin().from_bytes(saved).get_docs(spacy.blank("en").vocab)))
     assert [[span.text for span in group] for group in joined._.coref_entities] == EXPECTED[0] + 2 * EXPECTED[2]
     assert joined[-4]._.coref_entity.attrs["name"] == "his dentist"
+    assert clusters(joined) == EXPECTED[0] + 2 * EXPECTED[2]
+    assert len(Doc.from_docs([joined, joined])._.coref_entities) == 12
 
 
 def test_a_saved_pipeline_loads_by_entry_point_and_runs_in_two_processes(nlp, tmp_path):

@@ -9,12 +9,12 @@ from typing import Any
 
 from corefnn.document import Document, Span, Turn
 from corefnn.engine import cut_at_edges
-from corefnn.formats.dialogue import detect_turns
 from corefnn.text import english
 from corefnn.text.english.tokenizer import tokenize
 from corefnn.text.paragraphs import paragraph_starts
 from corefnn.text.quotations import find_quotations
 from corefnn.text.scripts import are_joined
+from corefnn.text.turns import detect_turns
 
 _SPELLINGS = english.TREEBANK_ESCAPES | {"``": "“", "''": "”"}
 

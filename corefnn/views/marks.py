@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from corefnn.document import Document, Mention, Quotation
-from corefnn.formats.dialogue import Label
 from corefnn.formats.writing import has_labels, stretches
+from corefnn.text.speaker_labels import Label
 from corefnn.views.entity_list import ListedEntity
 from corefnn.views.paragraphs import TAGGED_FORMATS
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from corefnn.document import Document, Mention, Turn
-from corefnn.formats.dialogue import Label, detect_turns, speaker_labels
 from corefnn.text.paragraphs import paragraph_starts
 from corefnn.text.prose import without_tags
+from corefnn.text.speaker_labels import Label, speaker_labels
+from corefnn.text.turns import detect_turns
 from corefnn.views.display import FILLER, displayable, right_to_left_share
 
 TAGGED_FORMATS = ("html", "vtt", "srt")

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from corefnn.document import Document
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import with_text_format
-from corefnn.formats.dialogue import detect_turns, speaker_labels
+from corefnn.text.speaker_labels import speaker_labels
+from corefnn.text.turns import detect_turns
 from tests.formats.samples import SRT, VTT, heard, said
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from corefnn.document import Document, Span
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import brief
-from corefnn.formats.dialogue.labels import line_spans
+from corefnn.text.speaker_labels import line_spans
 
 _TIME = r"(?:(\d{1,4}):)?([0-5]?\d):([0-5]?\d)(?:[.,](\d{1,3}))?"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?:\s.*)?")

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from corefnn.document import Document, Span
 from corefnn.formats.dialogue.cues import Cue, read_cues
-from corefnn.formats.dialogue.labels import find_labels
 from corefnn.formats.prose_builder import ProseBuilder
+from corefnn.text.speaker_labels import find_labels
 
 _PAUSE = 3.0
 """The seconds between two cues that end a turn and a sentence. Captions may have no punctuation to do so."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from corefnn.document import Document
-from corefnn.formats.dialogue.labels import line_spans
 from corefnn.formats.prose_builder import ProseBuilder
 from corefnn.text.names import folded
+from corefnn.text.speaker_labels import line_spans
 
 UNKNOWN_SENDER = "Sender"
 """The speaker of a pasted thread's newest message, where no header says who wrote it."""

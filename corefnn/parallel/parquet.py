@@ -22,12 +22,19 @@ _SPAN = {"start": _WHOLE, "end": _WHOLE}
 _MENTIONS = _list_of(
     text=_TEXT, **_SPAN, token_start=_WHOLE, token_end=_WHOLE, confidence=_REAL, head=pa.list_(_WHOLE), speaker=_TEXT
 )
+_ENTITIES = _list_of(name=_TEXT, mentions=_MENTIONS, type=_TEXT, aliases=pa.list_(_TEXT), pronouns=_TEXT)
 _ANSWERS = {
-    "entities": _list_of(name=_TEXT, mentions=_MENTIONS, type=_TEXT, aliases=pa.list_(_TEXT), pronouns=_TEXT),
+    "entities": _ENTITIES,
+    "named_singletons": _ENTITIES,
     "quotations": _list_of(**_SPAN, speaker=_WHOLE, speaker_name=_TEXT, confidence=_REAL),
     "groups": _list_of(**_SPAN, members=pa.list_(pa.list_(_WHOLE))),
 }
-_TELLING_FIELDS = {"entities": {"name", "mentions"}, "quotations": {"speaker_name"}, "groups": {"start", "members"}}
+_TELLING_FIELDS = {
+    "entities": {"name", "mentions"},
+    "named_singletons": {"name", "mentions"},
+    "quotations": {"speaker_name"},
+    "groups": {"start", "members"},
+}
 _UNFIT = (pa.ArrowException, ValueError, TypeError, OverflowError, RecursionError)
 
 

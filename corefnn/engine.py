@@ -1,4 +1,4 @@
-"""The seam between the resolver and a model: documents in; mentions, links and confidences out.
+"""The seam between the resolver and a model: documents in; mentions, entities and confidences out.
 
 Everything here is plain Python, so what lies above the seam needs neither torch nor spaCy.
 """
@@ -42,18 +42,26 @@ class Request:
     """None is the engine's own."""
 
 
-class Linked(NamedTuple):
-    """A mention that an engine found, and its link."""
+class ResolvedMention(NamedTuple):
+    """A mention that an engine found, and its entity."""
 
     mention: Mention
     """With its tokens, its head and, unless it starts an entity, its confidence."""
-    antecedent: int | None
-    """The index of an earlier mention in `Analysis.mentions`; None if it starts an entity."""
+    entity: int
+    """Entities are numbered from 0, in the order of their first mentions."""
     wording: Wording
     type: str | None = None
     """Its entity's class, such as ``person``."""
     shortcuts: tuple[tuple[int, float], ...] = ()
     """Earlier mentions of its entity that it links to directly, by index, each with that link's probability."""
+
+
+class Linked(NamedTuple):
+    """To be removed: use `ResolvedMention`."""
+
+    mention: Mention
+    antecedent: int | None
+    wording: Wording
 
 
 @dataclass(frozen=True)
@@ -64,10 +72,10 @@ class Analysis:
     """Each token's characters: the document's own tokens, if it has any."""
     sentences: tuple[int, ...]
     """Each sentence's first token."""
-    mentions: tuple[Linked, ...]
+    mentions: tuple[ResolvedMention, ...]
     """In text order: by first token, and the longer first."""
     quotations: tuple[Quotation, ...] | None = None
-    """Here a ``speaker`` is the index of one of that entity's `mentions`. None if the engine doesn't look for them."""
+    """With no ``speaker_name`` yet. None if the engine doesn't look for them."""
     groups: tuple[Group, ...] | None = None
     language: str | None = None
     """The code of the language that the engine read it as, unless that is English."""

@@ -15,7 +15,7 @@ from corefnn.discourse.profiles import Profile, TypeScores, entity_types
 from corefnn.discourse.quotations import Attribution, SpeakerScores, attribute_quotations
 from corefnn.discourse.table import mention_table
 from corefnn.document import Document, Group, Mention, Quotation, Span
-from corefnn.engine import Analysis, Linked, Request, placed
+from corefnn.engine import Analysis, Request, ResolvedMention, placed
 from corefnn.errors import CorefnnError
 from corefnn.explanation import Alternative, Explanation, Vote
 from corefnn.scores import LinkScores, MentionTable, Partition
@@ -44,6 +44,15 @@ class Scored:
     """None if the engine reports only entities: no quotations, split antecedents or direct links."""
     language: str | None = None
     """The code of the language that the engine read it as, unless that is English."""
+
+    def offsets(self, start: int, end: int) -> Span:
+        """Where a stretch of tokens lies in the text."""
+        tokens = self.document.tokens or ()
+        return tokens[start][0], tokens[end - 1][1]
+
+    def span_of(self, mention: int) -> Span:
+        """Where a mention lies in the text."""
+        return self.offsets(*self.profiles[mention].phrase[:2])
 
 
 class Prediction(NamedTuple):
@@ -91,7 +100,7 @@ class Pipeline(ABC):
     def explain(self, request: Request, at: int) -> Explanation:
         (prediction,) = self.predict([request])
         scored = prediction.scored
-        found = [scored.document.mention(*characters(scored, *own.phrase[:2])) for own in scored.profiles]
+        found = [scored.document.mention(*scored.span_of(index)) for index in range(len(scored.profiles))]
         holding = [(own.end - own.start, index) for index, own in enumerate(found) if own.start <= at < own.end]
         if not holding:
             raise CorefnnError(f"{request.document.place}: the model found no mention at character {at}")
@@ -118,33 +127,33 @@ def analysis(prediction: Prediction, *, singletons: bool) -> Analysis:
     tokens = scored.document.tokens or ()
     tagged = Tagged(scored.text.words, scored.text.tags, tokens, scored.text.sentences)
     place = {mention: number for number, mention in enumerate(_reported(prediction, singletons))}
-    previous = partition.previous.tolist()
-    types = entity_types(scored.types, scored.profiles, partition) if scored.types else [None] * len(previous)
+    labels = partition.labels.tolist()
+    entities = {first: number for number, first in enumerate(dict.fromkeys(labels[mention] for mention in place))}
+    types = entity_types(scored.types, scored.profiles, partition) if scored.types else [None] * len(labels)
     direct = direct_links(scored.links, partition) if scored.speakers else {}
 
-    def linked(index: int) -> Linked:
-        is_first = previous[index] == index
-        return Linked(
-            _mention(scored, index, None if is_first else round(confidences[index], 3)),
-            None if is_first else place[previous[index]],
+    def resolved(index: int) -> ResolvedMention:
+        return ResolvedMention(
+            _mention(scored, index, None if labels[index] == index else round(confidences[index], 3)),
+            entities[labels[index]],
             wording(tagged, scored.profiles[index].phrase),
             types[index],
             tuple((place[other], probability) for other, probability in direct.get(index, ())),
         )
 
-    def span_of(mention: int) -> Span:
-        return characters(scored, *scored.profiles[mention].phrase[:2])
-
-    found = Analysis(tokens, scored.document.sentences or (), tuple(map(linked, place)), language=scored.language)
+    found = Analysis(tokens, scored.document.sentences or (), tuple(map(resolved, place)), language=scored.language)
     if scored.speakers is None:
         return found
     quotations = (
-        Quotation(*characters(scored, *span))
+        Quotation(*scored.offsets(*span))
         if speaker is None
-        else Quotation(*characters(scored, *span), place[speaker], None, round(confidence, 3))
+        else Quotation(*scored.offsets(*span), entities[labels[speaker]], None, round(confidence, 3))
         for span, speaker, confidence in prediction.quotations
     )
-    groups = (Group(*span_of(mention), tuple(map(span_of, members))) for mention, members in partition.groups.items())
+    groups = (
+        Group(*scored.span_of(mention), tuple(map(scored.span_of, members)))
+        for mention, members in partition.groups.items()
+    )
     return replace(found, quotations=tuple(quotations), groups=tuple(groups))
 
 
@@ -163,10 +172,7 @@ def _reported(prediction: Prediction, singletons: bool) -> list[int]:
     return np.flatnonzero(kept | (wanted & (scored.links.detection > scored.singleton_threshold))).tolist()
 
 
-def characters(scored: Scored, start: int, end: int) -> Span:
-    """Those of a stretch of tokens."""
-    tokens = scored.document.tokens or ()
-    return tokens[start][0], tokens[end - 1][1]
+characters = Scored.offsets  # to be removed
 
 
 def _mention(scored: Scored, index: int, confidence: float | None) -> Mention:
@@ -178,7 +184,7 @@ def _mention(scored: Scored, index: int, confidence: float | None) -> Mention:
         return Mention(place, place, "", first, first, (place, place), confidence, empty_nodes=(node,))
     if scored.given is not None:
         return placed(scored.given[index], (first, stop), confidence)
-    start, end = characters(scored, first, stop)
+    start, end = scored.span_of(index)
     return Mention(start, end, scored.document.text[start:end], first, stop, tokens[profile.head], confidence)
 
 

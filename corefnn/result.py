@@ -1,12 +1,13 @@
 """What resolving one document gives, and how it is made from an engine's analysis."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from corefnn.document import Document, Entity, Mention, Quotation, Span
-from corefnn.engine import Analysis, Linked
+from corefnn.engine import Analysis, Linked, ResolvedMention
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import to_record
 from corefnn.formats.records import own_fields
@@ -174,33 +175,32 @@ def assemble(
     declared: Declared | None = None,
     weights: Weights | None = None,
 ) -> Result:
-    """Follow the links to group the mentions into entities, and name each entity.
+    """Name an analysis's entities, and put them in the document.
 
     ``declared`` has the user's own names, and ``weights`` the checkpoint's for judging replacements.
     """
+    if analysis.mentions and isinstance(analysis.mentions[0], Linked):  # to be removed with that class
+        found: list[Any] = []
+        for own in analysis.mentions:
+            entity = len(found) if own[1] is None else found[own[1]].entity
+            found.append(ResolvedMention(own.mention, entity, own.wording))
+        analysis = replace(analysis, mentions=tuple(found))
     tokenized = replace(document, tokens=analysis.tokens, sentences=analysis.sentences)
-    wordings = {linked.mention: _as_declared(tokenized, linked.wording, declared) for linked in analysis.mentions}
-    groups: list[list[Linked]] = []
-    group_of: list[int] = []
-    for linked in analysis.mentions:
-        if linked.antecedent is None:
-            groups.append([])
-        group_of.append(len(groups) - 1 if linked.antecedent is None else group_of[linked.antecedent])
-        groups[group_of[-1]].append(linked)
-    entities = tuple(_entity(tokenized, group, wordings) for group in groups)
+    wordings = {own.mention: _as_declared(tokenized, own.wording, declared) for own in analysis.mentions}
+    members = defaultdict(list)
+    for own in analysis.mentions:
+        members[own.entity].append(own)
+    entities = tuple(_entity(tokenized, own, wordings) for own in members.values())
 
-    def attributed(quotation: Quotation) -> Quotation:
-        if quotation.speaker is None:
-            return quotation
-        speaker = group_of[quotation.speaker]
-        return replace(quotation, speaker=speaker, speaker_name=entities[speaker].name)
+    def with_speaker_name(quotation: Quotation) -> Quotation:
+        return replace(quotation, speaker_name=None if quotation.speaker is None else entities[quotation.speaker].name)
 
-    quotations = None if analysis.quotations is None else tuple(map(attributed, analysis.quotations))
+    quotations = None if analysis.quotations is None else tuple(map(with_speaker_name, analysis.quotations))
     resolved = replace(tokenized, entities=entities, quotations=quotations, groups=analysis.groups)
     shortcuts = {
-        linked.mention: [(analysis.mentions[other].mention, chance) for other, chance in linked.shortcuts]
-        for linked in analysis.mentions
-        if linked.shortcuts
+        own.mention: [(analysis.mentions[other].mention, probability) for other, probability in own.shortcuts]
+        for own in analysis.mentions
+        if own.shortcuts
     }
     kept = resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1)
     return Result(kept, Links(wordings, shortcuts, weights), foreign, entities)
@@ -215,14 +215,14 @@ def _as_declared(document: Document, wording: Wording, declared: Declared | None
     return wording._replace(name=wording.name._replace(gender=traits.gender)) if traits and traits.gender else wording
 
 
-def _entity(document: Document, group: list[Linked], wordings: Mapping[Mention, Wording]) -> Entity:
-    mentions = [linked.mention for linked in group]
+def _entity(document: Document, members: list[ResolvedMention], wordings: Mapping[Mention, Wording]) -> Entity:
+    mentions = [own.mention for own in members]
     if document.turns:
         mentions = [replace(mention, speaker=speaker_at(document, mention.start)) for mention in mentions]
     return Entity(
         tuple(mentions),
         rewriting.entity_name(document, mentions, wordings),
-        group[0].type,
+        members[0].type,
         aliases=rewriting.aliases(document, mentions, wordings),
         pronouns=rewriting.commonest_pronouns(mentions, wordings),
     )

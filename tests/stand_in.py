@@ -4,8 +4,9 @@ import json
 import re
 import sys
 from dataclasses import replace
+from itertools import count
 
-from corefnn.engine import Analysis, Linked, own_mentions, placed, register
+from corefnn.engine import Analysis, ResolvedMention, own_mentions, placed, register
 from corefnn.explanation import Explanation
 from corefnn.text.grammar import Kind
 from corefnn.text.wording import Phrase, Tagged, wording
@@ -33,8 +34,9 @@ class StandIn:
 
     def explain(self, request, at):
         mentions = _analysis(request).mentions
-        mention, antecedent, *_ = next(linked for linked in mentions if linked.mention.start <= at < linked.mention.end)
-        return Explanation(mention, None if antecedent is None else mentions[antecedent].mention, ())
+        mention, entity, *_ = next(own for own in mentions if own.mention.start <= at < own.mention.end)
+        first = next(own.mention for own in mentions if own.entity == entity)
+        return Explanation(mention, None if first is mention else first, ())
 
 
 def _analysis(request):
@@ -50,11 +52,12 @@ def _analysis(request):
         spans = [(token, token + 1) for token, tag in enumerate(tags) if tag != "XX"]
         mentions = [document.mention(*tokens[start], head=tokens[start]) for start, _ in spans]
 
-    tagged, found, last_name = Tagged(words, tags, tokens, sentences), [], None
+    tagged, found, numbers, last_named = Tagged(words, tags, tokens, sentences), [], count(), None
     for mention, (start, end) in zip(mentions, spans, strict=True):
         kind = Kind.PRONOUN if tags[start] == "PRP" else Kind.NAME
-        antecedent = last_name if kind == Kind.PRONOUN else None
-        last_name = len(found) if kind == Kind.NAME else last_name
-        mention = placed(mention, (start, end), None if antecedent is None else 0.9)
-        found.append(Linked(mention, antecedent, wording(tagged, Phrase(start, end, end - 1, kind))))
+        is_linked = kind == Kind.PRONOUN and last_named is not None
+        entity = last_named if is_linked else next(numbers)
+        last_named = entity if kind == Kind.NAME else last_named
+        mention = placed(mention, (start, end), 0.9 if is_linked else None)
+        found.append(ResolvedMention(mention, entity, wording(tagged, Phrase(start, end, end - 1, kind))))
     return Analysis(tokens, starts, tuple(found))

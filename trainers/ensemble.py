@@ -19,9 +19,8 @@ from corefnn.errors import CorefnnError
 from corefnn.metrics.confidence import calibration_error, judged_links
 from corefnn.pipeline import decode
 from corefnn.support.files import atomic_folder
-from corefnn.trainers.card import model_card
+from corefnn.trainers.card import about, model_card
 from corefnn.trainers.config import RunConfig
-from corefnn.trainers.facts import about
 from corefnn.trainers.validation import Answer, LabelledKey, read_keys, report
 
 

@@ -1,10 +1,11 @@
 """Scores any engine's predictions against annotated documents, and calibrates its confidences on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from corefnn import metrics
 from corefnn.decoding.calibration import Calibration
@@ -16,7 +17,7 @@ from corefnn.result import assemble
 from corefnn.support.keys import pair_key
 from corefnn.trainers.data.sources import Source, read_source
 
-_SHARED_PENALTY, _OWN_PENALTY = 1.0, 5.0
+_SHARED_PRECISION, _OWN_PRECISION = 2.0, 10.0
 
 
 class Answer(NamedTuple):
@@ -33,22 +34,26 @@ class Answer(NamedTuple):
 class LabelledKey:
     """An annotation as labels, against which many partitions of the same ``M`` mentions are cheap to score."""
 
-    def __init__(self, entities: np.ndarray, labels: np.ndarray, settings: metrics.Settings) -> None:
-        """``entities`` has a label for each mention. ``labels`` has -1 for wrong ones, and then those missed."""
-        self.entities, self.settings = entities, settings
+    def __init__(
+        self, gold: Sequence[Mapping[Span, int]], found: Sequence[Sequence[Span]], settings: metrics.Settings
+    ) -> None:
+        """For each document, its `annotated_spans` and the token spans of the mentions found."""
+        twins, missed = [], []  # each with its document's number
+        for number, (annotated, spans) in enumerate(zip(gold, found, strict=True)):
+            rest = {span: pair_key(number, entity) for span, entity in annotated.items()}
+            twins += [(number, rest.pop(span, -1)) for span in spans]
+            missed += [(number, label) for label in rest.values()]
+        self.settings, self._document_count = settings, len(gold)
+        self._documents, labels = np.array(twins + missed, np.int64).reshape(-1, 2).T
+        self.entities = np.where(labels >= 0, labels, -1 - np.arange(len(labels)))[: len(twins)]
+        """``[M]``, with the documents end to end. A wrong mention is an entity of its own."""
         self.labels = np.where(_alone(labels) & (settings.singletons == "drop"), -1, labels)
+        """For the mentions found, and then for those missed. One that the key doesn't score has -1."""
 
     @classmethod
     def of(cls, keys: Sequence[Document], scored: Sequence[Scored], settings: metrics.Settings) -> "LabelledKey":
-        """With the documents' mentions end to end."""
-        found, missed = [], []
-        for number, (key, own) in enumerate(zip(keys, scored, strict=True)):
-            spans = annotated_spans(key, own.document)
-            entities = (spans.pop(profile.phrase[:2], None) for profile in own.profiles)
-            found += [-1 if entity is None else pair_key(number, entity) for entity in entities]
-            missed += [pair_key(number, entity) for entity in spans.values()]
-        distinct = [label if label >= 0 else -1 - mention for mention, label in enumerate(found)]
-        return cls(np.array(distinct, np.int64), np.array(found + missed, np.int64), settings)
+        gold = [annotated_spans(key, own.document) for key, own in zip(keys, scored, strict=True)]
+        return cls(gold, [[profile.phrase[:2] for profile in own.profiles] for own in scored], settings)
 
     def response(self, labels: np.ndarray) -> np.ndarray:
         """A partition's ``[M]`` labels, in step with the key's."""
@@ -59,6 +64,11 @@ class LabelledKey:
     def f1(self, labels: np.ndarray, metric: str) -> float:
         score = metrics.report(metrics.count_partitions(self.labels, self.response(labels)))[metric]
         return score if metric == "conll" else score["f1"]
+
+    def counts_by_document(self, labels: np.ndarray) -> np.ndarray:  # [M] -> [documents, SIZE]
+        response = self.response(labels)
+        parts = (self._documents == number for number in range(self._document_count))
+        return np.stack([metrics.count_partitions(self.labels[own], response[own]).array for own in parts])
 
 
 class JudgedLinks(NamedTuple):
@@ -108,25 +118,30 @@ def judge_links(answers: Sequence[Answer]) -> JudgedLinks:
 def calibrate(start: Calibration, links: JudgedLinks) -> tuple[Calibration, float]:
     """The fitted calibration, and its error on the same links.
 
-    A penalty keeps each kind of mention's weights near shared ones, and those near ``start``, so a few links suffice.
+    A prior keeps each kind of mention's weights near shared ones, and those near ``start``, so a few links suffice.
     """
-    shape = (1 + len(start.weights), len(start.columns))  # the shared change, then each kind's
-    penalty = np.array([_SHARED_PENALTY, *[_OWN_PENALTY] * len(start.weights)])[:, None]
-
-    def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        changes = flat.reshape(shape)
-        logits = (links.evidence * (start.weights + changes[0] + changes[1:])[links.rows]).sum(1)
-        slopes = links.evidence * (np.exp(-np.logaddexp(0, -logits)) - links.right)[:, None]
-        gradient = 2 * penalty * changes
-        gradient[0] += slopes.sum(0)
-        np.add.at(gradient, 1 + links.rows, slopes)
-        loss = (np.logaddexp(0, logits) - logits * links.right).sum() + (penalty * changes**2).sum()
-        return loss, gradient.ravel()
-
-    changes = minimize(objective, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B").x.reshape(shape)
-    fitted = Calibration(start.columns, start.weights + changes[0] + changes[1:])
+    kinds, columns = start.weights.shape
+    # Each link's evidence counts toward a change that all kinds share, and toward its own kind's weights.
+    applies = np.insert(np.eye(kinds), 0, 1, axis=1)[links.rows]  # [L, 1 + kinds]
+    inputs = (applies[:, :, None] * links.evidence[:, None]).reshape(-1, (1 + kinds) * columns)
+    precision = np.repeat([_SHARED_PRECISION, *[_OWN_PRECISION] * kinds], columns)
+    weights = logistic_regression(inputs, links.right, np.append(np.zeros(columns), start.weights), precision)
+    fitted = Calibration(start.columns, weights[:columns] + weights[columns:].reshape(kinds, columns))
     confidences = fitted.probabilities(links.evidence, links.rows)
     return fitted, calibration_error(list(zip(confidences.tolist(), links.right.tolist(), strict=True)))
+
+
+def logistic_regression(
+    inputs: np.ndarray, right: np.ndarray, prior: np.ndarray, precision: np.ndarray | float
+) -> np.ndarray:  # [N, E], [N], [E], [E] -> [E]
+    """The most probable weights under a Gaussian prior around ``prior``. scikit-learn's is always around zero."""
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits, shift = inputs @ weights, weights - prior
+        value = (np.logaddexp(0, logits) - right * logits).sum() + (precision * shift) @ shift / 2
+        return value, inputs.T @ (expit(logits) - right) + precision * shift
+
+    return minimize(loss, prior, jac=True, method="L-BFGS-B").x
 
 
 def _alone(labels: np.ndarray) -> np.ndarray:

@@ -10,10 +10,9 @@ from corefnn import metrics
 from corefnn.decoding.batched import partition, voting
 from corefnn.parsed.models.ensemble import NP_TYPES, Ensemble, np_types
 from corefnn.parsed.system import System
-from corefnn.support.keys import major_of, pair_key
+from corefnn.support.keys import pair_key
 from corefnn.trainers.parsed.examples import Example, pack_labels
-from corefnn.trainers.parsed.validation import prepare
-from corefnn.trainers.validation import LabelledKey
+from corefnn.trainers.parsed.validation import labelled_key, prepare
 
 
 class HeldOut:
@@ -27,23 +26,7 @@ class HeldOut:
         self.batch, self.polled = prepared.batch, self.ensemble.poll(prepared.batch)
         document = self.batch.text.document[self.batch.mentions.head]
         self.labels = pair_key(document, pack_labels(examples, prepared.found, system.device))  # [M]
-        found = [set(own.spans) for own in prepared.found]
-        twins = [span in e.answers for e, own in zip(examples, prepared.found, strict=True) for span in own.spans]
-        missed = [
-            pair_key(number, entity)
-            for number, example in enumerate(examples)
-            for span, entity in example.answers.items()
-            if span not in found[number]
-        ]
-        # The key's entities, over the mentions found and then those missed.
-        key = torch.cat(
-            [
-                self.labels.cpu().masked_fill(~torch.tensor(twins, dtype=torch.bool), -1),
-                torch.tensor(missed, dtype=torch.long),
-            ]
-        )
-        self.key = LabelledKey(self.labels.cpu().numpy(), key.numpy(), settings)
-        self.documents = torch.cat([document.cpu(), major_of(key[len(document) :])]).numpy()
+        self.key = labelled_key(examples, prepared, settings)
 
     def response(self, antecedents: Tensor) -> np.ndarray:
         return self.key.response(partition.from_links(antecedents).cpu().numpy())
@@ -51,10 +34,8 @@ class HeldOut:
     def f1(self, antecedents: Tensor, metric: str) -> float:
         return self.key.f1(partition.from_links(antecedents).cpu().numpy(), metric)
 
-    def counts_by_document(self, antecedents: Tensor) -> list[metrics.Counts]:
-        response = self.response(antecedents)
-        parts = (self.documents == number for number in range(len(self.batch.lengths)))
-        return [metrics.count_partitions(self.key.labels[own], response[own]) for own in parts]
+    def counts_by_document(self, antecedents: Tensor) -> np.ndarray:  # [documents, SIZE]
+        return self.key.counts_by_document(partition.from_links(antecedents).cpu().numpy())
 
     def combined(self, combine: voting.Combination) -> Tensor:  # [M]
         return self.ensemble.decide(self.batch, self.polled, combine).antecedents

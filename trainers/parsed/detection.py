@@ -44,7 +44,7 @@ def _within(scored: ScoredSpans, examples: Sequence[Example], chosen: Sequence[b
 def annotated(scored: ScoredSpans, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:  # [S], [S]
     """Which spans are annotated mentions, and which lie in a document whose mentions are all annotated."""
     return (
-        _among(scored, examples, [example.answers for example in examples]),
+        _among(scored, examples, [example.gold_spans for example in examples]),
         _within(scored, examples, [not example.partial for example in examples]),
     )
 
@@ -52,7 +52,7 @@ def annotated(scored: ScoredSpans, examples: Sequence[Example]) -> tuple[Tensor,
 def detection_loss(scored: ScoredSpans, examples: Sequence[Example]) -> Tensor:
     loss = _cross_entropy(scored.logit, *annotated(scored, examples))
     if scored.phrase_logit is not None and any(taught := [bool(example.phrases) for example in examples]):
-        is_phrase = _among(scored, examples, [{*example.answers, *example.phrases} for example in examples])
+        is_phrase = _among(scored, examples, [{*example.gold_spans, *example.phrases} for example in examples])
         loss = loss + _cross_entropy(scored.phrase_logit, is_phrase, _within(scored, examples, taught))
     return loss
 

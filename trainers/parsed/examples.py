@@ -22,6 +22,7 @@ from corefnn.support.batching import by_budget
 from corefnn.support.files import cache_folder
 from corefnn.trainers.data.digest import digest
 from corefnn.trainers.data.sources import Source, read_source
+from corefnn.trainers.validation import annotated_spans
 
 _PARSE_VERSION = 1
 """Raise it whenever the same document would parse differently."""
@@ -43,13 +44,9 @@ class Example:
     """Every referring phrase's tokens and its entity's type, where a second annotation gives them."""
 
     @cached_property
-    def answers(self) -> dict[Span, int]:
+    def gold_spans(self) -> dict[Span, int]:
         """Each annotated token span's entity."""
-        spans = (
-            (self.document.token_span(mention.start, mention.end), number)
-            for number, entity in enumerate(self.document.entities or ())
-            for mention in entity.mentions
-        )
+        spans = annotated_spans(self.document, self.document).items()
         return {span: number for span, number in spans if span[0] < span[1]}
 
     @property
@@ -60,12 +57,12 @@ class Example:
         """An entity number per mention. A wrong mention is an entity of its own, or UNKNOWN if it may be right."""
         if not self.partial:
             wrong = len(self.document.entities or ())
-            return [self.answers.get(span, wrong + index) for index, span in enumerate(found.spans)]
+            return [self.gold_spans.get(span, wrong + index) for index, span in enumerate(found.spans)]
         return [self._by_head.get(self.parse.head_and_coordination(*span), UNKNOWN) for span in found.spans]
 
     @cached_property
     def _by_head(self) -> dict[tuple[int, bool], int]:
-        parse, answers = self.parse, dict(self.answers)
+        parse, answers = self.parse, dict(self.gold_spans)
         if isinstance(question := self.document.source, GapExample):  # a name's other occurrences will do too
             for name in question.names:
                 first, last = self.document.token_span(name.start, name.end)

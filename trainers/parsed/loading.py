@@ -20,7 +20,7 @@ class Examples(pl.LightningDataModule):
     ) -> None:
         super().__init__()
         self.train, self.dev, self.seed, self.tokens = forms[0], dev, seed, tokens
-        self.identity = digest([(example.document.text, list(example.answers.items())) for example in forms[0]])
+        self.identity = digest([(example.document.text, list(example.gold_spans.items())) for example in forms[0]])
         self.tokens_per_epoch = sum(len(example.parse) * example.share for example in forms[0])
         chance = random.Random(seed)
         self.epochs = []

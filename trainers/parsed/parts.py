@@ -13,7 +13,7 @@ from corefnn.trainers.parsed.job import Job
 
 def train_part(job: Job, start: dict[str, nn.Module] | None = None) -> System:
     """Train the system of a job from `Job.for_part`. ``start`` has modules, by path, whose weights it begins with."""
-    saved = job.folder / digest(job.identity, [(e.document.text, list(e.answers.items())) for e in job.train])[:12]
+    saved = job.folder / digest(job.identity, [(e.document.text, list(e.gold_spans.items())) for e in job.train])[:12]
     if saved.exists():
         return storage.load(saved)
     torch.manual_seed(job.config.seed)

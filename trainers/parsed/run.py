@@ -9,9 +9,8 @@ from corefnn.parsed import storage
 from corefnn.parsed.engine import ParsedEngine
 from corefnn.parsed.system import System
 from corefnn.pipeline import Pipeline
-from corefnn.trainers.facts import about
+from corefnn.trainers.card import about, model_card
 from corefnn.trainers.methods.ensemble import Ensembling
-from corefnn.trainers.parsed.card import model_card
 from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import cache_encodings
 from corefnn.trainers.parsed.job import Job
@@ -37,7 +36,7 @@ def train(config: Config, *, progress: bool = False) -> Pipeline:
         dev = list(answers(system, job.dev))
         error = calibrate(system, dev) if dev else None
         facts = about(config, report(dev, Settings(singletons=config.singletons)) if dev else None, error)
-        storage.save(system, config.output, facts, model_card(config, facts), half=config.half)
+        storage.save(system, config.output, facts, model_card(config, facts, _card_details(config)), half=config.half)
     return ParsedEngine(system)
 
 
@@ -58,3 +57,15 @@ def _start(config: Config) -> System:
             ) from error
     cache_encodings(system)
     return system
+
+
+def _card_details(config: Config) -> list[str]:
+    parts = (("Encoder", config.encoder), ("Mention detector", config.detector), ("Model", config.model))
+    details = [
+        f"**Language:** English, parsed by spaCy's `{config.pipeline}`.",
+        f"**Annotation scheme:** {config.scheme}.",
+        *(f"**{role}:** `{spec['name']}`." for role, spec in parts if spec),
+    ]
+    if teacher := config.method.get("teacher"):
+        details.append(f"**Teacher:** the checkpoint `{teacher}`, by which the training data is also model-labelled.")
+    return details

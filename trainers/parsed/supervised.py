@@ -101,7 +101,7 @@ class SupervisedTraining(Training):
             scored = system.detector(text, vectors)
         found = []
         for example, own in zip(examples, select(scored, system.detector.threshold, parses), strict=True):
-            unfound = example.answers if self.current_epoch == 0 and not example.partial else ()
+            unfound = example.gold_spans if self.current_epoch == 0 and not example.partial else ()
             logits = dict.fromkeys(unfound, _UNFOUND_LOGIT) | dict(zip(*own, strict=True))
             found.append(example.found or Found.of(logits))
         prepared = system.featurize(parses, text, vectors, found)

@@ -74,7 +74,7 @@ class Shards(pl.LightningDataModule):
         self.unlabelled, self.dev = unlabelled, dev
         self.identity = digest(
             [example.document.text for example in unlabelled],
-            [(example.document.text, list(example.answers.items())) for example in labelled],
+            [(example.document.text, list(example.gold_spans.items())) for example in labelled],
         )
 
     def train_dataloader(self) -> Any:

@@ -13,13 +13,17 @@ from corefnn.parsed.system import Prepared, System
 from corefnn.pipeline import decode
 from corefnn.trainers import validation
 from corefnn.trainers.parsed.examples import Example, in_batches
-from corefnn.trainers.validation import Answer
+from corefnn.trainers.validation import Answer, LabelledKey
 
 
 def prepare(system: System, examples: Sequence[Example]) -> Prepared:
     """Make a batch, of the examples' settled mentions if they have them, and otherwise of the detector's."""
     found = [example.found for example in examples if example.found is not None]
     return system.prepare([example.parse for example in examples], found or None)
+
+
+def labelled_key(examples: Sequence[Example], prepared: Prepared, settings: Settings) -> LabelledKey:
+    return LabelledKey([example.gold_spans for example in examples], [own.spans for own in prepared.found], settings)
 
 
 @torch.no_grad()

@@ -25,7 +25,7 @@ from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import Example
 from corefnn.trainers.parsed.job import Job
 from corefnn.trainers.parsed.unsupervised import with_labels
-from corefnn.trainers.parsed.validation import prepare
+from corefnn.trainers.parsed.validation import labelled_key, prepare
 from corefnn.trainers.reproduce.claims import judge
 from corefnn.trainers.reproduce.corpora import Corpus
 from corefnn.trainers.reproduce.ng_2008_report import (
@@ -55,21 +55,12 @@ class _Experiment:
         self.train = train
         self.seeds = [with_labels(system, [train[number]]) for number in seeds]
         prepared = prepare(system, test)
-        self.batch = prepared.batch
-        self.keys = []
-        """By document: the key's labels for the mentions found, and then for those missed."""
-        for example, found in zip(test, prepared.found, strict=True):
-            answers = dict(example.answers)
-            twins = [answers.pop(span, -1) for span in found.spans]
-            self.keys.append(np.array([*twins, *answers.values()], dtype=np.int64))
+        self.batch, self.key = prepared.batch, labelled_key(test, prepared, metrics.Settings())
 
     def score(self, labels: Tensor) -> dict[str, Any]:
         """A run's scores, and under "counts" what each document contributes to them."""
-        counts = []
-        for key, own in zip(self.keys, labels.cpu().split(self.batch.lengths), strict=True):
-            response = np.pad(own.numpy(), (0, len(key) - len(own)), constant_values=-1)
-            counts.append(metrics.count_partitions(key, response).array)
-        report = metrics.report(metrics.Counts(np.sum(counts, 0)))
+        counts = self.key.counts_by_document(labels.cpu().numpy())
+        report = metrics.report(metrics.Counts(counts.sum(0)))
         return {metric: report[metric] for metric in METRICS} | {"counts": counts}
 
 
@@ -134,7 +125,7 @@ def _tables(corpus: Corpus, rows: dict[str, Config]) -> dict[str, Any]:
     job = Job(config)
     shared = System(config.design).to(job.device).eval()
     train, test = job.with_mentions(shared, job.load([corpus.train])), job.load([corpus.test])
-    eligible = [n for n, e in enumerate(train) if len(e.answers) >= _FEWEST_SEED_MENTIONS] or range(len(train))
+    eligible = [n for n, e in enumerate(train) if len(e.gold_spans) >= _FEWEST_SEED_MENTIONS] or range(len(train))
     seeds = random.Random(config.seed).sample(eligible, min(SEED_DOCUMENTS, len(eligible)))
     results: dict[str, Any] = {name: {"title": row.description} for name, row in rows.items()}
     claims = {}

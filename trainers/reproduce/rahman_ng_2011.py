@@ -46,9 +46,7 @@ def reproduce(
         str(member.label): links for member, links in zip(test.ensemble.members, test.polled.antecedents, strict=True)
     }
     decisions = members | {name: test.combined(method) for name, method in METHODS.items()}
-    counts = {
-        name: np.stack([own.array for own in test.counts_by_document(links)]) for name, links in decisions.items()
-    }
+    counts = {name: test.counts_by_document(links) for name, links in decisions.items()}
 
     genres = np.array([example.document.genre or "" for example in examples])
     table = {

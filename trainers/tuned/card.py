@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from corefnn.trainers import card
-from corefnn.trainers.facts import about, credit
+from corefnn.trainers.card import about, credit
 from corefnn.trainers.tuned.config import Config
 from corefnn.trainers.tuned.validation import Judged, settings_for
 

@@ -6,6 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from corefnn.support.pretrained import smoothing_factors
+
 # Seven bits, because a CPU without VNNI adds two products in sixteen, which eight would overflow.
 _INPUT_STEPS = 127
 _LEAST_SCALE = 6.1e-5
@@ -13,31 +15,18 @@ _ERRORS_ONLY = 3
 
 
 def quantize(model: nn.Module, sample_ids: Tensor) -> nn.Module:
-    """An int8 copy. A few channels are always huge and would cost all the others their precision, so part
-    of each one's range, as the sample shows it, is moved into the weights first (Xiao et al.'s SmoothQuant).
-    """
+    """An int8 copy, smoothed by what its layers see of the sample."""
     model = copy.deepcopy(model)
     linears = {name: module for name, module in model.named_modules() if isinstance(module, nn.Linear)}
-    peaks: dict[nn.Module, Tensor] = {}
-
-    def note_peaks(linear: nn.Module, inputs: tuple[Tensor]) -> None:
-        peaks[linear] = inputs[0].abs().flatten(0, -2).amax(0)
-
-    hooks = [linear.register_forward_pre_hook(note_peaks) for linear in linears.values()]
-    with torch.no_grad():
-        model(input_ids=sample_ids)
-    for hook in hooks:
-        hook.remove()
-    for name, linear in linears.items():
-        if linear in peaks:
-            model.set_submodule(name, Int8Linear(linear, (peaks[linear] / 1.5).clamp(min=1) ** 0.65))
+    for name, smoothing in smoothing_factors(linears, lambda: model(input_ids=sample_ids)).items():
+        model.set_submodule(name, OnnxLinear(linears[name], smoothing))
     return model
 
 
-class Int8Linear(nn.Module):
+class OnnxLinear(nn.Module):
     """Weights have a scale for each output, and an input gets one scale from its own range.
 
-    The packaged checkpoints were trained on exactly this rounding, which is FBGEMM's. Any other moves a few links.
+    Saved checkpoints were trained on exactly this rounding, which is FBGEMM's. The tuned engine's moves a few links.
     """
 
     def __init__(self, linear: nn.Linear, smoothing: Tensor) -> None:
@@ -46,7 +35,7 @@ class Int8Linear(nn.Module):
         scale = (weight.abs().amax(1) / 127.5).clamp(min=torch.finfo(torch.float32).eps)
         levels = (weight * (1 / scale)[:, None]).round().clamp(-128, 127).to(torch.int8)
         self.bias = torch.zeros_like(scale) if linear.bias is None else linear.bias.detach()
-        self.shrink, self.scale, self.product = 1 / smoothing, scale, _Product(levels.T.numpy())
+        self.shrink, self.scale, self.product = 1 / smoothing, scale, _OnnxProduct(levels.T.numpy())
 
     def forward(self, inputs: Tensor) -> Tensor:  # [..., in] -> [..., out]
         inputs = inputs.float() * self.shrink
@@ -59,7 +48,7 @@ class Int8Linear(nn.Module):
         return torch.addcmul(self.bias, sums, self.scale * float(scale), out=sums)
 
 
-class _Product:
+class _OnnxProduct:
     """Rounds its input to bytes, and multiplies those, less their zero, by int8 weights."""
 
     def __init__(self, weight: np.ndarray) -> None:  # [in, out]

@@ -8,9 +8,9 @@ import torch
 from torch import nn
 
 from corefnn.errors import CorefnnError
-from corefnn.support.quiet import quiet_transformers
+from corefnn.support.pretrained import layers_of, quiet_transformers
 
-# What the packaged checkpoints were trained on. It stands wherever a config names no revision.
+# What release 0.1's checkpoints were trained on. It stands wherever a config names no revision.
 _PINNED = dict.fromkeys(("facebookai/roberta-base", "roberta-base"), "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
 
 
@@ -43,10 +43,9 @@ def load_pretrained(name: str, revision: str | None) -> Pretrained:
             f"can't load the encoder {name!r} ({str(error).splitlines()[0]}): check the name and the "
             "connection to huggingface.co, or give a folder that holds it"
         ) from error
-    for module in model.modules():
-        if isinstance(module, nn.ModuleList) and len(module) == getattr(config, "num_hidden_layers", None):
-            return Pretrained(tokenizer, model, module, commit)
-    raise _unsuitable(name, f"{config.model_type} has no stack of separate layers")
+    if (layers := layers_of(model)) is None:
+        raise _unsuitable(name, f"{config.model_type} has no stack of separate layers")
+    return Pretrained(tokenizer, model, layers, commit)
 
 
 def without_word_marks(tokenizer: Any) -> Any:

@@ -11,7 +11,7 @@ import transformers
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
-from corefnn.support.quiet import quiet_transformers
+from corefnn.support.pretrained import quiet_transformers
 from corefnn.tuned import int8, rounded
 from corefnn.tuned.design import Design
 from corefnn.tuned.network import Network

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from corefnn.parsed.attributes import Mentions
 from corefnn.parsed.syntax.mentions import Description
-from corefnn.scorers.attributes import Mentions
 from corefnn.text.grammar import Gender, SemanticClass
 from corefnn.text.names import Name, titles_clash
 

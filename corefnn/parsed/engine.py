@@ -17,11 +17,11 @@ from corefnn.document import Document, Mention
 from corefnn.engine import Request, own_mentions
 from corefnn.explanation import Vote
 from corefnn.parsed import explanation, storage
+from corefnn.parsed.attributes import Mentions
 from corefnn.parsed.detectors.selection import Found
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import LinkedMentions, System
 from corefnn.pipeline import Pipeline, Scored
-from corefnn.scorers.attributes import Mentions
 from corefnn.support.devices import choose_device
 from corefnn.text.english.people import pronoun_gender
 from corefnn.text.grammar import Gender, Kind, Number, SemanticClass

@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from corefnn.document import Document, Mention
 from corefnn.metrics import Settings
 from corefnn.metrics.analysis import DISTANCES, TYPES, Error, faults
+from corefnn.parsed.attributes import Mentions
 from corefnn.parsed.syntax.mentions import describe
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.attributes import Mentions
 from corefnn.text.grammar import Kind
 
 _DISTANCE_BOUNDS = (0, 1, 4)

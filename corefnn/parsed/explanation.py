@@ -9,6 +9,7 @@ from torch import Tensor
 from corefnn.decoding.batched import partition
 from corefnn.document import Mention
 from corefnn.explanation import Vote
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.naming import FeatureNamer
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.ensemble import Ensemble, Member
@@ -16,13 +17,12 @@ from corefnn.parsed.models.mention_pair import MentionPair
 from corefnn.parsed.models.supervised import Supervised, cluster_labels
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import System
-from corefnn.scorers.batch import Batch
-from corefnn.scorers.linear import Linear
-from corefnn.scorers.rows import Rows
+from corefnn.scorers import Rows
+from corefnn.scorers.standard import Linear
 
 
 def votes(
-    system: System, parse: Parse, batch: Batch, index: int, antecedents: Sequence[Mention | None]
+    system: System, parse: Parse, batch: ParsedBatch, index: int, antecedents: Sequence[Mention | None]
 ) -> tuple[Vote, ...]:
     """The model's choice for the mention at ``index``, or each member's, in a batch of one document."""
     model = system.model
@@ -40,7 +40,7 @@ def votes(
 
 
 def _features(
-    model: Model, batch: Batch, links: Tensor, index: int, namer: FeatureNamer
+    model: Model, batch: ParsedBatch, links: Tensor, index: int, namer: FeatureNamer
 ) -> tuple[tuple[str, float], ...]:
     real = batch.candidates[index] >= 0
     if not (isinstance(model, Supervised) and isinstance(model.scorer, Linear) and real.any()):

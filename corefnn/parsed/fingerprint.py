@@ -9,10 +9,10 @@ from itertools import islice
 import torch
 
 from corefnn import checkpoint
+from corefnn.parsed.attributes import word_hash
 from corefnn.parsed.features import pairs, templates
 from corefnn.parsed.syntax import candidates, labels, mentions
 from corefnn.parsed.system import System
-from corefnn.scorers.attributes import word_hash
 from corefnn.text import english, grammar
 
 _FIRST_PAIR_FEATURES = 42  # a later one counts only in the templates that name it

@@ -7,12 +7,12 @@ from itertools import accumulate, pairwise
 import torch
 from torch import Tensor
 
+from corefnn.parsed.attributes import Spans, Tokens
+from corefnn.parsed.batch import Text
 from corefnn.parsed.detectors import Detector, ScoredSpans
 from corefnn.parsed.detectors.selection import above
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.attributes import Spans, Tokens
-from corefnn.scorers.batch import Text
 
 PART_TOKENS = 16_384
 

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding
 
 from corefnn.errors import CorefnnError
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.templates import MENTION_LEVELS, mention_columns
 from corefnn.scorers import Batch, Rows, Scorer, Sizes, register
 
@@ -39,6 +40,8 @@ class SpanScorer(Scorer):
         return [(name, MENTION_LEVELS[name]) for name in _ATTRIBUTES]
 
     def embed(self, batch: Batch) -> Tensor:  # [5, M, H]: as anaphor and as antecedent, each twice, and as new
+        if not isinstance(batch, ParsedBatch):
+            raise CorefnnError("the span scorer reads a parse, which only the parsed engine has: use product")
         assert batch.vectors is not None
         m, columns = batch.mentions, mention_columns(batch)
         tokens = torch.stack([m.start, m.end - 1, m.head], 1)

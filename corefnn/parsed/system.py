@@ -11,8 +11,10 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
+from corefnn.decoding.batched.links import Links
 from corefnn.decoding.calibration import PARSED_EVIDENCE
 from corefnn.parsed import consistency, long_texts
+from corefnn.parsed.batch import ParsedBatch, Text
 from corefnn.parsed.detectors import Detector
 from corefnn.parsed.detectors.selection import Found, select
 from corefnn.parsed.encoders import Encoder
@@ -21,7 +23,6 @@ from corefnn.parsed.models.averaging import Detectors, build_linker
 from corefnn.parsed.syntax import PIPELINE
 from corefnn.parsed.syntax.mentions import Description, describe
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.batch import Batch, Links, Text
 from corefnn.scores import LinkScores, Partition
 from corefnn.support.registry import DETECTORS, DetectorSpec, EncoderSpec, ModelSpec
 from corefnn.text.grammar import Kind
@@ -59,7 +60,7 @@ class Prepared:
 
     found: Sequence[Found]
     descriptions: list[Description]
-    batch: Batch
+    batch: ParsedBatch
 
 
 class CalibrationWeights(nn.Module):
@@ -165,7 +166,7 @@ class System(nn.Module):
         return linked
 
 
-def _ranked_candidates(links: Links, batch: Batch) -> tuple[Tensor, Tensor]:  # [M, K] each
+def _ranked_candidates(links: Links, batch: ParsedBatch) -> tuple[Tensor, Tensor]:  # [M, K] each
     """The best first. A model that scores no candidates has just the link that it chose, at better than even odds."""
     if links.log_odds is None or not links.log_odds.shape[1]:
         log_odds = links.scores.clamp(min=_BARELY_LINKED).masked_fill(links.antecedents == batch.index, -torch.inf)

@@ -8,16 +8,18 @@ from corefnn.support.registry import SCORERS
 with needing_full_install():
     from torch import Tensor, nn
 
-    from corefnn.scorers.batch import Batch
-    from corefnn.scorers.rows import Rows
+    from corefnn.scorers.inputs import Batch, Rows
 
 __all__ = ["Batch", "Rows", "Scorer", "Sizes", "register"]
 
 register = SCORERS.register
+"""``@register(name)`` on a subclass of `Scorer` lets configs and checkpoints use it by that name."""
 
 
 @dataclass(frozen=True)
 class Sizes:
+    """What a scorer's constructor is told of its inputs."""
+
     features: int
     """The number of sparse features."""
     vectors: int
@@ -25,7 +27,7 @@ class Sizes:
 
 
 class Scorer(nn.Module):
-    """Does no masking, loss or decoding, so one scorer serves all three supervised models.
+    """Does no masking, loss or decoding, so one scorer serves the three supervised models and the tuned engine.
 
     Its constructor takes `Sizes`, and then its settings as keyword-only arguments.
     """
@@ -34,9 +36,18 @@ class Scorer(nn.Module):
     """Whether it copes with 16-bit ``Batch.vectors``, which halve the memory that a long document takes."""
 
     def embed(self, batch: Batch) -> Tensor:  # any shape
-        """Whatever is worth computing once per mention."""
+        """Compute whatever depends on one mention alone, once for all its rows.
+
+        Args:
+            batch: The mentions, and the encoder's vectors.
+        """
         return batch.detection[:, None]
 
     def forward(self, rows: Rows, mentions: Tensor) -> Tensor:  # [A, K]
-        """Score the rows; ``mentions`` is what `embed` returned."""
+        """Score each option of each anaphor, as an ``[A, K]`` tensor.
+
+        Args:
+            rows: The anaphors and their options.
+            mentions: What `embed` returned.
+        """
         raise NotImplementedError

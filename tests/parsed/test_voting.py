@@ -3,8 +3,8 @@
 import torch
 
 from corefnn.decoding.batched import voting
+from corefnn.decoding.batched.links import Links
 from corefnn.parsed.models.ensemble import NP_TYPES, np_types
-from corefnn.scorers.batch import Links
 from tests.helpers import given_batch, marked_example, untrained
 
 CANDIDATES = torch.tensor([[-1, -1, -1], [0, -1, -1], [1, 0, -1], [2, 1, 0]])

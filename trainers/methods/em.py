@@ -9,9 +9,9 @@ from torch import Tensor
 
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.models.em import Evidence, Generative
 from corefnn.parsed.system import System
-from corefnn.scorers.batch import Batch
 from corefnn.trainers.parsed.config import METHODS
 from corefnn.trainers.parsed.examples import Example
 from corefnn.trainers.parsed.job import Job
@@ -50,7 +50,7 @@ class EM(Unsupervised):
             job.fit(module, data, epochs=self.iterations, limit_val_batches=None if job.dev else 0)
         return system
 
-    def initialize(self, model: Generative, batch: Batch, labels: Tensor) -> None:
+    def initialize(self, model: Generative, batch: ParsedBatch, labels: Tensor) -> None:
         """Start the model from the counts of labelled mentions."""
         model.counts.copy_(model.labelled_counts(model.evidence(batch), labels))
 

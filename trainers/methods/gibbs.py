@@ -10,9 +10,9 @@ from torch import Tensor
 from corefnn.decoding.batched.gibbs import Chains
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.models.haghighi_klein import HaghighiKlein, Sampling
 from corefnn.parsed.system import System
-from corefnn.scorers.batch import Batch
 from corefnn.text.grammar import Kind
 from corefnn.trainers.parsed.config import METHODS
 from corefnn.trainers.parsed.examples import Example
@@ -41,7 +41,7 @@ class Gibbs(Unsupervised):
         job.fit(GibbsTraining(system), Shards(unlabelled, labelled, []), epochs=model.sweeps, limit_val_batches=0)
         return system
 
-    def estimate(self, model: HaghighiKlein, unlabelled: Iterable[Batch], answers: Sequence[Tensor]) -> None:
+    def estimate(self, model: HaghighiKlein, unlabelled: Iterable[ParsedBatch], answers: Sequence[Tensor]) -> None:
         """Set α and the size of the vocabulary. ``answers`` are the labelled documents' labels."""
         heads: set[int] = set()
         lengths: list[int] = []
@@ -61,7 +61,7 @@ class Gibbs(Unsupervised):
             singletons = sum(int((labels.unique(return_counts=True)[1] == 1).sum()) for labels in answers)
             model.alpha.fill_(max(singletons, 1) / mentions)
 
-    def sample(self, model: HaghighiKlein, batch: Batch) -> Tensor:  # [chains, M]
+    def sample(self, model: HaghighiKlein, batch: ParsedBatch) -> Tensor:  # [chains, M]
         """Run every sweep in this process, with no logs or saved state, and return each chain's last partition."""
         samplings, start = list(model.start(batch)), model.pronoun_counts.clone()
         for number in range(model.sweeps):

@@ -10,14 +10,14 @@ from scipy import sparse
 from torch import Tensor
 
 from corefnn.errors import CorefnnError, CorefnnWarning
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.packing import chunks
 from corefnn.parsed.models.losses import UNKNOWN, Objective, targets
 from corefnn.parsed.models.mention_pair import MentionPair
 from corefnn.parsed.models.supervised import Supervised
 from corefnn.parsed.system import System
-from corefnn.scorers.batch import Batch
-from corefnn.scorers.linear import Linear
-from corefnn.scorers.rows import Rows
+from corefnn.scorers import Rows
+from corefnn.scorers.standard import Linear
 from corefnn.trainers.methods import Method
 from corefnn.trainers.parsed.config import METHODS
 from corefnn.trainers.parsed.examples import Example, pack_labels
@@ -76,7 +76,7 @@ def instances(system: System, examples: Sequence[Example]) -> sparse.csr_array: 
     return sparse.vstack(blocks, "csr")
 
 
-def _of_document(model: Supervised, batch: Batch, labels: Tensor, *, complete: bool) -> list[sparse.csr_array]:
+def _of_document(model: Supervised, batch: ParsedBatch, labels: Tensor, *, complete: bool) -> list[sparse.csr_array]:
     target = targets(labels, batch.candidates, torch.full_like(labels, complete, dtype=torch.bool))
     labels = torch.where(labels == UNKNOWN, -3 - batch.index, labels)  # each is a cluster of its own
     right, wrong = (mask.cpu().numpy() for mask in model.instances(batch, labels, target, Objective()))

@@ -10,11 +10,11 @@ from torch.nn import functional
 
 from corefnn.errors import CorefnnError
 from corefnn.parsed import storage
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.detectors import ScoredSpans
 from corefnn.parsed.models.mention_ranking import MentionRanking
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import System
-from corefnn.scorers.batch import Batch
 from corefnn.trainers.parsed.examples import cache_encodings
 
 
@@ -41,7 +41,7 @@ class Distillation(nn.Module):
             self._lessons[parse] = [own.half().cpu() for own in (vectors, taught.logit, taught.phrase_logit)]
         return self._lessons[parse]
 
-    def loss(self, parses: Sequence[Parse], batch: Batch, scored: ScoredSpans, scores: Tensor | None) -> Tensor:
+    def loss(self, parses: Sequence[Parse], batch: ParsedBatch, scored: ScoredSpans, scores: Tensor | None) -> Tensor:
         """The student's distance from the teacher, in token vectors, span scores and ``[M, 1 + K]`` link scores."""
         teacher = self._teacher[0].to(batch.device)
         lessons = zip(*map(self._lesson, parses), strict=True)

@@ -11,8 +11,8 @@ from torch import Tensor
 
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.system import System
-from corefnn.scorers.batch import Batch
 from corefnn.trainers.data.digest import digest
 from corefnn.trainers.data.sources import Sources
 from corefnn.trainers.methods import Method
@@ -23,7 +23,7 @@ from corefnn.trainers.parsed.validation import Training, prepare
 _TOKENS_AT_ONCE = 50_000
 
 
-def batches(system: System, examples: Sequence[Example]) -> Iterator[Batch]:
+def batches(system: System, examples: Sequence[Example]) -> Iterator[ParsedBatch]:
     for some in in_batches(examples, _TOKENS_AT_ONCE):
         with torch.no_grad():
             batch = prepare(system, some).batch
@@ -32,7 +32,7 @@ def batches(system: System, examples: Sequence[Example]) -> Iterator[Batch]:
 
 
 @torch.no_grad()
-def with_labels(system: System, examples: Sequence[Example]) -> tuple[Batch, Tensor]:
+def with_labels(system: System, examples: Sequence[Example]) -> tuple[ParsedBatch, Tensor]:
     prepared = prepare(system, examples)
     return prepared.batch, pack_labels(examples, prepared.found, system.device)
 

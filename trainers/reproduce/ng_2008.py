@@ -17,8 +17,8 @@ from torch import Tensor
 
 from corefnn import metrics
 from corefnn.decoding.batched import bell_tree, partition
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.system import System
-from corefnn.scorers.batch import Batch
 from corefnn.trainers.config import load_config
 from corefnn.trainers.methods import tree
 from corefnn.trainers.parsed.config import METHODS, Config
@@ -72,7 +72,7 @@ def _em(system: System, method: Any, experiment: _Experiment, seed: int) -> list
     model: Any = system.model
     evidence = model.evidence(experiment.batch)
 
-    def run(seed_batch: Batch, labels: Tensor) -> dict:
+    def run(seed_batch: ParsedBatch, labels: Tensor) -> dict:
         scores = []
 
         def score() -> None:

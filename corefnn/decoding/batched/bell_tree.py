@@ -13,8 +13,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from corefnn.decoding.batched import blocks, links
+from corefnn.decoding.batched.links import Links
 from corefnn.decoding.greedy import START_PENALTY
-from corefnn.scorers.batch import Links
 
 _MENTIONS_AT_ONCE = 6144
 _LANES = 8

@@ -1,10 +1,19 @@
 """Greedy linking. Scores are ``[M, 1 + K]``: "new entity", then the candidates, with -inf for padding."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 
 from corefnn.decoding.batched import partition
-from corefnn.scorers.batch import Links
+
+
+class Links(NamedTuple):
+    """A model's decisions."""
+
+    antecedents: Tensor  # [M]; an entity's first mention is its own antecedent
+    scores: Tensor  # [M]; higher is surer, on a scale like log odds that calibration then corrects
+    log_odds: Tensor | None = None  # [M, K], each candidate's against "new entity", if the model scores them
 
 
 def best_first(scores: Tensor) -> Tensor:  # [M]

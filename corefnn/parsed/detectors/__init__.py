@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from torch import Tensor, nn
 
-from corefnn.scorers.batch import Text
+from corefnn.parsed.batch import Text
 
 
 class ScoredSpans(NamedTuple):

@@ -7,10 +7,10 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 
+from corefnn.parsed.attributes import word_hash
+from corefnn.parsed.batch import Text
 from corefnn.parsed.detectors import Detector, ScoredSpans
 from corefnn.parsed.features.templates import mix
-from corefnn.scorers.attributes import word_hash
-from corefnn.scorers.batch import Text
 from corefnn.support.registry import DETECTORS
 
 _TEMPLATES = (

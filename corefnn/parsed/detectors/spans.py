@@ -12,9 +12,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefnn.errors import CorefnnError
+from corefnn.parsed.attributes import VARIANTS
+from corefnn.parsed.batch import Text
 from corefnn.parsed.detectors import Detector, ScoredSpans
-from corefnn.scorers.attributes import VARIANTS
-from corefnn.scorers.batch import Text
 from corefnn.support.keys import pair_key
 from corefnn.support.registry import DETECTORS
 

@@ -7,7 +7,7 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 
-from corefnn.scorers.batch import Text
+from corefnn.parsed.batch import Text
 
 
 class Encoder(nn.Module):

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corefnn.scorers import attributes as a
-from corefnn.scorers.batch import Text
+from corefnn.parsed import attributes as a
+from corefnn.parsed.batch import Text
 from corefnn.text.grammar import Gender
 
 _LEVELS = {

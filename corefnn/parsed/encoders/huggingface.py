@@ -10,11 +10,11 @@ from pydantic import Field
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from corefnn.parsed.batch import Text
 from corefnn.parsed.cache import is_cached, keep
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.encoders.backbone import Backbone, frozen_backbone
 from corefnn.parsed.encoders.context import Context
-from corefnn.scorers.batch import Text
 from corefnn.support.registry import ENCODERS
 
 

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 
 from corefnn.errors import CorefnnError
+from corefnn.parsed.batch import Text
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.encoders.context import Context
-from corefnn.scorers.batch import Text
 from corefnn.support.registry import ENCODERS
 
 

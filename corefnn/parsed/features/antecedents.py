@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from corefnn.decoding.batched import partition
-from corefnn.scorers.attributes import Mentions
+from corefnn.parsed.attributes import Mentions
 from corefnn.support.keys import pair_key
 from corefnn.text.grammar import Gender, Kind, SemanticClass
 

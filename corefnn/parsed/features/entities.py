@@ -7,9 +7,9 @@ from torch import Tensor
 
 from corefnn.decoding.batched import partition
 from corefnn.decoding.batched.partition import closure
+from corefnn.parsed.attributes import PRONOUNS, Mentions
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features import ng
-from corefnn.scorers.attributes import PRONOUNS, Mentions
-from corefnn.scorers.batch import Batch
 from corefnn.support.keys import pair_key
 from corefnn.text import english
 from corefnn.text.grammar import Animacy, Gender, Kind, Number, SemanticClass
@@ -75,7 +75,7 @@ def constraints(m: Mentions[Tensor], *, agreement: bool, speakers: bool) -> tupl
     return torch.stack(marks, 1), torch.stack(bars, 1)
 
 
-def head_indices(batch: Batch, *, speakers: bool) -> Tensor:  # [M]
+def head_indices(batch: ParsedBatch, *, speakers: bool) -> Tensor:  # [M]
     """Ng's relaxed heads: one label for all mentions that string matches, aliases or appositions connect.
 
     With ``speakers``, mentions that stand for the same speaker are connected too.
@@ -84,7 +84,7 @@ def head_indices(batch: Batch, *, speakers: bool) -> Tensor:  # [M]
     return closure(related | ng.same_voice(batch) if speakers else related, batch.candidates)
 
 
-def same_heads(batch: Batch, *, speakers: bool) -> Tensor:  # [M]
+def same_heads(batch: ParsedBatch, *, speakers: bool) -> Tensor:  # [M]
     """One label for all of a document's mentions that have the same head word."""
     m, first = batch.mentions, batch.index - batch.position
     words = partition.canonical(pair_key(first, m.head_word))

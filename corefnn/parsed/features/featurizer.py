@@ -7,11 +7,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefnn.decoding.batched import partition
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features import lexical
 from corefnn.parsed.features.sets import FeatureSet
 from corefnn.parsed.features.templates import Templates, mention_columns
-from corefnn.scorers.batch import Batch
-from corefnn.scorers.rows import Rows
+from corefnn.scorers import Rows
 
 NONE, MOST_FALSE, MOST_TRUE, ALL = range(4)
 
@@ -47,7 +47,7 @@ class Featurizer(nn.Module):
         templates = self.relational.templates + self.plain.templates + self.conjunctions.templates
         return templates + lexical.NAMES * bool(self.lexical)
 
-    def pair_rows(self, batch: Batch, parts: "Parts", anaphors: Tensor) -> Rows:
+    def pair_rows(self, batch: ParsedBatch, parts: "Parts", anaphors: Tensor) -> Rows:
         antecedent, codes = batch.candidates[anaphors].clamp(min=0), batch.codes[anaphors]
         blocks = []
         for templates, start in (
@@ -100,7 +100,7 @@ class Featurizer(nn.Module):
             values.append(present / members if self.lexical_means else present)
         return replace(rows, features=features, values=torch.cat(values, -1), cluster=cluster)
 
-    def parts(self, batch: Batch) -> "Parts":
+    def parts(self, batch: ParsedBatch) -> "Parts":
         columns = mention_columns(batch)
         blocks = (self.relational, self.plain, self.new, self.conjunctions, self.new_conjunctions)
         words = self.lexical.mention_parts(batch.mentions) if self.lexical else batch.position

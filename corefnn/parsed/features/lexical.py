@@ -6,9 +6,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from corefnn.parsed.attributes import Mentions
 from corefnn.parsed.features import pairs
 from corefnn.parsed.features.templates import mix
-from corefnn.scorers.attributes import Mentions
 from corefnn.text.grammar import Kind
 
 NAMES = ("word pair", "word pair with entity labels")

@@ -1,10 +1,10 @@
 """Puts features into words, for explanations."""
 
+from corefnn.parsed import attributes as a
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features import lexical, pairs
 from corefnn.parsed.features.templates import MENTION_LEVELS, mention_columns
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers import attributes as a
-from corefnn.scorers.batch import Batch
 from corefnn.support.files import printable
 from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
 
@@ -24,7 +24,7 @@ _ANSWERS = ("no", "yes")
 class FeatureNamer:
     """Writes out a feature template with one pair's values, for explanations. It takes a batch of one document."""
 
-    def __init__(self, batch: Batch, parse: Parse) -> None:
+    def __init__(self, batch: ParsedBatch, parse: Parse) -> None:
         self.batch, self.parse, self.columns = batch, parse, mention_columns(batch)
         self.words = {a.word_hash(word): word for word in {*parse.forms, *parse.lemmas}}
 

@@ -6,9 +6,9 @@ from math import prod
 import torch
 from torch import Tensor
 
+from corefnn.parsed.attributes import Mentions
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.pairs import AXIS, COMPATIBLE, INCOMPATIBLE, LEVELS
-from corefnn.scorers.attributes import Mentions
-from corefnn.scorers.batch import Batch
 from corefnn.text.grammar import Kind
 
 STRONG = ("same_nonpronoun_string", "alias", "appositive")
@@ -19,7 +19,7 @@ GROUPS = {
 """The features of a group are generated together, and the groups independently. A released set never changes."""
 
 
-def code(batch: Batch, name: str) -> Tensor:  # [M, K]
+def code(batch: ParsedBatch, name: str) -> Tensor:  # [M, K]
     return batch.codes[..., AXIS[name]]
 
 
@@ -32,11 +32,11 @@ def deictic(m: Mentions[Tensor]) -> Tensor:  # [M]
     return (m.kind == Kind.PRONOUN) & (m.person < 3)
 
 
-def strong(batch: Batch) -> Tensor:  # [M, K]
+def strong(batch: ParsedBatch) -> Tensor:  # [M, K]
     return _any(batch, *STRONG)
 
 
-def same_voice(batch: Batch) -> Tensor:  # [M, K]
+def same_voice(batch: ParsedBatch) -> Tensor:  # [M, K]
     """Whether two mentions stand for one speaker, or repeat "I", "we" or "you" with no sign of another speaker."""
     m = batch.mentions
     repeated = (code(batch, "same_pronoun") == COMPATIBLE) & deictic(m)[:, None]
@@ -45,20 +45,20 @@ def same_voice(batch: Batch) -> Tensor:  # [M, K]
     return (participant == COMPATIBLE) | repeated & one_mouth & (participant != INCOMPATIBLE)
 
 
-def _any(batch: Batch, *names: str, value: int = COMPATIBLE) -> Tensor:
+def _any(batch: ParsedBatch, *names: str, value: int = COMPATIBLE) -> Tensor:
     return torch.stack([code(batch, name) == value for name in names]).any(0)
 
 
-def _type_pair(batch: Batch, types: Tensor, count: int) -> Tensor:
+def _type_pair(batch: ParsedBatch, types: Tensor, count: int) -> Tensor:
     return types[batch.candidates] * count + types[:, None]
 
 
-def _voice_types(batch: Batch) -> Tensor:
+def _voice_types(batch: ParsedBatch) -> Tensor:
     """The pair of mention types, with "I", "we" and "you" as a fourth type."""
     return _type_pair(batch, mention_types(batch.mentions).masked_fill(deictic(batch.mentions), 3), 4)
 
 
-def _match(batch: Batch) -> Tensor:
+def _match(batch: ParsedBatch) -> Tensor:
     """How well two mentions match: 0 not at all, 1 weakly, 2 strongly."""
     names = (code(batch, "substring") > 0) & (code(batch, "both_names") == COMPATIBLE)
     nouns = _any(batch, "same_head", "copular", "any_apposition") & (code(batch, "both_pronouns") == INCOMPATIBLE)
@@ -66,12 +66,12 @@ def _match(batch: Batch) -> Tensor:
     return (names | nouns | pronouns).long().masked_fill(strong(batch) | same_voice(batch), 2)
 
 
-def _clash(batch: Batch) -> Tensor:
+def _clash(batch: ParsedBatch) -> Tensor:
     apart = _any(batch, "gender", "number", "animacy", "same_participant", "neither_spans", value=INCOMPATIBLE)
     return apart | (code(batch, "same_person") == 0) & (code(batch, "same_participant") != COMPATIBLE)
 
 
-_DERIVED: dict[str, tuple[int, Callable[[Batch], Tensor]]] = {
+_DERIVED: dict[str, tuple[int, Callable[[ParsedBatch], Tensor]]] = {
     "mention_types": (9, lambda batch: _type_pair(batch, mention_types(batch.mentions), 3)),
     "voice_types": (16, _voice_types),
     "match": (3, _match),
@@ -88,7 +88,7 @@ def group_sizes(features: str) -> list[int]:
     return [prod(map(_levels, group)) for group in GROUPS[features]]
 
 
-def patterns(batch: Batch, features: str) -> Tensor:  # [M, K]
+def patterns(batch: ParsedBatch, features: str) -> Tensor:  # [M, K]
     """All of a pair's feature values as one number: an index into a table with an axis per group."""
     pattern = torch.zeros_like(batch.candidates)
     for name in (name for group in GROUPS[features] for name in group):

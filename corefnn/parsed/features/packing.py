@@ -1,4 +1,4 @@
-"""Packs parsed documents into a `Text`, and their mentions into a `Batch`."""
+"""Packs parsed documents into a `Text`, and their mentions into a `ParsedBatch`."""
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from corefnn.parsed.attributes import POSITIONS, Mentions, Spans, Tokens
+from corefnn.parsed.batch import ParsedBatch, Text
 from corefnn.parsed.features import antecedents
 from corefnn.parsed.features.pairs import FEATURES, Pairs
 from corefnn.parsed.syntax.candidates import propose
 from corefnn.parsed.syntax.mentions import Description
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.attributes import POSITIONS, Mentions, Spans, Tokens
-from corefnn.scorers.batch import Batch, Text
 
 PAIRS_AT_ONCE = 16_384
 """Work is done in chunks of anaphors with about this many pairs, which bounds memory and suits a CPU's cache."""
@@ -42,15 +42,15 @@ def pack_text(parses: Sequence[Parse]) -> Text:
 
 def pack_mentions(
     text: Text, descriptions: Sequence[Description], detection: Sequence[Sequence[float]], window: int | None
-) -> Batch:
-    """Make the `Batch` of the described mentions and their pairs, on the text's device."""
+) -> ParsedBatch:
+    """Make the `ParsedBatch` of the described mentions and their pairs, on the text's device."""
     device = text.document.device
     lengths = tuple(len(description.table) for description in descriptions)
     mentions = _pack(Mentions, [description.table for description in descriptions], list(map(len, text.words)), device)
     position = torch.from_numpy(np.concatenate([np.arange(length) for length in lengths])).to(device)
     containment = np.array(sorted(chain([0], *(description.containment for description in descriptions))))
     candidates = antecedents.candidates(mentions, position, max(lengths), window)
-    return Batch(
+    return ParsedBatch(
         mentions=mentions,
         lengths=lengths,
         position=position,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from corefnn.scorers.attributes import Mentions
+from corefnn.parsed.attributes import Mentions
 from corefnn.text.grammar import Determiner, Kind, SemanticClass
 
 INCOMPATIBLE, COMPATIBLE, NOT_APPLICABLE = range(3)
@@ -21,7 +21,7 @@ class Pairs:
     j: Mentions[Tensor]  # [M, K] each
     k: Mentions[Tensor]  # [M, 1] each
     distance: Tensor  # [M, K], in mentions
-    containment: Tensor  # sorted; see `linguistics.mentions.Description`
+    containment: Tensor  # sorted; see `Description.containment`
     real: Tensor  # [M, K], false for padding
 
 
@@ -31,7 +31,7 @@ VALUES: dict[str, list[str]] = {}
 """What each feature's codes mean."""
 LEVELS: dict[str, int] = {}
 AXIS: dict[str, int] = {}
-"""Where each feature is on the last axis of ``Batch.codes``."""
+"""Where each feature is on the last axis of ``ParsedBatch.codes``."""
 
 
 _YES_OR_NO, _AGREEMENT = "no yes", "no yes unknown"

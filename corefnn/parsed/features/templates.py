@@ -13,9 +13,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from corefnn.parsed import attributes as a
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features import pairs
-from corefnn.scorers import attributes as a
-from corefnn.scorers.batch import Batch
 from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
 
 DETECTION_BOUNDS = (-1.5, -0.75, 0.0, 0.75, 1.5, 3.0)
@@ -42,7 +42,7 @@ _PRIME = 0x7FFFFFFF
 _SIDES = _ANAPHOR, _ANTECEDENT, _PAIR = range(3)
 
 
-def mention_columns(batch: Batch) -> dict[str, Tensor]:  # [M] each
+def mention_columns(batch: ParsedBatch) -> dict[str, Tensor]:  # [M] each
     """What templates can name after ``j.`` or ``k.``."""
     m = batch.mentions
     return m._asdict() | {

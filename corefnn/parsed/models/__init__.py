@@ -3,7 +3,8 @@
 from torch import Tensor, nn
 
 from corefnn.decoding.batched import partition
-from corefnn.scorers.batch import Batch, Links
+from corefnn.decoding.batched.links import Links
+from corefnn.parsed.batch import ParsedBatch
 
 
 class Model(nn.Module):
@@ -14,11 +15,11 @@ class Model(nn.Module):
 
     @property
     def reads_half_precision(self) -> bool:
-        """Whether it copes with 16-bit ``Batch.vectors``."""
+        """Whether it copes with 16-bit ``ParsedBatch.vectors``."""
         return False
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         raise NotImplementedError
 
-    def partition(self, batch: Batch) -> Tensor:  # [M]
+    def partition(self, batch: ParsedBatch) -> Tensor:  # [M]
         return partition.from_links(self(batch).antecedents)

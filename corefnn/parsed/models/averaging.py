@@ -12,12 +12,12 @@ import torch
 from torch import Tensor, nn
 
 from corefnn.errors import CorefnnError
+from corefnn.parsed.batch import Text
 from corefnn.parsed.detectors import Detector, ScoredSpans
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.supervised import Supervised
-from corefnn.scorers import Rows, Scorer
-from corefnn.scorers.batch import Batch, Text
+from corefnn.scorers import Batch, Rows, Scorer
 from corefnn.support.registry import ENCODERS, MODELS, Spec
 
 

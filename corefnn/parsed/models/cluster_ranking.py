@@ -11,10 +11,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from corefnn.decoding.batched import links, partition
+from corefnn.decoding.batched.links import Links
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.packing import PAIRS_AT_ONCE
 from corefnn.parsed.models.losses import UNKNOWN, Objective, Targets, ranking_loss
 from corefnn.parsed.models.supervised import Supervised, cluster_labels
-from corefnn.scorers.batch import Batch, Links
 from corefnn.support.batching import by_budget
 from corefnn.support.registry import MODELS
 
@@ -33,16 +34,16 @@ class ClusterRanking(Supervised):
         default = "sum" if settings.get("features") == "extended" else "mean"
         self.featurizer.lexical_means = (lexical_pooling or default) == "mean"
 
-    def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
+    def instances(self, batch: ParsedBatch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         cluster = partition.canonical(cluster_labels(labels, batch.candidates))
         kept = functional.pad(_stands_for_cluster(cluster), (1, 0), value=True)
         return Targets(target.right & kept, target.wrong & kept)
 
-    def loss(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
+    def loss(self, batch: ParsedBatch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
         labels = torch.where(labels == UNKNOWN, -3 - batch.index, labels)
         return ranking_loss(self.scores(batch, labels), self.instances(batch, labels, target, objective), objective)
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         """Left to right; each step resolves the mention at one position in every document."""
         parts, mentions = self.featurizer.parts(batch), self.scorer.embed(batch)
         labels, antecedents, options = batch.index, batch.index, links.options(batch.candidates)
@@ -72,7 +73,7 @@ def _stands_for_cluster(cluster: Tensor) -> Tensor:  # [A, K]
     return cluster == torch.arange(cluster.shape[1], device=cluster.device)
 
 
-def _groups_of_steps(batch: Batch) -> list[list[int]]:
+def _groups_of_steps(batch: ParsedBatch) -> list[list[int]]:
     """How many documents take part in each step, in groups whose pair features are computed together."""
     active = np.bincount(batch.lengths)[::-1].cumsum()[::-1][1:].tolist()
     width = batch.candidates.shape[1]

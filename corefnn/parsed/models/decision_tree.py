@@ -11,11 +11,12 @@ from pydantic import Field
 from torch import Tensor
 
 from corefnn.decoding.batched import bell_tree
+from corefnn.decoding.batched.links import Links
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.packing import chunks
 from corefnn.parsed.features.sets import FEATURE_SETS
 from corefnn.parsed.features.templates import Templates, mention_columns
 from corefnn.parsed.models import Model
-from corefnn.scorers.batch import Batch, Links
 from corefnn.support.registry import MODELS
 
 
@@ -46,14 +47,14 @@ class DecisionTree(Model):
             self.register_buffer(name, torch.zeros(shape, dtype=torch.long))
         self.register_buffer("node_log_odds", torch.zeros(nodes))
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         log_odds = batch.detection.new_zeros(batch.candidates.shape)
         for chunk, indicators in self.indicators(batch):
             real = batch.candidates[chunk] >= 0
             log_odds[chunk][real] = self.classify(indicators[real])
         return bell_tree.best(log_odds, batch.candidates, self.start_penalty)
 
-    def indicators(self, batch: Batch) -> Iterator[tuple[slice, Tensor]]:  # [A, K, templates]
+    def indicators(self, batch: ParsedBatch) -> Iterator[tuple[slice, Tensor]]:  # [A, K, templates]
         """The indicator that holds for each template, by chunks of anaphors."""
         of_k, of_j = self.templates.mention_parts(mention_columns(batch))
         for chunk in chunks(batch.candidates):

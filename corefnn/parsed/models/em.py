@@ -9,9 +9,10 @@ from pydantic import Field, PositiveInt
 from torch import Tensor
 
 from corefnn.decoding.batched import bell_tree, blocks, partition
+from corefnn.decoding.batched.links import Links
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features import ng
 from corefnn.parsed.models import Model
-from corefnn.scorers.batch import Batch, Links
 from corefnn.support.keys import pair_key
 from corefnn.support.registry import MODELS
 
@@ -55,10 +56,10 @@ class Generative(Model):
     def weight_layout(self) -> object:
         return ng.GROUPS[self.features], self.sizes, ng.STRONG
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         return bell_tree.best(self.log_odds(self.evidence(batch)), batch.candidates, self.start_penalty)
 
-    def evidence(self, batch: Batch) -> Evidence:
+    def evidence(self, batch: ParsedBatch) -> Evidence:
         return Evidence(ng.patterns(batch, self.features), batch.candidates, batch.lengths)
 
     def multinomials(self) -> list[Tensor]:  # [2, values] for each group

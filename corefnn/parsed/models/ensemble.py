@@ -8,11 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
 from corefnn.decoding.batched import voting
+from corefnn.decoding.batched.links import Links
 from corefnn.decoding.batched.voting import Combination
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.pairs import AXIS
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.averaging import build_linker
-from corefnn.scorers.batch import Batch, Links
 from corefnn.support.registry import MODELS, EncoderSpec, ModelSpec
 from corefnn.text.grammar import PERSONAL_PRONOUNS, Gender, Kind
 
@@ -26,7 +27,7 @@ NP_TYPES = (
 """The types of noun phrase for which an ensemble can choose a best member. The division is ours."""
 
 
-def np_types(batch: Batch) -> Tensor:  # [M]
+def np_types(batch: ParsedBatch) -> Tensor:  # [M]
     """Each mention's index in `NP_TYPES`. Any earlier mention can match it, so that no annotation is read."""
     m = batch.mentions
 
@@ -60,7 +61,7 @@ class Member(Model):
         self.label = design.label
         self.encoder, self.model, _ = build_linker(design.encoder, design.model, design.copies)
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         return self.model(replace(batch, vectors=self.encoder(batch.text)) if self.encoder else batch)
 
 
@@ -86,14 +87,14 @@ class Ensemble(Model):
     def weight_layout(self) -> object:
         return NP_TYPES
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         return self.decide(batch, self.poll(batch), self.combine)
 
-    def poll(self, batch: Batch) -> Links:  # [N, M] each
+    def poll(self, batch: ParsedBatch) -> Links:  # [N, M] each
         """The members' decisions, all from the one batch of features."""
         return Links(*map(torch.stack, zip(*(member(batch)[:2] for member in self.members), strict=True)))
 
-    def decide(self, batch: Batch, polled: Links, combine: Combination) -> Links:
+    def decide(self, batch: ParsedBatch, polled: Links, combine: Combination) -> Links:
         choices = polled.antecedents
         if combine == "best-per-type":
             member = self.best_per_type[np_types(batch)][None]

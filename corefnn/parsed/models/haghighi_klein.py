@@ -9,10 +9,11 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from torch import Tensor
 
 from corefnn.decoding.batched import blocks, gibbs, partition
+from corefnn.decoding.batched.links import Links
+from corefnn.parsed.attributes import PRONOUNS
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features import entities, ng
 from corefnn.parsed.models import Model
-from corefnn.scorers.attributes import PRONOUNS
-from corefnn.scorers.batch import Batch, Links
 from corefnn.support.keys import pair_key
 from corefnn.support.registry import MODELS
 from corefnn.text.grammar import Kind
@@ -72,7 +73,7 @@ class HaghighiKlein(Model):
     def weight_layout(self) -> object:
         return entities.PROPERTIES
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         """Sample, and keep for each block the chain that agrees most with the others. Agreement is a link's score."""
         labels, support = torch.empty_like(batch.position), batch.detection.new_empty(len(batch))
         for group, _, chains in self._sampled(batch):
@@ -82,7 +83,7 @@ class HaghighiKlein(Model):
         shares = (support * self.chains + 0.5) / (self.chains + 1)
         return Links(partition.to_links(self._tied(batch, labels)), shares.logit())
 
-    def partitions(self, batch: Batch, samplings: list[Sampling]) -> Tensor:  # [C, M]
+    def partitions(self, batch: ParsedBatch, samplings: list[Sampling]) -> Tensor:  # [C, M]
         """Each chain's present partition."""
         labels = batch.position.new_empty((self.chains, len(batch)))
         for group, _, chains in samplings:
@@ -90,7 +91,7 @@ class HaghighiKlein(Model):
             labels[:, group.mentions[group.real]] = own[:, group.real]
         return torch.stack([self._tied(batch, own) for own in labels])
 
-    def observe(self, batch: Batch) -> gibbs.Observed:
+    def observe(self, batch: ParsedBatch) -> gibbs.Observed:
         m = batch.mentions
         by_speaker = ng.deictic(m) & self.speakers
         is_pronoun = (m.kind == Kind.PRONOUN) & ~by_speaker
@@ -121,7 +122,7 @@ class HaghighiKlein(Model):
         counts = (self.pronoun_counts + suits + self.concentration) * possible.any(1, keepdim=True)
         return gibbs.Prior(self.alpha, self.concentration, counts / counts.sum(0) * possible)
 
-    def start(self, batch: Batch) -> Iterator[Sampling]:
+    def start(self, batch: ParsedBatch) -> Iterator[Sampling]:
         observed, prior = self.observe(batch), self.prior()
         budget = _SLOTS_AT_ONCE * (16 if batch.device.type == "cuda" else 1) // self.chains
         for group in blocks.groups(blocks.cut(batch.lengths, self.block), budget, batch.device):
@@ -149,13 +150,13 @@ class HaghighiKlein(Model):
         shape = (len(group.active), self.chains)
         return torch.rand(shape, generator=generator, dtype=torch.float64, device="cpu").to(group.mentions.device)
 
-    def _sampled(self, batch: Batch) -> Iterator[Sampling]:
+    def _sampled(self, batch: ParsedBatch) -> Iterator[Sampling]:
         for sampling in self.start(batch):
             for number in range(self.sweeps):
                 sampling, _ = self.sweep(sampling, number)
             yield sampling
 
-    def _tied(self, batch: Batch, labels: Tensor) -> Tensor:  # [M]
+    def _tied(self, batch: ParsedBatch, labels: Tensor) -> Tensor:  # [M]
         """Join the entities of a long document's blocks, which were sampled apart.
 
         Each entity follows one of its mentions that has a strong match in an earlier block: the first name that

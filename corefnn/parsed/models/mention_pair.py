@@ -6,10 +6,11 @@ import torch
 from torch import Tensor
 
 from corefnn.decoding.batched import bell_tree, links
+from corefnn.decoding.batched.links import Links
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.models.losses import Objective, Targets, classification_loss, up_to_closest
 from corefnn.parsed.models.supervised import Supervised
-from corefnn.scorers.batch import Batch, Links
-from corefnn.scorers.rows import Rows
+from corefnn.scorers import Rows
 from corefnn.support.registry import MODELS
 
 
@@ -29,18 +30,18 @@ class MentionPair(Supervised):
         """The option "new entity" always scores 0, so a pair is linked when its own score is positive."""
         return torch.zeros_like(rows.anaphor, dtype=torch.float32)
 
-    def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
+    def instances(self, batch: ParsedBatch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         if objective.antecedent == "closest":
             anaphoric = target.wrong[:, :1]
             target = up_to_closest(Targets(target.right, target.wrong & anaphoric))
         return Targets(target.right[:, 1:], target.wrong[:, 1:])
 
-    def loss(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
+    def loss(self, batch: ParsedBatch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
         return classification_loss(
             self.scores(batch)[:, 1:], self.instances(batch, labels, target, objective), objective
         )
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         scores = self.biased(self.scores(batch))
         if self.decoder == "bell-tree":
             return bell_tree.best(scores[:, 1:] - scores[:, :1], batch.candidates)

@@ -7,9 +7,10 @@ from pydantic import PositiveInt
 from torch import Tensor
 
 from corefnn.decoding.batched import links
+from corefnn.decoding.batched.links import Links
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.models.losses import Objective, Targets, ranking_loss, up_to_closest
 from corefnn.parsed.models.supervised import Supervised
-from corefnn.scorers.batch import Batch, Links
 from corefnn.support.registry import MODELS
 
 
@@ -37,15 +38,15 @@ class MentionRanking(Supervised):
             default = "lemma" if settings.get("features") == "lexical" else "form"
             self.featurizer.lexical.pronoun_lemmas = (lexical_pronouns or default) == "lemma"
 
-    def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
+    def instances(self, batch: ParsedBatch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         if self.first_mention_rivals:
             is_far = torch.arange(target.wrong.shape[1], device=labels.device) > self.first_mention_rivals
             target = Targets(target.right, target.wrong & ~(target.right[:, :1] & is_far))
         return up_to_closest(target) if objective.antecedent == "closest" else target
 
-    def loss(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
+    def loss(self, batch: ParsedBatch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
         return ranking_loss(self.scores(batch), self.instances(batch, labels, target, objective), objective)
 
-    def forward(self, batch: Batch) -> Links:
+    def forward(self, batch: ParsedBatch) -> Links:
         scores = self.biased(self.scores(batch))
         return links.follow(links.best_first(scores), scores, batch.candidates)

@@ -7,14 +7,13 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
+from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.featurizer import Featurizer
 from corefnn.parsed.features.packing import chunks
 from corefnn.parsed.features.sets import FEATURE_SETS
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.losses import Objective, Targets
-from corefnn.scorers import Scorer, Sizes
-from corefnn.scorers.batch import Batch
-from corefnn.scorers.rows import Rows
+from corefnn.scorers import Rows, Scorer, Sizes
 from corefnn.support.registry import SCORERS, ScorerSpec
 
 FeatureSetName = Literal["conventional", "lexical", "combined", "extended", "indicators", "relations"]
@@ -42,14 +41,14 @@ class Supervised(Model):
     def reads_half_precision(self) -> bool:
         return getattr(self.scorer, "reads_half_precision", False)  # a plugin's may be a bare nn.Module
 
-    def instances(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
+    def instances(self, batch: ParsedBatch, labels: Tensor, target: Targets, objective: Objective) -> Targets:
         """The options that this model learns from."""
         raise NotImplementedError
 
-    def loss(self, batch: Batch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
+    def loss(self, batch: ParsedBatch, labels: Tensor, target: Targets, objective: Objective) -> Tensor:
         raise NotImplementedError
 
-    def rows(self, batch: Batch, labels: Tensor | None = None) -> Iterator[tuple[Rows, Rows]]:
+    def rows(self, batch: ParsedBatch, labels: Tensor | None = None) -> Iterator[tuple[Rows, Rows]]:
         """The "new entity" rows and the link rows, by chunks of anaphors; with ``[M]`` labels, links to clusters."""
         parts, index = self.featurizer.parts(batch), batch.index
         for chunk in chunks(batch.candidates):
@@ -58,7 +57,7 @@ class Supervised(Model):
                 links = self.featurizer.cluster_rows(links, cluster_labels(labels, batch.candidates[chunk]))
             yield self.featurizer.new_rows(parts, index[chunk]), links
 
-    def scores(self, batch: Batch, labels: Tensor | None = None) -> Tensor:  # [M, 1 + K]
+    def scores(self, batch: ParsedBatch, labels: Tensor | None = None) -> Tensor:  # [M, 1 + K]
         mentions = self.scorer.embed(batch)
         # Filled in place: small results kept between large temporaries would fragment a novel's heap.
         scores = batch.detection.new_empty((len(batch), 1 + batch.candidates.shape[1]))

@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from corefnn.parsed.attributes import Spans
 from corefnn.parsed.syntax import labels
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.attributes import Spans
 from corefnn.text import english
 from corefnn.text.english import penn
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from corefnn.document import Span
+from corefnn.parsed.attributes import Mentions, word_hash
 from corefnn.parsed.syntax import labels
 from corefnn.parsed.syntax.names import NameKnowledge, initials, name_at
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.syntax.speakers import follow
-from corefnn.scorers.attributes import Mentions, word_hash
 from corefnn.text import english
 from corefnn.text.english import penn
 from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass

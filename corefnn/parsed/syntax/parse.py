@@ -11,8 +11,8 @@ import numpy as np
 from safetensors.numpy import load_file, save
 
 from corefnn.document import Span
+from corefnn.parsed.attributes import Tokens, word_hash
 from corefnn.parsed.syntax import labels
-from corefnn.scorers.attributes import Tokens, word_hash
 from corefnn.text import english
 from corefnn.text.english import penn
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from corefnn.parsed.attributes import word_hash
 from corefnn.parsed.syntax import labels
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.scorers.attributes import word_hash
 from corefnn.text import english
 from corefnn.text.english import penn
 

@@ -6,12 +6,13 @@ resolved, and axis 1 its candidate antecedents *j*, nearest first. So ``argmax``
 """
 
 from dataclasses import dataclass, fields, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor
 
-from corefnn.scorers.attributes import Mentions, Spans, Tokens
+from corefnn.parsed.attributes import Mentions, Spans, Tokens
+from corefnn.scorers import Batch
 
 
 class _Movable:
@@ -43,35 +44,14 @@ class Text(_Movable):
         return position, (position == wanted) & (self.document[position] == self.document)
 
 
-@dataclass(frozen=True, eq=False)
-class Batch(_Movable):
-    """The mentions of a batch, and the features of their pairs."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ParsedBatch(Batch, _Movable):
+    """The mentions of a batch with all their attributes, and the features of their pairs."""
 
     mentions: Mentions[Tensor]  # [M] each
     lengths: tuple[int, ...]
     """The number of mentions in each document."""
     position: Tensor  # [M], within the document
-    detection: Tensor  # [M], the detector's log odds
     candidates: Tensor  # [M, K], padded with -1
     codes: Tensor  # [M, K, pair features], bytes
     text: Text
-    vectors: Tensor | None = None  # [T, W], the encoder's
-
-    def __len__(self) -> int:
-        return len(self.position)
-
-    @property
-    def device(self) -> torch.device:
-        return self.position.device
-
-    @property
-    def index(self) -> Tensor:  # [M]
-        return torch.arange(len(self), device=self.device)
-
-
-class Links(NamedTuple):
-    """A model's decisions."""
-
-    antecedents: Tensor  # [M]; an entity's first mention is its own antecedent
-    scores: Tensor  # [M]; higher is surer, on a scale like log odds that calibration then corrects
-    log_odds: Tensor | None = None  # [M, K], each candidate's against "new entity", if the model scores them

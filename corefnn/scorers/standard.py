@@ -1,4 +1,4 @@
-"""Compares the vectors of two mentions' heads, beside the pair's sparse features. The tuned engine's default."""
+"""The scorers that come with corefnn, and run in either engine."""
 
 import torch
 from torch import Tensor, nn
@@ -7,8 +7,35 @@ from corefnn.errors import CorefnnError
 from corefnn.scorers import Batch, Rows, Scorer, Sizes, register
 
 
+@register("linear")
+class Linear(Scorer):
+    """A weight per feature: with the hinge loss, a linear SVM."""
+
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.zeros(sizes.features, 1))
+
+    def forward(self, rows: Rows, mentions: Tensor) -> Tensor:
+        return rows.sum_features(self.weight).squeeze(-1)
+
+
+@register("mlp")
+class MultilayerPerceptron(Scorer):
+    """One hidden layer over the sparse features."""
+
+    def __init__(self, sizes: Sizes, *, hidden: int = 64) -> None:
+        super().__init__()
+        self.table = nn.Parameter(0.05 * torch.randn(sizes.features, hidden))
+        self.output = nn.Linear(hidden, 1)
+
+    def forward(self, rows: Rows, mentions: Tensor) -> Tensor:
+        return self.output(rows.sum_features(self.table).relu()).squeeze(-1)
+
+
 @register("product")
 class Product(Scorer):
+    """Compares the vectors of two mentions' heads, beside the pair's sparse features. The tuned engine's default."""
+
     def __init__(self, sizes: Sizes, *, hidden: int = 128) -> None:
         super().__init__()
         if not sizes.vectors:

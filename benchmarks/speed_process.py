@@ -62,7 +62,7 @@ def load_corefnn(name):
 def load_spacy():
     import spacy
 
-    from corefnn.parsed.syntax.pipeline import locate
+    from corefnn.parsed.syntax.spacy_pipeline import locate
 
     return spacy.load(locate()).pipe
 

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from corefnn import CorefnnError
-from corefnn.parsed.syntax.pipeline import locate
+from corefnn.parsed.syntax.spacy_pipeline import locate
 
 TEXTS = ["Ingrid repaired the gate.  She painted it.", "", "Farid phoned his dentist. She was away."]
 EXPECTED = [[["Ingrid", "She"], ["the gate", "it"]], [], [["Farid", "his"], ["his dentist", "She"]]]

@@ -39,8 +39,7 @@ def run(args: Namespace) -> None:
     from corefnn.parsed.error_analysis import find_errors
     from corefnn.parsed.syntax.parser import Parser
     from corefnn.views.comparison import Comparison
-    from corefnn.views.error_page import write_page
-    from corefnn.views.error_report import write_table
+    from corefnn.views.error_report import write_page, write_table
 
     parser, errors = Parser(), []
     for key, response in pairs:

@@ -70,7 +70,7 @@ def scorable_pairs(
 ) -> list[tuple[Document, Document]]:
     """Each key with its aligned response, and with the heads that the settings need, parsing if it must."""
     from corefnn.metrics import align, pair_documents
-    from corefnn.metrics.heads import borrow_heads
+    from corefnn.metrics.matching import borrow_heads
 
     pairs, paired = [], pair_documents(keys, responses)
     if bare := next((response for _, response in paired if response.entities is None), None):
@@ -119,11 +119,11 @@ def run(args: Namespace) -> None:
 
 
 def _with_parsed_heads(document: Document) -> Document:
-    from corefnn.metrics.heads import borrow_heads, first_headless
+    from corefnn.metrics.matching import borrow_heads, first_headless
 
     if first_headless(document) is None:
         return document
-    from corefnn.parsed.syntax import with_heads
+    from corefnn.linguistics import with_heads
 
     [parsed] = with_heads([document])
     return borrow_heads(document, parsed)

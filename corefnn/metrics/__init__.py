@@ -2,10 +2,9 @@
 
 from corefnn.metrics import bootstrap
 from corefnn.metrics.alignment import align, pair_documents
-from corefnn.metrics.counts import Counts, report
+from corefnn.metrics.counts import Counts, Settings, report
 from corefnn.metrics.matching import match_mentions
 from corefnn.metrics.scoring import count, count_partitions, score
-from corefnn.metrics.settings import Settings
 
 __all__ = [
     "Counts",

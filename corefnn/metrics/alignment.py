@@ -1,18 +1,21 @@
 """Which response belongs to which key, and where its mentions lie in the key's text."""
 
 import warnings
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from corefnn.document import Document, HasDocument, Mention, Span, Turn, document_of
 from corefnn.errors import CorefnnError, CorefnnWarning
-from corefnn.metrics.characters import Ink
 
 Move = Callable[[int, int], Span]
 
 MASKS = {"_", "-", "[WORD]"}
 """What stands for a word in a file that withholds its text."""
-
+# U+3000 is Unicode's last space. A byte-order mark that was left in a text counts as one too.
+SPACES = np.array([code for code in range(0x3001) if chr(code).isspace()] + [0xFEFF], dtype=np.uint32)
 
 Scorable = Document | HasDocument
 """A document, or a resolver's result."""
@@ -76,6 +79,31 @@ def align(key: Scorable, response: Scorable) -> Document:
     )
 
 
+class Unspaced:
+    """The characters of a text that aren't white space. Offsets among them hold under any spacing or tokenization."""
+
+    def __init__(self, text: str) -> None:
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+        offsets = np.flatnonzero(~np.isin(codes, SPACES))
+        self.codes = codes[offsets]
+        self._offsets = offsets.data  # a view that yields plain integers
+        self._text_length = len(text)
+
+    def from_text(self, start: int, end: int) -> Span:
+        return bisect_left(self._offsets, start), bisect_left(self._offsets, end)
+
+    def to_text(self, start: int, end: int) -> Span:
+        first = self._offsets[start] if start < len(self._offsets) else self._text_length
+        return first, (self._offsets[end - 1] + 1 if start < end else first)
+
+    def first_difference(self, other: "Unspaced") -> int | None:
+        shortest = min(len(self.codes), len(other.codes))
+        differs = self.codes[:shortest] != other.codes[:shortest]
+        if differs.any():
+            return int(differs.argmax())
+        return None if len(self.codes) == len(other.codes) else shortest
+
+
 def _without_zeros(document: Document) -> Document:
     overt = (
         replace(entity, mentions=tuple(mention for mention in entity.mentions if mention.start < mention.end))
@@ -95,16 +123,16 @@ def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
 
 
 def _same_text(key: Document, response: Document) -> bool:
-    return Ink(key.text).first_difference(Ink(response.text)) is None
+    return Unspaced(key.text).first_difference(Unspaced(response.text)) is None
 
 
 def _mover(key: Document, response: Document) -> Move:
-    key_ink, response_ink = Ink(key.text), Ink(response.text)
-    at = key_ink.first_difference(response_ink)
+    key_unspaced, response_unspaced = Unspaced(key.text), Unspaced(response.text)
+    at = key_unspaced.first_difference(response_unspaced)
     if at is None:
-        return lambda start, end: key_ink.to_text(*response_ink.from_text(start, end))
+        return lambda start, end: key_unspaced.to_text(*response_unspaced.from_text(start, end))
 
-    here, there = response_ink.to_text(at, at)[0], key_ink.to_text(at, at)[0]
+    here, there = response_unspaced.to_text(at, at)[0], key_unspaced.to_text(at, at)[0]
     difference = (
         f"{response.place} differs from its key ({key.place}) at character {here}: "
         f"{_excerpt(response.text, here)} for {_excerpt(key.text, there)}"

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from corefnn.errors import CorefnnError
-from corefnn.metrics.counts import PARTS, SIZE
-from corefnn.metrics.settings import DEFAULT, Settings
+from corefnn.metrics.counts import DEFAULT, PARTS, SIZE, Settings
 
 _RESAMPLES_AT_ONCE = 200  # bounds the memory that the draws of a large corpus take
 

@@ -1,4 +1,4 @@
-"""Numerators and denominators, which are summed over documents before anything is divided."""
+"""A score's settings, its counts and its report. Counts are summed over documents before anything is divided."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -6,12 +6,35 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corefnn.metrics import functional
+from corefnn.errors import CorefnnError
+from corefnn.metrics import overlap
 from corefnn.metrics.overlap import Overlap
-from corefnn.metrics.settings import DEFAULT, Settings
 
 PARTS = ("muc", "bcub", "ceafm", "ceafe", "lea", "mentions", "links", "non_links")
 SIZE = 4 * len(PARTS)
+CHOICES = {"match": ("exact", "head", "partial"), "singletons": ("keep", "drop"), "convention": ("conll", "corefud")}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a response is compared with its key."""
+
+    match: str = "exact"
+    """When two mentions are twins: ``exact``, ``head`` or ``partial``."""
+    singletons: str = "keep"
+    """Whether to ``keep`` or ``drop`` both sides' entities of one mention."""
+    drop_twinless_singletons: bool = False
+    """Drop the response's singletons that have no twin in the key, as Rahman and Ng (2011) do."""
+    convention: str = "conll"
+    """Which official scorer to follow where the two disagree: ``conll`` or ``corefud``."""
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise CorefnnError(f"{name} is {getattr(self, name)!r}: choose from {', '.join(choices)}")
+
+
+DEFAULT = Settings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,17 +54,17 @@ class Counts:
 def count_tables(table: Overlap, recall: Overlap | None = None, precision: Overlap | None = None) -> Counts:
     """Every metric's counts. One table is enough, unless a span that is in two entities counts twice."""
     forward, backward = recall or table, (precision or table).transposed()
-    by_mentions, by_entities = functional.ceaf_mentions(table), functional.ceaf_entities(table)
-    links, non_links = functional.links(forward), functional.non_links(forward)
+    by_mentions, by_entities = overlap.ceaf_mentions(table), overlap.ceaf_entities(table)
+    links, non_links = overlap.links(forward), overlap.non_links(forward)
     parts = {
-        "muc": (*functional.muc(forward), *functional.muc(backward)),
-        "bcub": (*functional.b_cubed(forward), *functional.b_cubed(backward)),
+        "muc": (*overlap.muc(forward), *overlap.muc(backward)),
+        "bcub": (*overlap.b_cubed(forward), *overlap.b_cubed(backward)),
         "ceafm": (by_mentions, table.row_sizes.sum(), by_mentions, table.column_sizes.sum()),
         "ceafe": (by_entities, len(table.row_sizes), by_entities, len(table.column_sizes)),
-        "lea": (*functional.lea(forward), *functional.lea(backward)),
-        "mentions": (*functional.mentions(forward), *functional.mentions(backward)),
-        "links": (*links, links[0], functional.links(backward)[1]),
-        "non_links": (*non_links, non_links[0], functional.non_links(backward)[1]),
+        "lea": (*overlap.lea(forward), *overlap.lea(backward)),
+        "mentions": (*overlap.mentions(forward), *overlap.mentions(backward)),
+        "links": (*links, links[0], overlap.links(backward)[1]),
+        "non_links": (*non_links, non_links[0], overlap.non_links(backward)[1]),
     }
     return Counts(np.array([parts[name] for name in PARTS], dtype=np.float64).ravel())
 

@@ -4,9 +4,8 @@ from typing import Any, ClassVar
 
 from corefnn.errors import needing_full_install
 from corefnn.metrics.alignment import Scorable
-from corefnn.metrics.counts import SIZE, Counts, report
+from corefnn.metrics.counts import DEFAULT, SIZE, Counts, Settings, report
 from corefnn.metrics.scoring import count
-from corefnn.metrics.settings import DEFAULT, Settings
 
 with needing_full_install():
     import torch

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 from corefnn.document import Document, Mention, document_of
 from corefnn.errors import CorefnnError
 from corefnn.metrics.alignment import Scorable, align, pair_documents
-from corefnn.metrics.counts import Counts, count_tables, report
+from corefnn.metrics.counts import DEFAULT, Counts, Settings, count_tables, report
 from corefnn.metrics.matching import match_mentions
 from corefnn.metrics.overlap import Overlap
-from corefnn.metrics.settings import DEFAULT, Settings
 
 
 def score(keys: Iterable[Scorable], responses: Iterable[Scorable], settings: Settings = DEFAULT) -> dict:

@@ -18,7 +18,7 @@ from corefnn.engine import Request, own_mentions
 from corefnn.explanation import Vote
 from corefnn.parsed import explanation, storage
 from corefnn.parsed.attributes import Mentions
-from corefnn.parsed.detectors.selection import Found
+from corefnn.parsed.detectors import Detected
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import LinkedMentions, System
 from corefnn.pipeline import Pipeline, Scored
@@ -62,7 +62,7 @@ class ParsedEngine(Pipeline):
     @torch.inference_mode()
     def votes(self, request: Request, index: int, antecedents: Sequence[Mention | None]) -> tuple[Vote, ...]:
         (parse,) = self._parse([request])
-        found = [Found.given(own_mentions(tokenized(request.document, parse))[1])] if request.given else None
+        found = [Detected.given(own_mentions(tokenized(request.document, parse))[1])] if request.given else None
         batch = self.system.prepare([parse], found, request.declared).batch
         return explanation.votes(self.system, parse, batch, index, antecedents)
 
@@ -72,7 +72,7 @@ class ParsedEngine(Pipeline):
         parses = self._parse(requests)
         documents = [tokenized(request.document, parse) for request, parse in zip(requests, parses, strict=True)]
         own = [own_mentions(document) for document in documents]
-        outputs = self.system(parses, [Found.given(spans) for _, spans in own] if given else None, declared)
+        outputs = self.system(parses, [Detected.given(spans) for _, spans in own] if given else None, declared)
         return [
             replace(as_scored(document, parse, linked, self.system), given=mentions if given else None)
             for document, parse, linked, (mentions, _) in zip(documents, parses, outputs, own, strict=True)

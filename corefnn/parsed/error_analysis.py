@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 
 from corefnn.document import Document, Mention
 from corefnn.metrics import Settings
-from corefnn.metrics.analysis import DISTANCES, TYPES, Error, faults
+from corefnn.metrics.error_analysis import DISTANCES, TYPES, Error, disagreements
 from corefnn.parsed.attributes import Mentions
 from corefnn.parsed.syntax.mentions import describe
 from corefnn.parsed.syntax.parse import Parse
@@ -15,7 +15,7 @@ _DISTANCE_BOUNDS = (0, 1, 4)
 
 def find_errors(key: Document, response: Document, parse: Parse, settings: Settings) -> list[Error]:
     """The response's errors, in text order. It must be aligned to the key, and the parse be of the key's text."""
-    found = list(faults(key, response, settings))
+    found = list(disagreements(key, response, settings))
     if not len(parse):
         return []
     starts = [start for start, _ in parse.offsets]

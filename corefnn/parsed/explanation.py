@@ -9,16 +9,70 @@ from torch import Tensor
 from corefnn.decoding.batched import partition
 from corefnn.document import Mention
 from corefnn.explanation import Vote
+from corefnn.parsed import attributes as a
 from corefnn.parsed.batch import ParsedBatch
-from corefnn.parsed.features.naming import FeatureNamer
+from corefnn.parsed.features import lexical, pairs
+from corefnn.parsed.features.templates import MENTION_LEVELS, mention_columns
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.ensemble import Ensemble, Member
-from corefnn.parsed.models.mention_pair import MentionPair
+from corefnn.parsed.models.mention_pair import MentionPairModel
 from corefnn.parsed.models.supervised import Supervised, cluster_labels
 from corefnn.parsed.syntax.parse import Parse
 from corefnn.parsed.system import System
 from corefnn.scorers import Rows
 from corefnn.scorers.standard import Linear
+from corefnn.support.files import printable
+from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
+
+_ENUMS = {
+    "kind": Kind,
+    "gender": Gender,
+    "number": Number,
+    "animacy": Animacy,
+    "semantic_class": SemanticClass,
+    "role": Role,
+    "determiner": Determiner,
+}
+_SIDES = {"k": "mention", "j": "antecedent"}
+_ANSWERS = ("no", "yes")
+
+
+class FeatureNamer:
+    """Writes out a feature template with one pair's values, for explanations. It takes a batch of one document."""
+
+    def __init__(self, batch: ParsedBatch, parse: Parse) -> None:
+        self.batch, self.parse, self.columns = batch, parse, mention_columns(batch)
+        self.words = {a.word_hash(word): word for word in {*parse.forms, *parse.lemmas}}
+
+    def __call__(self, template: str, anaphor: int, column: int) -> str:
+        places = {"k": anaphor, "j": int(self.batch.candidates[anaphor, column])}
+        if template in lexical.NAMES:
+            return printable(f"{template} ({self._head(places['j'])}, {self._head(anaphor)})")
+        atoms = []
+        for atom in template.split():
+            side, _, name = atom.rpartition(".")
+            value = self._of_mention(name, places[side]) if side else self._of_pair(name, anaphor, column)
+            atoms.append(f"{_SIDES.get(side, '')} {name.replace('_', ' ')} = {value}".strip())
+        return printable(" & ".join(atoms)) or "bias"
+
+    def _head(self, mention: int) -> str:
+        return self.parse.forms[self.batch.mentions.head[mention]]
+
+    def _of_pair(self, name: str, anaphor: int, column: int) -> str:
+        code = int(self.batch.codes[anaphor, column, pairs.AXIS[name]])
+        return pairs.VALUES[name][code]
+
+    def _of_mention(self, name: str, mention: int) -> str:
+        if name == "word" or (name in ("pronoun", "type") and self.batch.mentions.pronoun[mention]):
+            return self._head(mention)
+        if name == "type":
+            return f"{self._of_mention('kind', mention)} with determiner {self._of_mention('determiner', mention)}"
+        value = int(self.columns[name][mention])
+        if name in _ENUMS:
+            return _ENUMS[name](value).name.lower()
+        if name not in MENTION_LEVELS:
+            return self.words.get(value, "several words" if value else "none")
+        return _ANSWERS[value] if MENTION_LEVELS[name] == 2 else f"level {value}"
 
 
 def votes(
@@ -64,7 +118,7 @@ def _features(
                 yield ("as new entity: " if of.new else "") + namer(template, index, column), sign * weight
 
     sign = 1 if linked else -1
-    as_new = [] if isinstance(model, MentionPair) else [0]  # it scores that option 0, whatever its features
+    as_new = [] if isinstance(model, MentionPairModel) else [0]  # it scores that option 0, whatever its features
     totals: dict[str, float] = {}
     for name, weight in (*terms(rows, (owner == option).nonzero()[:, 0].tolist(), sign), *terms(new, as_new, -sign)):
         totals[name] = totals.get(name, 0.0) + weight

@@ -9,8 +9,7 @@ from torch import Tensor
 
 from corefnn.parsed.attributes import Spans, Tokens
 from corefnn.parsed.batch import Text
-from corefnn.parsed.detectors import Detector, ScoredSpans
-from corefnn.parsed.detectors.selection import above
+from corefnn.parsed.detectors import Detector, ScoredSpans, above
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.syntax.parse import Parse
 

@@ -15,8 +15,7 @@ from corefnn.decoding.batched.links import Links
 from corefnn.decoding.calibration import PARSED_EVIDENCE
 from corefnn.parsed import consistency, long_texts
 from corefnn.parsed.batch import ParsedBatch, Text
-from corefnn.parsed.detectors import Detector
-from corefnn.parsed.detectors.selection import Found, select
+from corefnn.parsed.detectors import Detected, Detector, select
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.features.packing import pack_mentions, pack_text
 from corefnn.parsed.models.averaging import Detectors, build_linker
@@ -58,7 +57,7 @@ class LinkedMentions(NamedTuple):
 class Prepared:
     """A batch, and the documents' mentions that it was made from."""
 
-    found: Sequence[Found]
+    found: Sequence[Detected]
     descriptions: list[Description]
     batch: ParsedBatch
 
@@ -101,7 +100,7 @@ class System(nn.Module):
         return {path: self.get_submodule(f"{path}.copies.{number}") for path in paths}
 
     def forward(
-        self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
+        self, parses: Sequence[Parse], found: Sequence[Detected] | None = None, declared: Declared | None = None
     ) -> list[LinkedMentions]:
         """Link the mentions given, or else those that the detector finds."""
         linked = []
@@ -117,7 +116,7 @@ class System(nn.Module):
         return text, self.encoder(text) if self.encoder and len(text.document) else None
 
     def prepare(
-        self, parses: Sequence[Parse], found: Sequence[Found] | None = None, declared: Declared | None = None
+        self, parses: Sequence[Parse], found: Sequence[Detected] | None = None, declared: Declared | None = None
     ) -> Prepared:
         if cuts := long_texts.cuts(parses):
             text = pack_text(parses).to(self.device)
@@ -127,7 +126,7 @@ class System(nn.Module):
             return self.featurize(parses, text, vectors, found, declared)
         text, vectors = self.encode(parses)
         if not len(text.document):
-            found = [Found([], [])] * len(parses)
+            found = [Detected([], [])] * len(parses)
         elif found is None:
             found = select(self.detector(text, vectors), self.detector.threshold, parses)
         return self.featurize(parses, text, vectors, found, declared)
@@ -137,7 +136,7 @@ class System(nn.Module):
         parses: Sequence[Parse],
         text: Text,
         vectors: Tensor | None,
-        found: Sequence[Found],
+        found: Sequence[Detected],
         declared: Declared | None = None,
     ) -> Prepared:
         descriptions = [

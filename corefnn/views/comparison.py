@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from corefnn.document import Document, Mention
 from corefnn.metrics import Settings, match_mentions
-from corefnn.metrics.analysis import Error
+from corefnn.metrics.error_analysis import Error
 from corefnn.metrics.scoring import scored_part
 from corefnn.views.entity_list import ListedEntity, listed_entities
 from corefnn.views.marks import Marked

@@ -4,8 +4,7 @@ from pathlib import Path
 import numpy as np
 from spacy.tokens import Doc
 
-from corefnn.parsed.syntax.recognizer import Recognizer
-from corefnn.parsed.syntax.token_vectors import TokenVectors
+from corefnn.parsed.syntax.fast_layers import Recognizer, TokenVectors
 
 
 def parsed(nlp):

@@ -12,7 +12,7 @@ import spacy
 from thinc.api import NumpyOps, get_current_ops, set_current_ops
 
 from corefnn import CorefnnError
-from corefnn.parsed.syntax import pipeline
+from corefnn.parsed.syntax import spacy_pipeline
 
 
 @pytest.fixture
@@ -38,8 +38,10 @@ def server(monkeypatch):
         server.package, server.answering = content.getvalue(), threading.Event()
         server.answering.set()
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setattr(pipeline, "_PACKAGE", "model.tar.bz2")
-        monkeypatch.setattr(pipeline, "_package_url", lambda: f"http://127.0.0.1:{server.server_port}/model.tar.bz2")
+        monkeypatch.setattr(spacy_pipeline, "_PACKAGE", "model.tar.bz2")
+        monkeypatch.setattr(
+            spacy_pipeline, "_package_url", lambda: f"http://127.0.0.1:{server.server_port}/model.tar.bz2"
+        )
         yield server
         server.answering.set()
         server.shutdown()
@@ -47,17 +49,17 @@ def server(monkeypatch):
 
 def test_only_the_published_package_is_kept(server, cache, monkeypatch):
     with pytest.raises(CorefnnError, match="another SHA-256"):
-        pipeline.locate()
+        spacy_pipeline.locate()
     assert not [path for path in cache.iterdir() if path.is_dir()]
-    monkeypatch.setattr(pipeline, "_SHA256", hashlib.sha256(server.package).hexdigest())
-    assert (pipeline.locate().parents[1] / "marker").exists()
+    monkeypatch.setattr(spacy_pipeline, "_SHA256", hashlib.sha256(server.package).hexdigest())
+    assert (spacy_pipeline.locate().parents[1] / "marker").exists()
 
 
 def test_a_silent_server_is_given_up_on(server, cache, monkeypatch):
     server.answering.clear()
-    monkeypatch.setattr(pipeline, "_TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr(spacy_pipeline, "_TIMEOUT_SECONDS", 0.1)
     with pytest.raises(CorefnnError, match=r"not done after 0\.1 seconds"):
-        pipeline.locate()
+        spacy_pipeline.locate()
 
 
 @pytest.mark.parametrize("file", ["config.cfg", "tok2vec/model"])
@@ -67,7 +69,7 @@ def test_a_damaged_copy_is_named(file, parser, request):
     copy = shutil.copytree(whole, folder / "site-packages" / "en_core_web_sm" / folder.name)
     (copy / file).write_bytes((whole / file).read_bytes()[:300])
     with pytest.raises(CorefnnError, match=f"{folder}: is damaged; delete it"):
-        pipeline.load_pipeline()
+        spacy_pipeline.load_pipeline()
 
 
 def test_it_loads_on_the_cpu_after_prefer_gpu(request):
@@ -78,5 +80,5 @@ def test_it_loads_on_the_cpu_after_prefer_gpu(request):
     before, theirs = get_current_ops(), OtherOps()
     request.addfinalizer(lambda: set_current_ops(before))
     set_current_ops(theirs)
-    assert [token.tag_ for token in pipeline.load_pipeline()("She left")] == ["PRP", "VBD"]
+    assert [token.tag_ for token in spacy_pipeline.load_pipeline()("She left")] == ["PRP", "VBD"]
     assert get_current_ops() is theirs

@@ -6,10 +6,9 @@ import pytest
 
 from corefnn.document import Document
 from corefnn.metrics import Settings
-from corefnn.metrics.analysis import Error, faults
+from corefnn.metrics.error_analysis import Error, disagreements
 from corefnn.views.comparison import Comparison
-from corefnn.views.error_page import write_page
-from corefnn.views.error_report import write_table
+from corefnn.views.error_report import write_page, write_table
 from tests.metrics.documents import annotated, labelled
 from tests.views.browsing import SIZES, assert_in_sight, fits_the_window, settle
 from tests.views.stories import story
@@ -24,7 +23,7 @@ def analyse(pairs, **options):
     """The errors, typed by a rule that needs no parser, and the comparisons."""
     settings, errors = Settings(**options), []
     for key, response in pairs:
-        for kind, mention, antecedent in sorted(faults(key, response, settings), key=lambda fault: fault[1]):
+        for kind, mention, antecedent in sorted(disagreements(key, response, settings), key=lambda fault: fault[1]):
             type = "3rd pronoun" if mention.text in ("She", "her", "It") else "common noun"
             errors.append(Error(kind, type, key, mention, antecedent, antecedent and "5+ sentences"))
     return errors, {key.id: Comparison(key, response, settings) for key, response in pairs}

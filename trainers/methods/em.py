@@ -10,7 +10,7 @@ from torch import Tensor
 from corefnn.errors import CorefnnError
 from corefnn.metrics import Settings
 from corefnn.parsed.batch import ParsedBatch
-from corefnn.parsed.models.em import Evidence, Generative
+from corefnn.parsed.models.em import Evidence, GenerativeModel
 from corefnn.parsed.system import System
 from corefnn.trainers.parsed.config import METHODS
 from corefnn.trainers.parsed.examples import Example
@@ -36,7 +36,7 @@ class EM(Unsupervised):
         self.iterations, self.tolerance, self.start_weight = iterations, tolerance, start_weight
 
     def fit(self, system: System, job: Job) -> System:
-        if not isinstance(model := system.model, Generative):
+        if not isinstance(model := system.model, GenerativeModel):
             raise CorefnnError(f"the model {system.design.model['name']!r} is not trained by the method 'em'")
         unlabelled, labelled = self.examples(system, job)
         if labelled:
@@ -50,7 +50,7 @@ class EM(Unsupervised):
             job.fit(module, data, epochs=self.iterations, limit_val_batches=None if job.dev else 0)
         return system
 
-    def initialize(self, model: Generative, batch: ParsedBatch, labels: Tensor) -> None:
+    def initialize(self, model: GenerativeModel, batch: ParsedBatch, labels: Tensor) -> None:
         """Start the model from the counts of labelled mentions."""
         model.counts.copy_(model.labelled_counts(model.evidence(batch), labels))
 
@@ -58,7 +58,7 @@ class EM(Unsupervised):
         return bool(progress["change"] < self.tolerance)
 
     def converge(
-        self, model: Generative, evidence: Sequence[Evidence], after_each: Callable[[], None] = lambda: None
+        self, model: GenerativeModel, evidence: Sequence[Evidence], after_each: Callable[[], None] = lambda: None
     ) -> tuple[int, bool]:
         """Iterate in this process, with no logs or saved state. Returns the iterations, and whether EM converged."""
         start = model.counts.clone()
@@ -71,7 +71,7 @@ class EM(Unsupervised):
 
     def iterate(
         self,
-        model: Generative,
+        model: GenerativeModel,
         start: Tensor,
         evidence: Iterable[Evidence],
         summed: Callable[[Tensor], Tensor] = lambda counts: counts,
@@ -97,8 +97,8 @@ class EMTraining(Rounds):
         self.evidence: list[Evidence] | None = None
 
     @property
-    def model(self) -> Generative:
-        assert isinstance(self.system.model, Generative)
+    def model(self) -> GenerativeModel:
+        assert isinstance(self.system.model, GenerativeModel)
         return self.system.model
 
     def round(self, examples: list[Example]) -> dict[str, Tensor]:

@@ -19,8 +19,7 @@ from corefnn.trainers.methods import Method
 from corefnn.trainers.parsed.combining import HeldOut
 from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import cache_encodings
-from corefnn.trainers.parsed.job import Job
-from corefnn.trainers.parsed.parts import train_part
+from corefnn.trainers.parsed.job import Job, train_part
 
 
 class MemberRecipe(BaseModel):
@@ -109,8 +108,8 @@ def _join(system: System, members: dict[str, System]) -> System:
     joined = System(system.design.model_copy(update={"model": system.design.model | {"members": designs}}))
     joined.encoder, joined.detector = system.encoder, system.detector
     assert isinstance(joined.model, Ensemble)
-    for seat, member in zip(joined.model.members, members.values(), strict=True):
-        assert isinstance(seat, Member)
-        seat.encoder, seat.model = member.encoder, member.model
+    for slot, member in zip(joined.model.members, members.values(), strict=True):
+        assert isinstance(slot, Member)
+        slot.encoder, slot.model = member.encoder, member.model
     cache_encodings(joined)
     return joined.to(system.device)

@@ -35,14 +35,14 @@ class Gibbs(Unsupervised):
         if not isinstance(model := system.model, HaghighiKlein):
             raise CorefnnError(f"the model {system.design.model['name']!r} is not trained by the method 'gibbs'")
         unlabelled, labelled = self.examples(system, job)
-        answers = [with_labels(system, [example])[1] for example in labelled]
-        self.estimate(model, batches(system, unlabelled), answers)
+        gold_labels = [with_labels(system, [example])[1] for example in labelled]
+        self.estimate(model, batches(system, unlabelled), gold_labels)
         # Resolving samples afresh, so the dev documents are scored once, at the end.
         job.fit(GibbsTraining(system), Shards(unlabelled, labelled, []), epochs=model.sweeps, limit_val_batches=0)
         return system
 
-    def estimate(self, model: HaghighiKlein, unlabelled: Iterable[ParsedBatch], answers: Sequence[Tensor]) -> None:
-        """Set α and the size of the vocabulary. ``answers`` are the labelled documents' labels."""
+    def estimate(self, model: HaghighiKlein, unlabelled: Iterable[ParsedBatch], gold_labels: Sequence[Tensor]) -> None:
+        """Set α and the size of the vocabulary. ``gold_labels`` are those of the labelled documents."""
         heads: set[int] = set()
         lengths: list[int] = []
         for batch in unlabelled:
@@ -57,8 +57,8 @@ class Gibbs(Unsupervised):
             model.alpha.fill_(0.4 * sum(lengths) / len(lengths))
         elif self.alpha != "singletons":
             model.alpha.fill_(self.alpha)
-        elif mentions := sum(map(len, answers)):
-            singletons = sum(int((labels.unique(return_counts=True)[1] == 1).sum()) for labels in answers)
+        elif mentions := sum(map(len, gold_labels)):
+            singletons = sum(int((labels.unique(return_counts=True)[1] == 1).sum()) for labels in gold_labels)
             model.alpha.fill_(max(singletons, 1) / mentions)
 
     def sample(self, model: HaghighiKlein, batch: ParsedBatch) -> Tensor:  # [chains, M]

@@ -16,8 +16,7 @@ from corefnn.trainers.parsed.config import METHODS
 from corefnn.trainers.parsed.distillation import Distillation
 from corefnn.trainers.parsed.examples import in_batches
 from corefnn.trainers.parsed.job import Job
-from corefnn.trainers.parsed.loading import Examples
-from corefnn.trainers.parsed.supervised import Descent, SupervisedTraining
+from corefnn.trainers.parsed.supervised import ExampleBatches, Optimization, SupervisedTraining
 from corefnn.trainers.parsed.validation import prepare
 
 
@@ -48,7 +47,7 @@ class Gradient(Method):
         ``window`` replaces the system's while it trains: a narrow one is cheaper, and the scorer carries over.
         """
         self.objective = Objective(loss, antecedent, missed_link_cost, false_link_cost)
-        self.descent = Descent(C, learning_rate, encoder_learning_rate, weight_decay)
+        self.optimization = Optimization(C, learning_rate, encoder_learning_rate, weight_decay)
         self.epochs, self.batch_tokens, self.clip, self.window = epochs, batch_tokens, clip, window
         self.raw_text, self.teacher, self.keep, self.precision = raw_text, teacher, keep, precision
 
@@ -60,19 +59,19 @@ class Gradient(Method):
                 f"the model {system.design.model['name']!r} is not trained by the method 'gradient': "
                 "start from its own config, or from adapt-em or adapt-haghighi-klein"
             )
-        self._descend(system.with_window(self.window) if self.window else system, job)
+        self._train(system.with_window(self.window) if self.window else system, job)
         return system
 
-    def _descend(self, system: System, job: Job) -> None:
+    def _train(self, system: System, job: Job) -> None:
         assert isinstance(system.model, Supervised)
         forms = job.train_detector(system, raw_text=self.raw_text)
         if lexical := system.model.featurizer.lexical:
             with torch.no_grad():
                 lexical.learn(prepare(system, batch).batch.mentions for batch in in_batches(forms[0]))
 
-        data = Examples(forms, job.dev, tokens=self.batch_tokens, seed=job.config.seed, epochs=self.epochs)
+        data = ExampleBatches(forms, job.dev, tokens=self.batch_tokens, seed=job.config.seed, epochs=self.epochs)
         module = SupervisedTraining(
-            system.train(), self.objective, self.descent, data, Settings(singletons=job.config.singletons)
+            system.train(), self.objective, self.optimization, data, Settings(singletons=job.config.singletons)
         )
         module.distillation = Distillation(system, self.teacher) if self.teacher else None
         automatic = "bf16-mixed" if job.device.type == "cuda" and system.encoder else "32-true"

@@ -13,7 +13,7 @@ from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.packing import chunks
 from corefnn.parsed.models.losses import UNKNOWN, Objective, targets
-from corefnn.parsed.models.mention_pair import MentionPair
+from corefnn.parsed.models.mention_pair import MentionPairModel
 from corefnn.parsed.models.supervised import Supervised
 from corefnn.parsed.system import System
 from corefnn.scorers import Rows
@@ -82,7 +82,7 @@ def _of_document(model: Supervised, batch: ParsedBatch, labels: Tensor, *, compl
     right, wrong = (mask.cpu().numpy() for mask in model.instances(batch, labels, target, Objective()))
     rows, blocks = model.rows(batch, labels if model.ranks_clusters else None), []
     for chunk, (new, links) in zip(chunks(batch.candidates), rows, strict=True):
-        if isinstance(model, MentionPair):
+        if isinstance(model, MentionPairModel):
             blocks += [_vectors(links, right[chunk], model), -_vectors(links, wrong[chunk], model)]
             continue
         # With a window, an anaphor may have no right option.

@@ -14,9 +14,8 @@ from torch.nn import functional
 
 from corefnn.document import Span
 from corefnn.parsed.cache import is_cached, keep
-from corefnn.parsed.detectors import ScoredSpans
+from corefnn.parsed.detectors import ScoredSpans, select
 from corefnn.parsed.detectors.candidates import CandidateClassifier
-from corefnn.parsed.detectors.selection import select
 from corefnn.parsed.features.packing import pack_text
 from corefnn.parsed.system import System
 from corefnn.support.files import cache_folder
@@ -51,9 +50,9 @@ def annotated(scored: ScoredSpans, examples: Sequence[Example]) -> tuple[Tensor,
 
 def detection_loss(scored: ScoredSpans, examples: Sequence[Example]) -> Tensor:
     loss = _cross_entropy(scored.logit, *annotated(scored, examples))
-    if scored.phrase_logit is not None and any(taught := [bool(example.phrases) for example in examples]):
+    if scored.phrase_logit is not None and any(has_phrases := [bool(example.phrases) for example in examples]):
         is_phrase = _among(scored, examples, [{*example.gold_spans, *example.phrases} for example in examples])
-        loss = loss + _cross_entropy(scored.phrase_logit, is_phrase, _within(scored, examples, taught))
+        loss = loss + _cross_entropy(scored.phrase_logit, is_phrase, _within(scored, examples, has_phrases))
     return loss
 
 

@@ -12,7 +12,7 @@ from corefnn.engine import own_mentions
 from corefnn.errors import CorefnnError
 from corefnn.formats.gap import GapExample
 from corefnn.parsed.cache import is_cached, keep
-from corefnn.parsed.detectors.selection import Found
+from corefnn.parsed.detectors import Detected
 from corefnn.parsed.encoders import Encoder
 from corefnn.parsed.engine import tokenized
 from corefnn.parsed.models.losses import UNKNOWN
@@ -33,7 +33,7 @@ class Example:
     document: Document
     """With the parse's tokens; its entities, if it has any, are the answers."""
     parse: Parse
-    found: Found | None = None
+    found: Detected | None = None
     """The mentions to learn from, where they are settled before training."""
     share: float = 1.0
     partial: bool = False
@@ -50,10 +50,10 @@ class Example:
         return {span: number for span, number in spans if span[0] < span[1]}
 
     @property
-    def given(self) -> Found:
-        return Found.given(list(dict.fromkeys(own_mentions(self.document)[1])))
+    def given(self) -> Detected:
+        return Detected.given(list(dict.fromkeys(own_mentions(self.document)[1])))
 
-    def labels(self, found: Found) -> list[int]:
+    def labels(self, found: Detected) -> list[int]:
         """An entity number per mention. A wrong mention is an entity of its own, or UNKNOWN if it may be right."""
         if not self.partial:
             wrong = len(self.document.entities or ())
@@ -72,7 +72,7 @@ class Example:
         return {parse.head_and_coordination(*span): number for span, number in answers.items()}
 
 
-def pack_labels(examples: Sequence[Example], found: Sequence[Found], device: torch.device) -> Tensor:  # [M]
+def pack_labels(examples: Sequence[Example], found: Sequence[Detected], device: torch.device) -> Tensor:  # [M]
     """The entity labels of a batch's mentions. They are comparable only within a document."""
     labels = [label for example, mentions in zip(examples, found, strict=True) for label in example.labels(mentions)]
     return torch.tensor(labels, dtype=torch.long, device=device)

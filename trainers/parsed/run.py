@@ -13,8 +13,7 @@ from corefnn.trainers.card import about, model_card
 from corefnn.trainers.methods.ensemble import Ensembling
 from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import cache_encodings
-from corefnn.trainers.parsed.job import Job
-from corefnn.trainers.parsed.parts import train_copies
+from corefnn.trainers.parsed.job import Job, train_copies
 from corefnn.trainers.parsed.validation import answers, calibrate
 from corefnn.trainers.validation import report
 

@@ -81,7 +81,7 @@ def head_indices(batch: ParsedBatch, *, speakers: bool) -> Tensor:  # [M]
     With ``speakers``, mentions that stand for the same speaker are connected too.
     """
     related = ng.strong(batch)
-    return closure(related | ng.same_voice(batch) if speakers else related, batch.candidates)
+    return closure(related | ng.same_participant(batch) if speakers else related, batch.candidates)
 
 
 def same_heads(batch: ParsedBatch, *, speakers: bool) -> Tensor:  # [M]
@@ -90,4 +90,4 @@ def same_heads(batch: ParsedBatch, *, speakers: bool) -> Tensor:  # [M]
     words = partition.canonical(pair_key(first, m.head_word))
     if not speakers:
         return words
-    return torch.where(ng.deictic(m), closure(ng.same_voice(batch), batch.candidates) + len(batch), words)
+    return torch.where(ng.deictic(m), closure(ng.same_participant(batch), batch.candidates) + len(batch), words)

@@ -47,7 +47,7 @@ class Featurizer(nn.Module):
         templates = self.relational.templates + self.plain.templates + self.conjunctions.templates
         return templates + lexical.NAMES * bool(self.lexical)
 
-    def pair_rows(self, batch: ParsedBatch, parts: "Parts", anaphors: Tensor) -> Rows:
+    def pair_rows(self, batch: ParsedBatch, parts: "MentionParts", anaphors: Tensor) -> Rows:
         antecedent, codes = batch.candidates[anaphors].clamp(min=0), batch.codes[anaphors]
         blocks = []
         for templates, start in (
@@ -67,7 +67,7 @@ class Featurizer(nn.Module):
         values = functional.pad(present.float(), (features.shape[-1] - present.shape[-1], 0), value=1)
         return Rows(anaphors[:, None], antecedent, False, features, values)
 
-    def new_rows(self, parts: "Parts", anaphors: Tensor) -> Rows:
+    def new_rows(self, parts: "MentionParts", anaphors: Tensor) -> Rows:
         blocks = [parts.of[self.new][0][anaphors] + self.new_start]
         if self.new_conjunctions:
             blocks.append(parts.of[self.new_conjunctions][0][anaphors] + self.hashed_start)
@@ -100,15 +100,15 @@ class Featurizer(nn.Module):
             values.append(present / members if self.lexical_means else present)
         return replace(rows, features=features, values=torch.cat(values, -1), cluster=cluster)
 
-    def parts(self, batch: ParsedBatch) -> "Parts":
+    def parts(self, batch: ParsedBatch) -> "MentionParts":
         columns = mention_columns(batch)
         blocks = (self.relational, self.plain, self.new, self.conjunctions, self.new_conjunctions)
         words = self.lexical.mention_parts(batch.mentions) if self.lexical else batch.position
-        return Parts({block: block.mention_parts(columns) for block in blocks if block}, words)
+        return MentionParts({block: block.mention_parts(columns) for block in blocks if block}, words)
 
 
 @dataclass(frozen=True)
-class Parts:
+class MentionParts:
     """The part of each feature index that depends on one mention alone, computed once per batch."""
 
     of: dict[Templates, tuple[Tensor, Tensor]]

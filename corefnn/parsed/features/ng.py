@@ -36,13 +36,13 @@ def strong(batch: ParsedBatch) -> Tensor:  # [M, K]
     return _any(batch, *STRONG)
 
 
-def same_voice(batch: ParsedBatch) -> Tensor:  # [M, K]
+def same_participant(batch: ParsedBatch) -> Tensor:  # [M, K]
     """Whether two mentions stand for one speaker, or repeat "I", "we" or "you" with no sign of another speaker."""
     m = batch.mentions
     repeated = (code(batch, "same_pronoun") == COMPATIBLE) & deictic(m)[:, None]
-    one_mouth = (code(batch, "same_speaker") != INCOMPATIBLE) & (m.quoted[batch.candidates] == m.quoted[:, None])
+    same_speaker = (code(batch, "same_speaker") != INCOMPATIBLE) & (m.quoted[batch.candidates] == m.quoted[:, None])
     participant = code(batch, "same_participant")
-    return (participant == COMPATIBLE) | repeated & one_mouth & (participant != INCOMPATIBLE)
+    return (participant == COMPATIBLE) | repeated & same_speaker & (participant != INCOMPATIBLE)
 
 
 def _any(batch: ParsedBatch, *names: str, value: int = COMPATIBLE) -> Tensor:
@@ -63,7 +63,7 @@ def _match(batch: ParsedBatch) -> Tensor:
     names = (code(batch, "substring") > 0) & (code(batch, "both_names") == COMPATIBLE)
     nouns = _any(batch, "same_head", "copular", "any_apposition") & (code(batch, "both_pronouns") == INCOMPATIBLE)
     pronouns = (code(batch, "same_pronoun") == COMPATIBLE) & ~deictic(batch.mentions)[:, None]
-    return (names | nouns | pronouns).long().masked_fill(strong(batch) | same_voice(batch), 2)
+    return (names | nouns | pronouns).long().masked_fill(strong(batch) | same_participant(batch), 2)
 
 
 def _clash(batch: ParsedBatch) -> Tensor:

@@ -21,7 +21,7 @@ from corefnn.support.registry import MODELS
 
 
 @MODELS.register("cluster-ranking")
-class ClusterRanking(Supervised):
+class ClusterRankingModel(Supervised):
     ranks_clusters = True
 
     def __init__(self, vectors: int, *, lexical_pooling: Literal["sum", "mean"] | None = None, **settings: Any) -> None:

@@ -29,7 +29,7 @@ class Evidence(NamedTuple):
 
 
 @MODELS.register("em")
-class Generative(Model):
+class GenerativeModel(Model):
     counts: Tensor  # [not coreferent and coreferent, each group's values in turn]
 
     def __init__(

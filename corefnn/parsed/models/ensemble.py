@@ -101,5 +101,5 @@ class Ensemble(Model):
             return Links(choices.gather(0, member)[0], polled.scores.gather(0, member)[0])
         weights = self.weights if combine == "weighted-voting" else torch.ones_like(self.weights)
         antecedents, share = voting.elect(voting.BALLOTS[combine](choices, batch.candidates), weights)
-        sureness = weights @ polled.scores.clamp(-4, 4) / weights.sum()
-        return Links(antecedents, 4 * share - 2 + sureness / 2)
+        mean_score = weights @ polled.scores.clamp(-4, 4) / weights.sum()
+        return Links(antecedents, 4 * share - 2 + mean_score / 2)

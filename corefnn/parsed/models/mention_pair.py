@@ -15,7 +15,7 @@ from corefnn.support.registry import MODELS
 
 
 @MODELS.register("mention-pair")
-class MentionPair(Supervised):
+class MentionPairModel(Supervised):
     def __init__(
         self,
         vectors: int,

@@ -15,7 +15,7 @@ from corefnn.support.registry import MODELS
 
 
 @MODELS.register("mention-ranking")
-class MentionRanking(Supervised):
+class MentionRankingModel(Supervised):
     def __init__(
         self,
         vectors: int,

@@ -12,7 +12,7 @@ from corefnn.parsed.attributes import Mentions, word_hash
 from corefnn.parsed.syntax import labels
 from corefnn.parsed.syntax.names import NameKnowledge, initials, name_at
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.parsed.syntax.speakers import follow
+from corefnn.parsed.syntax.speakers import find_speakers
 from corefnn.text import english
 from corefnn.text.english import penn
 from corefnn.text.grammar import Animacy, Determiner, Gender, Kind, Number, Role, SemanticClass
@@ -64,14 +64,14 @@ def _containment(strings: dict[tuple[str, ...], int]) -> list[int]:
 class _Describer:
     def __init__(self, parse: Parse, declared: Declared) -> None:
         self.parse = parse
-        self.discourse = follow(parse)
+        self.speaker_info = find_speakers(parse)
         self.knowledge = NameKnowledge(parse, declared)
         self.strings: dict[tuple[str, ...], int] = {}
         self.names: list[Name | None] = []
         self.same_as: list[str] = []
 
     def __call__(self, start: int, end: int) -> Mentions[int]:
-        parse, discourse = self.parse, self.discourse
+        parse, speaker_info = self.parse, self.speaker_info
         forms, hashes, tags = parse.forms, parse.hashes, parse.tags
         first = start + (end - start > 1 and forms[start] in english.DROPPED_IN_STRING_MATCH)
         last = end - (end - first > 1 and forms[end - 1] in english.POSSESSIVE_ENDINGS)
@@ -104,11 +104,11 @@ class _Describer:
             maximal=maximal,
             apposed_to=self._apposed_to(start, head),
             predicate_of=self._predicate_of(head),
-            quoted_from=discourse.quoted_from[head],
+            quoted_from=speaker_info.quoted_from[head],
             sentence=parse.sentences[head],
-            turn=discourse.turns[head],
-            quoted=discourse.quoted[head],
-            speaker=discourse.speakers[head],
+            turn=speaker_info.turns[head],
+            quoted=speaker_info.quoted[head],
+            speaker=speaker_info.speakers[head],
             participant=self._participant(head, pronoun, name),
             kind=kind,
             pronoun=pronoun.code if pronoun else 0,
@@ -194,12 +194,12 @@ class _Describer:
         )
 
     def _participant(self, head: int, pronoun: english.Pronoun | None, name: Name) -> int:
-        discourse = self.discourse
+        speaker_info = self.speaker_info
         if not pronoun:
-            return discourse.speaker_names.get(name.words[0]) or discourse.speaker_names.get(name.words[-1], 0)
-        if pronoun.person == 3 or pronoun.number == Number.PLURAL or discourse.quoted[head]:
+            return speaker_info.speaker_names.get(name.words[0]) or speaker_info.speaker_names.get(name.words[-1], 0)
+        if pronoun.person == 3 or pronoun.number == Number.PLURAL or speaker_info.quoted[head]:
             return 0
-        return discourse.speakers[head] if pronoun.person == 1 else discourse.addressees[head]
+        return speaker_info.speakers[head] if pronoun.person == 1 else speaker_info.addressees[head]
 
     def _determiner(self, start: int, head: int) -> Determiner:
         parse = self.parse

@@ -122,7 +122,7 @@ class Parse:
     def is_coordination(self, head: int, end: int) -> bool:
         return any(child < end and self.relations[child] == "conj" for child in self.children[head])
 
-    def without_pictures(self, start: int, end: int) -> Span:
+    def without_emoji(self, start: int, end: int) -> Span:
         """The span less any emoji at its edges, which parsers take for nouns."""
         while end - start > 1 and category(self.words[start][0]) == "So":
             start += 1

@@ -13,11 +13,10 @@ from spacy.vocab import Vocab
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.parsed.syntax import PIPELINE, labels
+from corefnn.parsed.syntax.fast_layers import Recognizer, TokenVectors
 from corefnn.parsed.syntax.parse import Parse
-from corefnn.parsed.syntax.pipeline import load_pipeline
-from corefnn.parsed.syntax.recognizer import Recognizer
 from corefnn.parsed.syntax.segmentation import Segments, segment, tokenize
-from corefnn.parsed.syntax.token_vectors import TokenVectors
+from corefnn.parsed.syntax.spacy_pipeline import load_pipeline
 from corefnn.support.batching import by_budget
 from corefnn.text.languages import check_language
 

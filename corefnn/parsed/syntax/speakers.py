@@ -13,7 +13,7 @@ _ATTRIBUTION_REACH = 8
 
 
 @dataclass(frozen=True)
-class Discourse:
+class SpeakerInfo:
     """Who says each token, to whom, and in which turn and quotation. The lists have one entry per token."""
 
     turns: list[int]
@@ -25,7 +25,7 @@ class Discourse:
     """Each word that belongs to one speaker's name only, with that speaker."""
 
 
-def follow(parse: Parse) -> Discourse:
+def find_speakers(parse: Parse) -> SpeakerInfo:
     runs = [(word_hash(speaker), len(list(run))) for speaker, run in groupby(parse.speakers)]
     speakers, addressees, opens_turn = [], [], []
     for index, (speaker, length) in enumerate(runs):
@@ -50,7 +50,7 @@ def follow(parse: Parse) -> Discourse:
     for opens in opens_turn:
         turn += opens
         turns.append(turn)
-    return Discourse(turns, quoted, quoted_from, speakers, addressees, _speaker_names(parse))
+    return SpeakerInfo(turns, quoted, quoted_from, speakers, addressees, _speaker_names(parse))
 
 
 def _attribution(parse: Parse, quoted: list[bool], start: int, end: int) -> int:
@@ -63,11 +63,11 @@ def _attribution(parse: Parse, quoted: list[bool], start: int, end: int) -> int:
             if quoted[token] or ends_sentence or parse.paragraphs[token] != parse.paragraphs[start]:
                 break
             if parse.forms[token] in english.SPEECH_VERBS:
-                return _sayer(parse, quoted, token)
+                return _subject_of(parse, quoted, token)
     return -1
 
 
-def _sayer(parse: Parse, quoted: list[bool], verb: int) -> int:
+def _subject_of(parse: Parse, quoted: list[bool], verb: int) -> int:
     for child in parse.children[verb]:
         if parse.relations[child] in labels.SUBJECTS and not quoted[child]:
             return child

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from corefnn.parsed.models.em import Evidence, Generative
+from corefnn.parsed.models.em import Evidence, GenerativeModel
 from tests.decoding.test_bell_tree import log_score, random_pairs
 from tests.helpers import given_batch, marked_example, untrained
 from tests.parsed.ng import reference
@@ -13,7 +13,7 @@ from tests.parsed.ng import reference
 
 def random_model(**settings):
     lengths, generator = (5, 1, 0, 4), torch.Generator().manual_seed(0)
-    model, (_, candidates) = Generative(0, **settings), random_pairs(lengths, 0)
+    model, (_, candidates) = GenerativeModel(0, **settings), random_pairs(lengths, 0)
     model.counts.copy_(20 * torch.rand(model.counts.shape, generator=generator))
     patterns = torch.randint(math.prod(model.sizes), candidates.shape, generator=generator)
     return model, Evidence(patterns, candidates, lengths)

@@ -28,7 +28,9 @@ class Error:
     distance: str | None = None
 
 
-def faults(key: Document, response: Document, settings: Settings) -> Iterator[tuple[str, Mention, Mention | None]]:
+def disagreements(
+    key: Document, response: Document, settings: Settings
+) -> Iterator[tuple[str, Mention, Mention | None]]:
     """Each error's kind, its mention and, for a link, the antecedent."""
     key, response = scored_part(key, settings), scored_part(response, settings)
     twins = match_mentions(key, response, settings.match)

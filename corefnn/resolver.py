@@ -75,7 +75,11 @@ class Resolver:
         decoder: DecoderChoice | None = None,
         check_language: bool = True,
     ) -> None:
-        """``engine`` is what `corefnn.trainers.train` returns. The other arguments are those of `load`."""
+        """Wrap an engine that was just trained. The other arguments are those of `load`.
+
+        Args:
+            engine: What `corefnn.trainers.train` returns.
+        """
         if not isinstance(engine, Engine):
             raise CorefnnError(f"Resolver takes a trained engine, not a {type(engine).__name__}: use corefnn.load")
         self._engine, self._declared = engine, declare(names or {})
@@ -105,7 +109,11 @@ class Resolver:
         singletons: bool | None = None,
         format: str | None = None,
     ) -> Result:
-        """Resolve one text. The options are those of `pipe`."""
+        """Resolve one text. The options are those of `pipe`.
+
+        Args:
+            text: A string, a JSON Lines record, a spaCy ``Doc`` or a document.
+        """
         return next(self.pipe([text], mentions=mentions, singletons=singletons, format=format))
 
     def pipe(

@@ -32,6 +32,8 @@ class Foreign(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Result:
+    """One resolved text, as a `Resolver` returns it."""
+
     document: Document
     """The input, with its tokens and the entities found."""
     _links: Links = field(compare=False)
@@ -106,8 +108,11 @@ class Result:
     ) -> list[Chunk]:
         """Pieces that stand alone: each names its entities at their first mention there.
 
-        They are cut at sentence ends, and hold at most ``size`` characters of the original. Or ``spans`` gives another
-        splitter's pieces, as ``(start, end)`` or as their texts. The other options are those of `rewrite`.
+        The other options are those of `rewrite`.
+
+        Args:
+            size: the most characters of the original in a piece. Pieces are cut at sentence ends.
+            spans: in place of a size, another splitter's pieces, as ``(start, end)`` or as their texts.
         """
         document = with_code(self.document)
         if size is not None and spans is None:

@@ -25,6 +25,10 @@ def pair_documents(keys: Iterable[Scorable], responses: Iterable[Scorable]) -> l
     """Each key with its response: by id, or by order where the two sides name their documents differently.
 
     No responses at all stand for a system that found nothing.
+
+    Args:
+        keys: Annotated documents.
+        responses: Documents or results of the same texts.
     """
     key_of, response_of = _by_id(map(document_of, keys), "key"), _by_id(map(document_of, responses), "response")
     if not key_of:
@@ -49,6 +53,10 @@ def align(key: Scorable, response: Scorable) -> Document:
 
     The texts may differ in white space. Failing that, documents of equally many tokens, most of them the
     same, are aligned token by token with a warning: the official scorers go by position alone.
+
+    Args:
+        key: An annotated document.
+        response: A document or a `Result` of the same text.
     """
     key, response = document_of(key), document_of(response)
     if "zeros" in getattr(key.source, "record", ()):  # it lists its dropped subjects apart from its entities

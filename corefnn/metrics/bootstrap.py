@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from corefnn.errors import CorefnnError
 from corefnn.metrics.counts import DEFAULT, PARTS, SIZE, Settings
 
+__all__ = ["Difference", "f1_scores", "paired_bootstrap"]
+
 _RESAMPLES_AT_ONCE = 200  # bounds the memory that the draws of a large corpus take
 
 
@@ -30,10 +32,17 @@ class Difference(NamedTuple):
 def paired_bootstrap(
     a: ArrayLike, b: ArrayLike, settings: Settings = DEFAULT, *, resamples: int = 10_000, seed: int = 0
 ) -> dict[str, Difference]:
-    """Compare two systems on every metric, from the ``[documents, SIZE]`` arrays of their `Counts`.
+    """Compare two systems on every metric.
 
     A system that was run several times gives ``[runs, documents, SIZE]``. Its score is then the mean over its runs,
     which are resampled too: in pairs, if both systems have equally many.
+
+    Args:
+        a: ``[documents, SIZE]``: the `Counts.array` of each of one system's responses.
+        b: The same for the other, with the documents in the same order.
+        settings: As for `report`.
+        resamples: How many test sets are drawn.
+        seed: Of those draws.
     """
     systems = [np.array(counts, dtype=np.float64, ndmin=3) for counts in (a, b)]
     documents = systems[0].shape[1]
@@ -59,7 +68,12 @@ def paired_bootstrap(
 
 
 def f1_scores(counts: NDArray, settings: Settings = DEFAULT) -> dict[str, NDArray]:  # [..., SIZE] -> [...] each
-    """The F1 scores of `report`, for many counts at once."""
+    """The F1 scores of `report`, for many counts at once.
+
+    Args:
+        counts: ``[..., SIZE]``: arrays of `Counts`.
+        settings: As for `report`.
+    """
     found, wanted, right, given = np.moveaxis(counts.reshape(*counts.shape[:-1], len(PARTS), 4), (-1, -2), (0, 1))
     recall, precision = _ratio(found, wanted), _ratio(right, given)
     f1 = dict(zip(PARTS, 100 * _ratio(2 * recall * precision, recall + precision), strict=True))

@@ -72,7 +72,9 @@ def count_tables(table: Overlap, recall: Overlap | None = None, precision: Overl
 def report(counts: Counts, settings: Settings = DEFAULT) -> dict[str, Any]:
     """Each metric's recall, precision and F1, and the CoNLL mean, in percent.
 
-    The settings matter only to BLANC, and only where the key has no links or no non-links.
+    Args:
+        counts: Of one document, or the sum over several.
+        settings: They matter only to BLANC, and only where the key has no links or no non-links.
     """
     parts = dict(zip(PARTS, counts.array.reshape(-1, 4).tolist(), strict=True))
     scores: dict[str, Any] = {name: _percent(*parts[name]) for name in ("muc", "bcub", "ceafm", "ceafe")}

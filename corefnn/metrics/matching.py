@@ -28,10 +28,15 @@ class Extent(NamedTuple):
 
 
 def match_mentions(key: Document, response: Document, match: str = "exact") -> dict[Mention, Mention]:
-    """The key's twin of each response mention that has one. The response must be aligned already.
+    """The key's twin of each response mention that has one.
 
     Identical mentions pair first. The rest pair one to one, so as to cover the most of the key's mentions:
     by ``head``, those with the same head; by ``partial``, a key mention with a part that has its head.
+
+    Args:
+        key: An annotated document.
+        response: What `align` gives for that key.
+        match: ``exact``, ``head`` or ``partial``.
     """
     if match != "exact":
         key, response = borrow_heads(key, response), borrow_heads(response, key)

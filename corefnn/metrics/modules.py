@@ -22,11 +22,23 @@ class _Counting(Metric):
     counts: Tensor
 
     def __init__(self, settings: Settings = DEFAULT, **kwargs: Any) -> None:
+        """Start with no documents.
+
+        Args:
+            settings: How mentions are matched, and which are scored.
+            **kwargs: Those of ``torchmetrics.Metric``.
+        """
         super().__init__(**kwargs)
         self.settings = settings
         self.add_state("counts", torch.zeros(SIZE, dtype=torch.float64), dist_reduce_fx="sum")
 
     def update(self, key: Scorable, response: Scorable) -> None:
+        """Add one document.
+
+        Args:
+            key: An annotated document.
+            response: A document or a `Result` of the same text.
+        """
         self.counts = self.counts + self.counts.new_tensor(count(key, response, self.settings).array)
 
     def _report(self) -> dict[str, Any]:

@@ -16,13 +16,25 @@ from corefnn.metrics.overlap import Overlap
 
 
 def score(keys: Iterable[Scorable], responses: Iterable[Scorable], settings: Settings = DEFAULT) -> dict:
-    """The report of a whole corpus, with its settings."""
+    """The report of a whole corpus, with its settings.
+
+    Args:
+        keys: Annotated documents.
+        responses: Documents or results of the same texts. `pair_documents` finds each one's key.
+        settings: How mentions are matched, and which are scored.
+    """
     total = sum((count(*pair, settings) for pair in pair_documents(keys, responses)), Counts())
     return report(total, settings) | {"settings": asdict(settings)}
 
 
 def count(key: Scorable, response: Scorable, settings: Settings = DEFAULT) -> Counts:
-    """One document's counts."""
+    """One document's counts.
+
+    Args:
+        key: An annotated document.
+        response: A document or a `Result` of the same text.
+        settings: How mentions are matched, and which are scored.
+    """
     key, response = document_of(key), document_of(response)
     if key.entities is None:
         raise CorefnnError(f"{key.place} has no annotated entities, so it can't be a key")
@@ -52,7 +64,11 @@ def count(key: Scorable, response: Scorable, settings: Settings = DEFAULT) -> Co
 
 
 def count_partitions(key_labels: ArrayLike, response_labels: ArrayLike) -> Counts:
-    """The counts of two ``[M]`` labellings of the same mentions; -1 marks a mention that a side lacks.
+    """The counts of two labellings of the same mentions.
+
+    Args:
+        key_labels: ``[M]``: each mention's entity, as any number from 0, or -1 if the key lacks the mention.
+        response_labels: ``[M]``: the same for the response.
 
     Examples:
         >>> round(report(count_partitions([0, 0, 0, -1], [5, 5, 7, 7]))["muc"]["recall"])

@@ -25,6 +25,8 @@ class Alternative(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
+    """Why a mention was linked to its antecedent, which is None if it starts an entity."""
+
     mention: Mention
     antecedent: Mention | None
     votes: tuple[Vote, ...]
@@ -37,7 +39,11 @@ class Explanation:
     """Whether a rule made the link against the scores."""
 
     def render(self, features: int = 8) -> str:
-        """As ``corefnn explain`` prints it, with at most this many options and features in each list."""
+        """As ``corefnn explain`` prints it.
+
+        Args:
+            features: The most options, and the most features, in each list.
+        """
         lines = [f"{_shown(self.mention)} -> {_shown(self.antecedent)}"]
         if self.options:
             lines += [

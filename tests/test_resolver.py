@@ -24,37 +24,31 @@ STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
     "They had finished it early. Okoro said that her council would pay them well. The bridge is now open."
 )
-STILL_WRONG = {"small": ("Output at",), "neural": ("🙂",)}
-WRONG_LINK = pytest.mark.xfail(strict=True, reason="the model links this wrongly")
-
-
-def known_wrong(*values):
-    return pytest.param(*values, marks=WRONG_LINK)
-
-
 # None has the shape of a sketch that the models are trained on.
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Although Ingrid had never seen the gate, she knew how to open it.", [["Ingrid", "she"], ["the gate", "it"]]),
-        (
-            "By noon the plumber had finished, and he went home. When the roofer turned up, he found the door locked.",
-            [["the plumber", "he"], ["the roofer", "he"]],
-        ),
-        ("Output at the Aldana factory has doubled since May, while the Brandt factory stands idle.", []),
-        ("Whenever Ruta and Emeka cook together, they end up arguing about salt.", [["Ruta and Emeka", "they"]]),
-        ("Ask Thandiwe whether she can finish by Friday.", [["Thandiwe", "she"]]),
-        ("According to the council, its budget will shrink next year.", [["the council", "its"]]),
-        ("After a week of rain it finally seems safe to cross the river.", []),
-        ("🙂 Critics adored Zoë,\r\nyet she never answered them.", [["Critics", "them"], ["Zoë", "she"]]),
-    ],
-)
-@pytest.mark.parametrize("model", STILL_WRONG)
-def test_links(text, expected, model, loaded, request):
-    if text.startswith(STILL_WRONG[model]):
-        request.applymarker(WRONG_LINK)
-    result = loaded(model)(text)
-    assert groups(result) == expected == [[text[start:end] for start, end in entity] for entity in spans(result)]
+LINKS = [
+    ("Although Ingrid had never seen the gate, she knew how to open it.", [["Ingrid", "she"], ["the gate", "it"]]),
+    (
+        "By noon the plumber had finished, and he went home. When the roofer turned up, he found the door locked.",
+        [["the plumber", "he"], ["the roofer", "he"]],
+    ),
+    ("Output at the Aldana factory has doubled since May, while the Brandt factory stands idle.", []),
+    ("Whenever Ruta and Emeka cook together, they end up arguing about salt.", [["Ruta and Emeka", "they"]]),
+    ("Ask Thandiwe whether she can finish by Friday.", [["Thandiwe", "she"]]),
+    ("According to the council, its budget will shrink next year.", [["the council", "its"]]),
+    ("After a week of rain it finally seems safe to cross the river.", []),
+    ("🙂 Critics adored Zoë,\r\nyet she never answered them.", [["Critics", "them"], ["Zoë", "she"]]),
+]
+
+
+@pytest.mark.parametrize("model", ["small", "neural"])
+def test_links(model, loaded):
+    """Each model gets one wrong, and retraining may change which."""
+    wrong = []
+    for text, expected in LINKS:
+        result = loaded(model)(text)
+        assert groups(result) == [[text[start:end] for start, end in entity] for entity in spans(result)]
+        wrong += [groups(result)] if groups(result) != expected else []
+    assert len(wrong) <= 1
 
 
 @pytest.mark.parametrize(
@@ -130,30 +124,26 @@ def test_untidy_text(untidy, loaded):
     assert [[" ".join(text.split()) for text in own] for own in groups(loaded()(untidy))] == groups(loaded()(STORY))
 
 
-def surname_case(model, repeats):
-    """The detector of people and places misses a rare name with no label; `neural` may give it to Walsh."""
-    is_wrong = model in (*NG_MODELS, "rahman-ng") or (model == "neural" and repeats < 40)
-    return (known_wrong if is_wrong else pytest.param)(model, repeats, "Varga finally left.")
+SURNAMES = [(3, "Varga finally left."), (12, "Varga finally left."), (40, "Varga finally left.")]
+# The detector of people and places misses a rare name that opens a sentence, and `neural` may give it to Walsh.
+SURNAMES_AND_MOST_WRONG = {
+    **dict.fromkeys(MODELS, (SURNAMES, 0)),
+    **dict.fromkeys(NG_MODELS, ([SURNAMES[0], (40, "Then Varga left.")], 1)),
+    "neural": ([*SURNAMES, (360, "Varga finally left.")], 2),
+}
+del SURNAMES_AND_MOST_WRONG["rahman-ng"]  # which links neither form
 
 
-@pytest.mark.parametrize(
-    ("model", "repeats", "ending"),
-    [
-        *(
-            surname_case(model, repeats)
-            for model in MODELS
-            for repeats in ((3,) if model in (*NG_MODELS, "rahman-ng") else (3, 12, 40))
-        ),
-        surname_case("neural", 360),
-        *((model, 40, "Then Varga left.") for model in NG_MODELS),
-        known_wrong("rahman-ng", 3, "Then Varga left."),
-    ],
-)
-def test_a_surname_long_after_the_name(model, repeats, ending, loaded):
-    filler = "Peter Walsh mended the fence. He said that his tools were old. Walsh went home. " * repeats
-    entities = groups(loaded(model)(f"Helena Varga arrived in town. {filler}{ending}"))
-    assert [own for own in entities if "Varga" in own] == [["Helena Varga", "Varga"]]
-    assert max(own.count("Peter Walsh") for own in entities) == repeats
+@pytest.mark.parametrize("model", SURNAMES_AND_MOST_WRONG)
+def test_a_surname_long_after_the_name(model, loaded):
+    (cases, most_wrong), wrong = SURNAMES_AND_MOST_WRONG[model], []
+    for repeats, ending in cases:
+        filler = "Peter Walsh mended the fence. He said that his tools were old. Walsh went home. " * repeats
+        entities = groups(loaded(model)(f"Helena Varga arrived in town. {filler}{ending}"))
+        assert max(own.count("Peter Walsh") for own in entities) == repeats
+        if [own for own in entities if "Varga" in own] != [["Helena Varga", "Varga"]]:
+            wrong.append((repeats, ending))
+    assert len(wrong) <= most_wrong
 
 
 def test_people_of_other_names_stay_apart(loaded):

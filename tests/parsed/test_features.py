@@ -137,8 +137,9 @@ def test_a_window_keeps_far_matches_and_stays_within_the_document(parser):
     assert ((batch.candidates[42:] == -1) | (batch.candidates[42:] >= 42)).all()
 
 
-def test_no_feature_depends_on_the_entities(examples):
-    blind = replace(examples[0], document=replace(examples[0].document, entities=None))
-    seeing, unseeing = (given_batch(untrained(), [example])[0] for example in (examples[0], blind))
-    assert seeing.codes.equal(unseeing.codes)
-    assert all(map(torch.equal, seeing.mentions, unseeing.mentions))
+def test_no_feature_depends_on_the_entities(examples, parser):
+    annotated = examples[0].document
+    parses = parser([annotated, replace(annotated, entities=None)])
+    seeing, blind = (given_batch(untrained(), [replace(examples[0], parse=parse)])[0] for parse in parses)
+    assert annotated.entities and seeing.codes.equal(blind.codes)
+    assert all(map(torch.equal, seeing.mentions, blind.mentions))

@@ -3,6 +3,7 @@
 import pytest
 import torch
 
+from corefnn import CorefnnError
 from corefnn.parsed import storage
 from corefnn.parsed.models.losses import Objective, targets
 from corefnn.support.registry import SCORERS
@@ -37,7 +38,7 @@ def test_contract(scorer, model, loss, examples, tmp_path):
     assert storage.load(tmp_path / "model").model(batch).antecedents.equal(system.model(batch).antecedents)
 
 
-@pytest.mark.parametrize("scorer", [name for name in SCORERS.names() if name != "span"])  # which reads a parse
+@pytest.mark.parametrize("scorer", [name for name in SCORERS.names() if name != "span"])
 def test_contract_in_the_tuned_engine(scorer):
     """It learns which candidate has a telling feature, and scores an anaphor the same whatever shares its call."""
     with torch.random.fork_rng(devices=[]):
@@ -60,3 +61,8 @@ def test_contract_in_the_tuned_engine(scorer):
     torch.testing.assert_close(
         fine(vectors, detection, anaphors[:3], options[:3], codes[:3]), scores[:3], atol=1e-4, rtol=1e-4
     )
+
+
+def test_the_tuned_engine_refuses_the_scorer_that_reads_a_parse():
+    with pytest.raises(CorefnnError, match="span scorer reads a parse, which only the parsed engine has"):
+        FineLinks(Design(width=16, scorer="span"))

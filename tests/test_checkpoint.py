@@ -12,8 +12,8 @@ from corefnn import checkpoint
 from corefnn.parsed import storage
 from corefnn.parsed.system import Design
 from corefnn.trainers import load_config
-from corefnn.trainers.parsed.card import model_card
 from corefnn.trainers.parsed.config import Config
+from corefnn.trainers.parsed.run import model_card
 from corefnn.trainers.settings import packaged_configs
 from tests.helpers import groups, packaged_config
 

@@ -1,5 +1,7 @@
 """One training run, from a config to a checkpoint."""
 
+from typing import Any
+
 import torch
 
 from corefnn import checkpoint
@@ -9,7 +11,7 @@ from corefnn.parsed import storage
 from corefnn.parsed.engine import ParsedEngine
 from corefnn.parsed.system import System
 from corefnn.pipeline import Pipeline
-from corefnn.trainers.card import about, model_card
+from corefnn.trainers import card
 from corefnn.trainers.methods.ensemble import Ensembling
 from corefnn.trainers.parsed.config import METHODS, Config
 from corefnn.trainers.parsed.examples import cache_encodings
@@ -34,8 +36,8 @@ def train(config: Config, *, progress: bool = False) -> Pipeline:
         cache_encodings(system)
         dev = list(answers(system, job.dev))
         error = calibrate(system, dev) if dev else None
-        facts = about(config, report(dev, Settings(singletons=config.singletons)) if dev else None, error)
-        storage.save(system, config.output, facts, model_card(config, facts, _card_details(config)), half=config.half)
+        facts = card.about(config, report(dev, Settings(singletons=config.singletons)) if dev else None, error)
+        storage.save(system, config.output, facts, model_card(config, facts), half=config.half)
     return ParsedEngine(system)
 
 
@@ -58,7 +60,7 @@ def _start(config: Config) -> System:
     return system
 
 
-def _card_details(config: Config) -> list[str]:
+def model_card(config: Config, facts: dict[str, Any]) -> str:
     parts = (("Encoder", config.encoder), ("Mention detector", config.detector), ("Model", config.model))
     details = [
         f"**Language:** English, parsed by spaCy's `{config.pipeline}`.",
@@ -67,4 +69,4 @@ def _card_details(config: Config) -> list[str]:
     ]
     if teacher := config.method.get("teacher"):
         details.append(f"**Teacher:** the checkpoint `{teacher}`, by which the training data is also model-labelled.")
-    return details
+    return card.model_card(config, facts, details)

@@ -207,8 +207,15 @@ def assemble(
         for own in analysis.mentions
         if own.shortcuts
     }
-    kept = resolved if singletons else resolved.keeping(lambda entity: len(entity.mentions) > 1)
-    return Result(kept, Links(wordings, shortcuts, weights), foreign, entities)
+    if not singletons:
+        named = tuple(filter(_is_named_singleton, entities))
+        resolved = replace(resolved.keeping(lambda entity: len(entity.mentions) > 1), named_singletons=named)
+    return Result(resolved, Links(wordings, shortcuts, weights), foreign, entities)
+
+
+def _is_named_singleton(entity: Entity) -> bool:
+    """A description may hold a name that the tagger missed, as "finance chief Ana Ruiz" does."""
+    return len(entity.mentions) == 1 and (bool(entity.aliases) or any(map(str.isupper, entity.mentions[0].text[1:])))
 
 
 def _as_declared(document: Document, wording: Wording, declared: Declared | None) -> Wording:

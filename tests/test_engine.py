@@ -98,7 +98,9 @@ def test_the_python_interface(python):
 def test_singletons_are_dropped_above_the_seam():
     resolver = corefnn.Resolver(stand_in.StandIn())
     assert groups(resolver(TEXT)) == GROUPS
+    assert [entity.name for entity in resolver(TEXT).document.named_singletons] == ["Ingrid"]
     assert groups(resolver(TEXT, singletons=True)) == [["Ingrid"], *GROUPS]
+    assert not resolver(TEXT, singletons=True).document.named_singletons
 
 
 @pytest.mark.parametrize("mentions", ["predicted", "given"])

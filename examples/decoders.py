@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from corefnn import CorefnnError
 from corefnn.decoding import Decoder, register
 from corefnn.decoding.cluster_ranking import ClusterRanking
 
@@ -28,6 +29,8 @@ class SimilarClusters(ClusterRanking):
         self.weight = weight
 
     def score(self, option, links, mentions):
+        if links.vectors is None:
+            raise CorefnnError("similar-clusters needs the mentions' vectors: use a tuned checkpoint, such as small")
         own, *members = links.vectors[[option.mention, *option.cluster.members[-8:]]].astype(float)
         centre = np.mean(members, axis=0)
         cosine = own @ centre / (np.linalg.norm(own) * np.linalg.norm(centre))

@@ -17,7 +17,7 @@ WRITERS: dict[str, Callable[[Iterable[Document], TextIO], None]] = {
     "characters": write_characters,
     "network": write_network,
 }
-"""The views by the names that ``--to`` takes."""
+"""The views by the names that ``convert --to`` takes. For ``resolve``, marked text is ``--to text``."""
 
 EXTENSIONS = {".html": "html", ".htm": "html", ".graphml": "network"}
 """The views that an output's extension chooses."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 
-class Group(NamedTuple):
+class PaddedGroup(NamedTuple):
     """Documents padded to one length, longest first, so that those which reach a position are the first rows."""
 
     documents: list[int]
@@ -34,7 +34,7 @@ def owners(lengths: Sequence[int], device: torch.device) -> tuple[Tensor, Tensor
     return number, (sizes.cumsum(0) - sizes)[number]
 
 
-def groups(lengths: Sequence[int], budget: int, device: torch.device) -> Iterator[Group]:
+def groups(lengths: Sequence[int], budget: int, device: torch.device) -> Iterator[PaddedGroup]:
     """All documents with mentions, in groups of one document or of at most ``budget`` padded mentions."""
     starts = list(accumulate(lengths, initial=0))
     waiting = sorted((number for number, length in enumerate(lengths) if length), key=lambda n: -lengths[n])
@@ -45,4 +45,4 @@ def groups(lengths: Sequence[int], budget: int, device: torch.device) -> Iterato
         first, sizes = torch.tensor([(starts[n], lengths[n]) for n in documents], device=device).T[..., None]
         position = torch.arange(width, device=device)
         active = [sum(lengths[number] > step for number in documents) for step in range(width)]
-        yield Group(documents, first + position.minimum(sizes - 1), position < sizes, active)
+        yield PaddedGroup(documents, first + position.minimum(sizes - 1), position < sizes, active)

@@ -310,3 +310,4 @@ def same_role(p: Pairs) -> Tensor:
 
 
 OURS = tuple(FEATURES)[len(CONVENTIONAL) :]
+"""Released feature sets are made of these, so a new feature goes below this line."""

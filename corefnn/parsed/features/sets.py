@@ -1,6 +1,7 @@
 """The named feature sets, as templates. A released set never changes: add a new name instead."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from corefnn.parsed.features import pairs
 
@@ -71,7 +72,8 @@ _NEW_CONJUNCTIONS = (
     *_crossed(_of("k", _CONTEXT), "k.pronoun"),
 )
 
-FEATURE_SETS = {
+FeatureSetName = Literal["conventional", "lexical", "combined", "extended", "indicators", "relations"]
+FEATURE_SETS: dict[FeatureSetName, FeatureSet] = {
     "conventional": FeatureSet(_FEATURES_4_TO_10, _FEATURES_1_TO_3, _FEATURES_11_TO_39),
     "lexical": FeatureSet(lexical=True),
     "combined": FeatureSet(_FEATURES_4_TO_10, _FEATURES_1_TO_3, _FEATURES_11_TO_39, lexical=True),

@@ -27,7 +27,7 @@ _PRINTED_CONCENTRATION = math.exp(-4)
 class Sampling(NamedTuple):
     """A group of blocks, and the present state of its chains."""
 
-    group: blocks.Group
+    group: blocks.PaddedGroup
     seen: gibbs.Observed
     chains: gibbs.Chains
 
@@ -144,7 +144,7 @@ class HaghighiKlein(Model):
     def power(self, sweep: int) -> float:
         return math.exp(self.annealing * sweep / max(self.sweeps - 1, 1))
 
-    def uniforms(self, sweep: int, group: blocks.Group) -> Tensor:  # [n, C]
+    def uniforms(self, sweep: int, group: blocks.PaddedGroup) -> Tensor:  # [n, C]
         """A sweep's random numbers. Every block on every device gets the same, so no result depends on its batch."""
         generator = torch.Generator("cpu").manual_seed((self.seed * 1_000_003 + sweep + 1) % 2**32)
         shape = (len(group.active), self.chains)

@@ -1,7 +1,7 @@
 """What the three supervised models share: a feature set and a scorer."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar
 
 import torch
 from pydantic import Field
@@ -10,13 +10,11 @@ from torch import Tensor
 from corefnn.parsed.batch import ParsedBatch
 from corefnn.parsed.features.featurizer import Featurizer
 from corefnn.parsed.features.packing import chunks
-from corefnn.parsed.features.sets import FEATURE_SETS
+from corefnn.parsed.features.sets import FEATURE_SETS, FeatureSetName
 from corefnn.parsed.models import Model
 from corefnn.parsed.models.losses import Objective, Targets
 from corefnn.scorers import Rows, Scorer, Sizes
 from corefnn.support.registry import SCORERS, ScorerSpec
-
-FeatureSetName = Literal["conventional", "lexical", "combined", "extended", "indicators", "relations"]
 
 
 class Supervised(Model):

@@ -1,7 +1,6 @@
 """spaCy's parse, and what the papers' features read from it. Past `parser`, all works on a `Parse`, without spaCy.
 
-Quotations, speakers' labels, names' genders and the spacing of given tokens are read here by rules of their own. Stored
-weights were trained on these, so the shared rules in `discourse` and `text` can't replace them.
+Stored weights depend on these rules, so none may change: see "Decisions" in docs/architecture.md.
 """
 
 PIPELINE = "en_core_web_sm"

@@ -11,14 +11,14 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationE
 
 from corefnn import checkpoint
 from corefnn.decoding.batched import voting
-from corefnn.decoding.cluster_features import ANAPHOR_CLASSES, anaphor_class
-from corefnn.decoding.clusters import obey_rules
 from corefnn.decoding.greedy import OwnLinks
+from corefnn.decoding.ranker_weights import ANAPHOR_CLASSES, anaphor_class
+from corefnn.decoding.rules import obey_rules
 from corefnn.document import Mention
 from corefnn.engine import Request, load_engine
 from corefnn.errors import CorefnnError
 from corefnn.explanation import Vote
-from corefnn.pipeline import Pipeline, Prediction, Scored, characters, decode
+from corefnn.pipeline import Pipeline, Prediction, Scored, decode
 from corefnn.scores import Partition, links_from_labels
 from corefnn.support.registry import explain
 
@@ -153,6 +153,6 @@ def _places(scored: Scored) -> tuple[list[object], list[object]]:
     """The characters of each mention, and of its head."""
     phrases = [profile.phrase for profile in scored.profiles]
     return (
-        [characters(scored, phrase.start, phrase.end) for phrase in phrases],
-        [(characters(scored, phrase.head, phrase.head + 1), phrase.coordinated) for phrase in phrases],
+        [scored.offsets(phrase.start, phrase.end) for phrase in phrases],
+        [(scored.offsets(phrase.head, phrase.head + 1), phrase.coordinated) for phrase in phrases],
     )

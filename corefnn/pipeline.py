@@ -9,7 +9,7 @@ import numpy as np
 
 from corefnn.decoding import Decoder
 from corefnn.decoding.calibration import Calibration, direct_links
-from corefnn.decoding.clusters import obey_declarations
+from corefnn.decoding.rules import obey_declarations
 from corefnn.discourse import TaggedText
 from corefnn.discourse.profiles import Profile, TypeScores, entity_types
 from corefnn.discourse.quotations import Attribution, SpeakerScores, attribute_quotations

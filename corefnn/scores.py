@@ -78,7 +78,11 @@ class LinkScores:
         return Partition(antecedents, support - self.log_odds_outside(inside), np.zeros(len(self), bool))
 
     def log_odds_outside(self, inside: np.ndarray) -> np.ndarray:  # [M, K] -> [M]
-        """The summed odds of a new entity and of each candidate that isn't ``inside``."""
+        """The summed odds of a new entity and of each candidate that isn't ``inside``.
+
+        Args:
+            inside: Whether each of the ``candidates`` is in the mention's own entity.
+        """
         return np.logaddexp.reduce(np.where(inside, -np.inf, self.log_odds), axis=1, initial=0)
 
 
@@ -168,7 +172,11 @@ class MentionTable:
     """By a name such as Mr. Hale, the name Mrs. Hale and the relative ``wife``."""
 
     def column(self, name: str) -> np.ndarray:  # [M]
-        """One field or property of `MentionInfo`, for every mention."""
+        """One field or property of `MentionInfo`, for every mention.
+
+        Args:
+            name: Such as ``kind`` or ``is_pronoun``.
+        """
         return np.array([getattr(row, name) for row in self.rows])
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import corefnn
 from corefnn import checkpoint
-from corefnn.decoding.cluster_features import ANAPHOR_CLASSES
 from corefnn.decoding.cluster_ranking import ClusterRanking
+from corefnn.decoding.ranker_weights import ANAPHOR_CLASSES
 from corefnn.ensemble import Design, VotingEngine
 from corefnn.pipeline import Pipeline
 from tests.decoding.scripted import scored_as

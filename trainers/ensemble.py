@@ -12,7 +12,7 @@ import torch
 
 from corefnn import checkpoint, metrics
 from corefnn.decoding.batched import voting
-from corefnn.decoding.cluster_features import ANAPHOR_CLASSES
+from corefnn.decoding.ranker_weights import ANAPHOR_CLASSES
 from corefnn.engine import Request
 from corefnn.ensemble import Design, Poll, VotingEngine, load_member, member_folder
 from corefnn.errors import CorefnnError

@@ -23,5 +23,11 @@ class Decoder(ABC):
         """
 
     def reasons(self, links: LinkScores, mentions: MentionTable, mention: int) -> list[tuple[str, float]]:
-        """For ``corefnn explain``: what spoke for and against one mention's link, by name and in log odds."""
+        """For ``corefnn explain``: what spoke for and against one mention's link, by name and in log odds.
+
+        Args:
+            links: The engine's scores.
+            mentions: What is known of each mention.
+            mention: The index of the one to explain.
+        """
         return []

@@ -11,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from corefnn.decoding import Decoder, register
-from corefnn.decoding.cluster_features import FIXED_WEIGHTS, ClusterFeatures, Features, anaphor_class
+from corefnn.decoding.cluster_features import ClusterFeatures, Features
 from corefnn.decoding.clusters import Cluster, Clusters
+from corefnn.decoding.ranker_weights import FIXED_WEIGHTS, anaphor_class
+from corefnn.decoding.split_antecedents import split_antecedents
 from corefnn.scores import LinkScores, MentionInfo, MentionTable, Partition, links_from_labels
 
 
@@ -68,7 +70,13 @@ class ClusterRanking(Decoder):
         return Partition(antecedents, log_odds, forced, dict(sorted(groups.items())))
 
     def reasons(self, links: LinkScores, mentions: MentionTable, mention: int) -> list[tuple[str, float]]:
-        """The weighted features of its best cluster, the strongest first."""
+        """The weighted features of its best cluster, the strongest first.
+
+        Args:
+            links: The engine's scores.
+            mentions: What is known of each mention.
+            mention: The index of the one to explain.
+        """
         decision = next(own for own in self.decisions(links, Clusters(mentions)) if own.mention == mention)
         if not decision.options:
             return []
@@ -77,13 +85,18 @@ class ClusterRanking(Decoder):
         return sorted((term for term in terms if abs(term[1]) >= 0.005), key=lambda term: -abs(term[1]))
 
     def decisions(self, links: LinkScores, clusters: Clusters) -> Iterator[Decision]:
-        """Decide each mention that has no cluster yet. It is added to ``clusters`` once its decision has been seen."""
+        """Decide each mention that has no cluster yet. It is added to ``clusters`` once its decision has been seen.
+
+        Args:
+            links: The engine's scores.
+            clusters: Those of the mentions that are already decided, if any are.
+        """
         mentions, features = clusters.mentions, ClusterFeatures(links, clusters)
         for mention in _owners_first(mentions.rows, start=len(clusters.of)):
             options = [Option(mention, *pair) for pair in features(mention)]
             scores = [self.score(option, links, mentions) for option in options]
             best = options[scores.index(top)].cluster if (top := max(scores, default=0)) > 0 else None
-            group = clusters.split_antecedents(mention, best)
+            group = split_antecedents(clusters, mention, best)
             best = None if group else best
             cluster = clusters.required(mentions.rows[mention]) or best or Cluster()
             yield Decision(mention, options, scores, cluster, bool(cluster.members) and cluster is not best, group)

@@ -1,18 +1,12 @@
 """The clusters of the mentions so far, and what is known of each. A decoder adds one mention at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import replace
 
-import numpy as np
-
-from corefnn.scores import UNNAMED, LinkScores, MentionInfo, MentionTable, Partition, links_from_labels
-from corefnn.text.grammar import Gender, Kind, Number
+from corefnn.scores import UNNAMED, MentionInfo, MentionTable
+from corefnn.text.grammar import Gender, Number
 
 _ONE_EACH = frozenset({"father", "mother", "husband", "wife"})
 _HE_AND_SHE = {Gender.MALE, Gender.FEMALE}
-_GROUP_REACH = 40
-"""In mentions."""
 
 
 class Cluster:
@@ -174,91 +168,12 @@ class Clusters:
         holder = self.only_relative(self.by_name[partner], spouses[partner][1]) if partner in self.by_name else None
         return holder if holder and not holder.names else None
 
-    def split_antecedents(self, mention: int, best: Cluster | None) -> list[int]:
-        """The mentions that a plural pronoun sums up, if its ``best`` cluster is none or just one of them."""
-        info = self.mentions.rows[mention]
-        if not (info.is_pronoun and info.number == Number.PLURAL and (info.is_epicene or info.person == 1)):
-            return []
-        if best and (best.numbers[Number.PLURAL] or Gender.UNKNOWN in best.genders):
-            return []
-        members = self._parties(mention)
-        return members if best is None or any(self.of[member] is best for member in members) else []
-
-    def _parties(self, mention: int) -> list[int]:
-        """The latest mention of each person or firm that a plural pronoun may sum up.
-
-        "They" takes the two or three of its sentence so far, or of that and the one before. "We" takes "I" and the
-        nearest other person.
-        """
-        rows, recent = self.mentions.rows, self._recent_actors(mention)
-        selves = [actor for actor in recent if rows[actor].is_speaker]
-        others = [actor for actor in recent if actor not in selves]
-        if rows[mention].person == 1:
-            people = [actor for actor in others if "person" in rows[actor].actors]
-            return sorted([selves[0], people[0]]) if selves and people else []
-        others = [actor for actor in others if not rows[actor].is_addressee]
-        in_sentence = [actor for actor in others if rows[actor].sentence == rows[mention].sentence]
-        members = in_sentence if len(in_sentence) > 1 else others
-        is_one_kind = bool(members) and frozenset.intersection(*(rows[member].actors for member in members))
-        # A mention that holds two of the others is their list, and so an ordinary antecedent.
-        has_list = any(
-            sum(rows[outer].start <= rows[inner].start and rows[inner].end <= rows[outer].end for inner in members) > 2
-            for outer in members
-        )
-        return sorted(members) if 2 <= len(members) <= 3 and is_one_kind and not has_list else []
-
-    def _recent_actors(self, mention: int) -> list[int]:
-        """One mention of each, the latest first."""
-        rows, latest = self.mentions.rows, dict[Cluster, int]()
-        for other in range(mention - 1, max(mention - _GROUP_REACH, -1), -1):
-            if rows[mention].sentence - rows[other].sentence > 1:
-                break
-            if rows[other].actors and rows[other].end <= rows[mention].start:
-                # Someone with no name and no gender may well be the "they" alone.
-                cluster = self.of[other]
-                if rows[other].kind != Kind.NOMINAL or cluster.gender is not None:
-                    latest.setdefault(cluster, other)
-        return list(latest.values())
-
     def _spouse(self, owner: Cluster, tie: str) -> Cluster | None:
         for name in sorted(owner.names & self.mentions.spouses.keys()):
             spouse, its_tie = self.mentions.spouses[name]
             if its_tie == tie and spouse in self.by_name:
                 return self.by_name[spouse]
         return None
-
-
-def obey_declarations(partition: Partition, links: LinkScores, mentions: MentionTable) -> Partition:
-    """Any decoder's partition, held to the user's table of names."""
-    if not any(info.is_declared or info.same_as is not None for info in mentions.rows):
-        return partition
-    return _rerouted(partition, links, mentions, Clusters.declared, Cluster.contradicts_user)
-
-
-def obey_rules(partition: Partition, links: LinkScores, mentions: MentionTable) -> Partition:
-    """The same, and with one entity for each recurring character and each speaker's "I"."""
-    return _rerouted(partition, links, mentions, Clusters.required, Cluster.bars)
-
-
-def _rerouted(
-    partition: Partition,
-    links: LinkScores,
-    mentions: MentionTable,
-    required: Callable[[Clusters, MentionInfo], Cluster | None],
-    bars: Callable[[Cluster, MentionInfo], bool],
-) -> Partition:
-    """Left to right, a barred link gives way to the best one that isn't, or else to a new entity."""
-    clusters, forced = Clusters(mentions), partition.forced.copy()
-    for mention, (info, antecedent) in enumerate(zip(mentions.rows, partition.antecedents.tolist(), strict=True)):
-        cluster = chosen = clusters.of.get(antecedent)
-        if chosen and bars(chosen, info):
-            others = (clusters.of[own] for own in links.candidates[mention, links.log_odds[mention] > 0].tolist())
-            cluster = next((other for other in others if not bars(other, info)), None)
-        cluster = required(clusters, info) or cluster
-        forced[mention] |= cluster is not chosen
-        clusters.add(mention, cluster or Cluster())
-    antecedents = np.where(forced, links_from_labels(clusters.of.values()), partition.antecedents)
-    return replace(partition, antecedents=antecedents, forced=forced)
 
 
 def _differ(first: int | None, second: int | None) -> bool:

@@ -15,7 +15,7 @@ class TaggedText:
     tags: Sequence[str] = ()
     """Penn Treebank tags."""
     relations: Sequence[str] = ()
-    """Dependency relations, as Universal Dependencies names them."""
+    """Dependency relations, as Universal Dependencies names them; from the parsed engine, as spaCy does."""
     sentences: Sequence[int] = ()
     """The number of its sentence, from 0."""
     spaced: Sequence[bool] = ()

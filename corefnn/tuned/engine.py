@@ -9,8 +9,8 @@ import numpy as np
 
 from corefnn import checkpoint
 from corefnn.decoding.calibration import TUNED_EVIDENCE, Calibration
-from corefnn.decoding.cluster_features import checked_weights
 from corefnn.decoding.cluster_ranking import ClusterRanking
+from corefnn.decoding.ranker_weights import checked_weights
 from corefnn.discourse import TaggedText, addressees_of
 from corefnn.discourse.profiles import ForeignProfiler, Profiler, TypeScores
 from corefnn.discourse.quotations import SpeakerScores

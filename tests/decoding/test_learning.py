@@ -8,8 +8,8 @@ import pytest
 
 import corefnn
 from corefnn import checkpoint, formats
-from corefnn.decoding.cluster_features import ANAPHOR_CLASSES, FIXED_WEIGHTS
 from corefnn.decoding.cluster_ranking import ClusterRanking
+from corefnn.decoding.ranker_weights import ANAPHOR_CLASSES, FIXED_WEIGHTS
 from corefnn.pipeline import decode
 from corefnn.trainers.tuned.config import Ranker
 from corefnn.trainers.tuned.ranker import Example, fit

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from corefnn import checkpoint
-from corefnn.decoding.cluster_features import FIXED_WEIGHTS
+from corefnn.decoding.ranker_weights import FIXED_WEIGHTS
 from corefnn.trainers import CorefDataModule, CorefModule
 from corefnn.trainers.tuned.replay import word_count
 from corefnn.tuned.storage import Stored

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 from corefnn import checkpoint
-from corefnn.decoding.cluster_features import ANAPHOR_CLASSES
+from corefnn.decoding.ranker_weights import ANAPHOR_CLASSES
 from corefnn.errors import CorefnnError
 from corefnn.support.registry import SCORERS
 from corefnn.trainers.config import RunConfig, load_config

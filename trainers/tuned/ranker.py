@@ -17,9 +17,9 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
 from corefnn import checkpoint
-from corefnn.decoding.cluster_features import ANAPHOR_CLASSES, FEATURES, FIXED_WEIGHTS, anaphor_class
 from corefnn.decoding.cluster_ranking import ClusterRanking
 from corefnn.decoding.clusters import Cluster, Clusters
+from corefnn.decoding.ranker_weights import ANAPHOR_CLASSES, FEATURES, FIXED_WEIGHTS, anaphor_class
 from corefnn.discourse.table import mention_table
 from corefnn.document import Document
 from corefnn.engine import Request

@@ -25,6 +25,11 @@ class OutputGuard:
 
     def __init__(self, paths: Sequence[str], args: Namespace) -> None:
         self._folders = [Path(path) for path in paths if path != "-" and Path(path).is_dir()]
+        # In a folder of outputs we choose the names, so the files beside a named input are at risk too.
+        files = (
+            [Path(path) for path in paths if Path(path).is_file()] if getattr(args, "output_is_folder", False) else []
+        )
+        self._parents = {file.parent.resolve() for file in files}
         self._outputs = [path for name in ("output", "error_file") if (path := getattr(args, name, None))]
         self._real_outputs = [path.resolve() for path in self._outputs]
         self._standard_output = _identity(sys.stdout)
@@ -70,7 +75,7 @@ class OutputGuard:
     def _is_in_folder(self, output: Path) -> bool:
         """By its real path, or by the links that its name goes through."""
         parents = {*output.resolve().parents, *(parent.resolve() for parent in Path(os.path.abspath(output)).parents)}  # noqa: PTH100 (resolve would follow the links)
-        return any(folder.resolve() in parents for folder in self._folders)
+        return output.parent.resolve() in self._parents or any(folder.resolve() in parents for folder in self._folders)
 
 
 def _is_expendable(path: Path) -> bool:

@@ -147,6 +147,14 @@ def test_an_output_folder_never_replaces_an_input_and_is_not_read_again(resolve)
     assert status == 1 and "would be the output of both" in errors and not Path("out").exists()
 
 
+def test_a_name_that_we_choose_replaces_no_file_beside_the_input(resolve):
+    Path("note.txt").write_text("Omar said he left.")
+    assert resolve("note.txt", "-o", "./")[0] == resolve("note.txt", "-o", "./")[0] == 0
+    Path("note.jsonl").write_text("the only copy")
+    assert "would replace it" in resolve("note.txt", "-o", "./")[2]
+    assert Path("note.jsonl").read_text() == "the only copy"
+
+
 def test_the_files_before_a_bad_one_are_written(resolve):
     for name, content in {"a.txt": TEXT, "b.txt": b"Zo\xeb", "c.txt": TEXT}.items():
         save(f"in/{name}", content)

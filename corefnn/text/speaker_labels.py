@@ -21,17 +21,19 @@ _TIME = rf"(?:{_BRACKETED_TIME}|{_BARE_TIME})"
 _INVISIBLE = "\u200e\u200f\u202a\u202c\u2068\u2069\ufeff"
 _SPACE = rf"[\s{_INVISIBLE}]*+"
 # It may begin with the plus of a telephone number, or with an emoji.
-_NAME = r"""(?P<name>(?:[^\W_]|\+(?=\d)|[\u2600-\u27bf\U0001f000-\U0001faff])[^\t:：()\[\]<>*“”!?;=]{0,59}?)"""
+_NAME = (
+    r"""(?P<name>(?:[^\W_]|\+(?=\d)|\(\d{2,5}\)|[\u2600-\u27bf\U0001f000-\U0001faff])[^\t:：()\[\]<>*“”!?;=]{0,59}?)"""
+)
 
 # A bare time that starts a line of speech may be part of it: "10:30 suits me".
 LEADING_TIME = re.compile(rf"\s*+(?:{_BRACKETED_TIME}|{_BARE_TIME}\s*+$|\d\d:\d\d:\d\d(?:[.,]\d+)?(?=\s))")
-NOTICE = re.compile(rf"{_SPACE}(?:{_DATE}{_CLOCK} - |\[{_DATE}{_CLOCK}\] )")
-"""How a chat's export starts each message. Without a label after it, the program itself is speaking."""
+NOTICE = re.compile(rf"{_SPACE}(?:{_DATE}{_CLOCK} - |\[{_DATE}{_CLOCK}\] |{_TIME}\s++(?:\*{{1,3}}|-!-|===) )")
+"""How a chat's export starts each message, and IRC its events. Without a label after it, no one is speaking."""
 _LABEL = re.compile(
     rf"""{_SPACE} (?:(?:>>|[-–•]|\*(?!\*))\s*+)?
     (?:(?P<before>{_TIME}) \s*+ (?:[-–|]\s*+)?)?
     (?:\*\*|__?|\[|@|~\s?)? {_SPACE} {_NAME} (?:\*\*|__?|\])? {_SPACE}
-    (?:(?:\((?!{_BARE_TIME}\))[^()]{{1,40}}\)|<[^<>\s]{{1,60}}>) \s*+){{0,3}}
+    (?:(?:\((?!{_BARE_TIME}\))[^()]{{1,40}}\)|\[[^\W\d][^\[\]]{{0,40}}\]|<[^<>\s]{{1,60}}>) \s*+){{0,3}}
     (?:(?:[-–—|]\s*+)? (?P<after>{_TIME}))? \s*+ (?:\*\*)?
     (?P<colon>：|:(?![\d/\\:])|(?<=[\d\])Mm])\s*+$) (?:\*\*|__?(?=\s))?
     (?:\s*+{_BRACKETED_TIME})?""",
@@ -46,8 +48,15 @@ _SURE_LABELS = (
     re.compile(rf"\s*+(?:{_TIME}\s*+)?<[ @+]?(?!(?:[abipu]|br|em)>)(?P<name>[\w\[\]|^`-]{{1,30}})>\s"),
 )
 _MAY_BE_LABEL = re.compile(rf"{_SPACE}(?P<time>{_TIME}[-–|\s]*+)?(?P<name>[^:：]{{1,100}})(?:：|:(?![\d/\\:]))")
+_CAPITALIZED = r"[A-ZÀ-Þ][\w.'’-]*+(?: [A-ZÀ-Þ\d][\w.'’-]*+){0,3}"
+# Speech can begin in these ways too: "Ann - ", "Ann> ", "[Ann] ", "ANN. ", and a name before a tab or a time.
+_MAY_BE_BARE_LABEL = re.compile(
+    rf"{_SPACE}(?:{_TIME}\s*+)?"
+    rf"(?P<name>{_CAPITALIZED}(?= [-–—] |>|\t| ?{_BRACKETED_TIME})|\[{_CAPITALIZED}\](?= \w)|[A-Z]{{2,}}(?=\. |\s*$))"
+)
 _MOST_WORDS = 6
-_TELEPHONE = re.compile(r"\+\d[\d\s\-‑.]{5,}")
+_TELEPHONE = re.compile(r"\+\d[\d\s\-‑.]{5,}|\(?\d{2,5}\)?(?:[\s\-‑.]?\d){7,}")
+_DEGREE = re.compile(r",\s*(?:[JS]r|M\.?D|Ph\.?D|R\.?N|Esq|[KQ]C|MP)\.?$")
 _BLANK = re.compile(r"\s*+")
 _HEADING = re.compile(
     r"([ap] m|note|nb|ps|update|warning|caution|tip|hint|example|usage|summary|title|subject|topic|agenda|date|time|"
@@ -108,12 +117,14 @@ def find_labels(text: str, lines: Iterable[Span], *, are_rare: bool = False) -> 
 
 
 def doubtful_label(text: str, line: Span, *, is_in_turn: bool) -> str | None:
-    """The words before the colon of a line that wasn't taken to have a label, if they may be one all the same."""
+    """The first words of a line that wasn't taken to have a label, if they may be one all the same."""
+    if is_in_turn and (bare := _MAY_BE_BARE_LABEL.match(text, *line)):
+        return bare["name"]
     match = _MAY_BE_LABEL.match(text, *line)
     if match is None or (not is_in_turn and _HEADING.fullmatch(folded(match["name"]))):
         return None
     lower_case_words = sum(word.islower() for word in match["name"].split())
-    return match["name"].strip() if match["time"] or lower_case_words <= 3 else None
+    return match["name"].strip() if match["time"] or lower_case_words <= 4 else None
 
 
 def _match_label(text: str, start: int, end: int) -> re.Match[str] | None:
@@ -136,7 +147,7 @@ def _is_speaker(name: str, is_supported: bool, are_handles: bool, are_rare: bool
         is_first_name = english.first_name_gender(name.lower()) != Gender.UNKNOWN
         return is_first_name or english.noun(name.lower()).semantic_class == SemanticClass.PERSON
     if all(is_name_part(word) or not word.islower() for word in words):
-        return is_supported or "," not in name
+        return is_supported or "," not in _DEGREE.sub("", name)
     if len(words) == 1 or (len(words) == 2 and not words[1].islower()):  # a handle, or "speaker 2"
         return is_supported or are_handles or "@" in name
     return False

@@ -36,6 +36,7 @@ def prose(document):
         "- {}: ",
         "[{}]: ",
         "{} (host): ",
+        "{} [host]: ",
         "[00:01:02] {}: ",
         "(1:02) {}: ",
         "00:01:02.500 {}: ",
@@ -72,7 +73,10 @@ def test_labels_as_people_write_them(label, line_end):
 
 @pytest.mark.parametrize(
     "name",
-    ["To Lam", "Re Smith", "+44 7700 900123", "Bob Ray | Acme", "🌸Dee", "Dee 🌸", "Al/Bo", 'Al "Red" Wu', "al@a.org"],
+    [
+        *("To Lam", "Re Smith", "Bob Ray | Acme", "🌸Dee", "Dee 🌸", "Al/Bo", 'Al "Red" Wu', "al@a.org", "J. Ames, MD"),
+        *("+44 7700 900123", "0412 345 678", "(555) 010-0199"),
+    ],
 )
 @pytest.mark.parametrize("time", ["", "3/12/24, 10:16 PM - "])
 def test_unusual_names(name, time):
@@ -84,6 +88,7 @@ def test_chats_as_their_programs_save_them():
     phone = "1/2/24, 9:00 - Ann: Hi.\n1/2/24, 9:01 - Ann added Bo\n1/2/24, 9:02 - the old landlord: Hello."
     assert said(read_as(phone, "transcript")) == [("Ann", "Hi."), ("the old landlord", "Hello.")]
     assert said(read_as("[12:00] <@al> hi\n<bo_> al: hello", "transcript")) == [("al", "hi"), ("bo_", "al: hello")]
+    assert said(read_as("[12:00] <al> hi\n[12:01] * bo waves\n12:02 -!- cy left", "transcript")) == [("al", "hi")]
     (turn,) = read_as("14:01:02 From Ann Lee to Bo Ray(Direct Message):\n\tAre you in?", "transcript").turns
     assert (turn.speaker, turn.addressee) == ("Ann Lee", "Bo Ray")
 
@@ -94,6 +99,14 @@ def test_a_line_that_may_have_a_label_is_named(label):
         read_as(
             f"Date: today\nAnn: I left.\n{label}: I stayed.\nand what I mean is this: see https://a.b", "transcript"
         )
+
+
+@pytest.mark.parametrize(
+    "label", ["Mr Bo - ", "Bo\t", "BO. ", "[Bo] ", "Bo> ", "Bo (10:02) ", "BO\n", "ana de la cruz: "]
+)
+def test_so_is_a_label_of_another_form(label):
+    with pytest.warns(CorefnnWarning, match="not as a speaker's label: .* on line 2$"):
+        read_as(f"Ann: I left.\n{label}I stayed.\nSo did Cy, my well-known friend.", "transcript")
 
 
 def test_a_transcript_without_labels_is_named():

@@ -14,6 +14,8 @@ LABEL = r"\w[^()|*\t]*+"
 _TABBED = re.compile(r"[^\t]*\t\d+\t\d+\t[^\t]+\t|\d+\t[^\t]+\t")
 _CELL = re.compile(r"[^ \t]+")
 _BRACKETS = re.compile(rf"(?:\|?(?:\({LABEL}\)?|{LABEL}\)))++")
+_TAG = re.compile(r"-LRB-|-RRB-|[A-Z]{1,5}\$?|[BI]-[A-Z]+|[\W_]+")
+"""A part of speech, a chunk's or a name's tag, or a blank. A first column before only these can only be the words."""
 _WORD_NUMBER = re.compile(r"\d+(?:[-._]\d+)?")
 
 
@@ -55,7 +57,9 @@ def word_column(rows: Sequence[Row]) -> int | None:
     if len(columns) > 1 and _are_numbers(columns[0]):
         return 1
     is_named = len(set(columns[0])) == 1  # Every row begins with the document's name.
-    return len(columns) - 1 if is_named else None
+    if is_named:
+        return len(columns) - 1
+    return 0 if all(_TAG.fullmatch(cell) for column in columns[1:] for cell in column) else None
 
 
 def _begin_with_words(columns: list[tuple[str, ...]]) -> bool:

@@ -82,6 +82,7 @@ def test_faults_are_located(load, content, message):
         "{word} 0 {number} TAG {brackets}",
         "{word} {number} TAG {brackets}",
         "{word} {number} {brackets}",
+        "{word} NN _ B-NP {brackets}",
         "7 0 {number} {word} TAG {brackets}",
     ],
 )
@@ -96,7 +97,7 @@ def test_the_word_is_found_in_other_layouts(load, layout):
 
 def test_an_unclear_word_column_is_named(load):
     with pytest.raises(CorefnnError, match=r"sample\.conll:2: it is unclear which column has the word"):
-        load(file("Léa PROPN (1)", "rit VERB -"), "conll")
+        load(file("PROPN Léa (1)", "VERB rit -"), "conll")
 
 
 def test_gum_s_typed_labels(load):

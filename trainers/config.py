@@ -12,8 +12,8 @@ from corefnn.errors import CorefnnError, needing_full_install
 from corefnn.support.plugins import import_plugins
 from corefnn.support.registry import explain
 from corefnn.trainers.data.sources import Sources
-from corefnn.trainers.migrations import with_former_default
-from corefnn.trainers.settings import Overrides, merge, read_settings
+from corefnn.trainers.migrations import with_former_default, with_packaged_checkpoints
+from corefnn.trainers.settings import Overrides, merge, packaged_configs, read_settings
 
 
 class _Trainer(NamedTuple):
@@ -65,7 +65,7 @@ def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
 
     ``overrides`` are ``["--a.b", "value", ...]`` or ``{"a.b": value}``.
     """
-    settings = with_former_default(read_settings(name, overrides))
+    settings = _settings(name, overrides)
     try:
         if isinstance(settings.get("plugins"), str):
             settings["plugins"] = [settings["plugins"]]
@@ -73,9 +73,7 @@ def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
         if settings.get("init"):
             start: dict[str, Any] = {"init": str(settings["init"]), "plugins": settings.get("plugins") or []}
             inherited = _inherited(start["init"])
-            settings = merge(
-                inherited, with_former_default(read_settings(name, overrides, inherited["engine"])) | start
-            )
+            settings = merge(inherited, _settings(name, overrides, inherited["engine"]) | start)
         return resolve_name(_trainer(checkpoint.engine_of(settings)).config).model_validate(settings)
     except ValidationError as error:
         raise CorefnnError(f"{name}: {explain(error)}") from None
@@ -87,6 +85,12 @@ def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
 def train(config: RunConfig, *, progress: bool = False) -> Any:
     """Train a model, write its checkpoint to ``config.output``, and return what `corefnn.Resolver` takes."""
     return resolve_name(_trainer(config.engine).train)(config, progress=progress)
+
+
+def _settings(name: str | Path, overrides: Overrides, engine: str | None = None) -> dict[str, Any]:
+    """The file's settings, in today's terms if a user may have saved it with an earlier release."""
+    settings = with_former_default(read_settings(name, overrides, engine))
+    return settings if name in packaged_configs() else with_packaged_checkpoints(settings, name)
 
 
 def _trainer(engine: str) -> _Trainer:

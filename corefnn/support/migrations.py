@@ -1,5 +1,6 @@
-"""Brings the config.json of a checkpoint that an earlier release saved up to date, without changing what it means."""
+"""Opens the checkpoints and records that earlier releases saved, without changing what they mean."""
 
+from collections.abc import Mapping
 from typing import Any
 
 _EARLIER_DEFAULTS = {
@@ -11,6 +12,7 @@ _EARLIER_DEFAULTS = {
 
 
 def migrated(config: dict[str, Any]) -> dict[str, Any]:
+    """A checkpoint's config.json in today's terms."""
     return config | {"design": _with_earlier_defaults(config["design"])} if "design" in config else config
 
 
@@ -22,3 +24,12 @@ def _with_earlier_defaults(design: Any) -> Any:
     if isinstance(members := model.get("members"), list):
         model["members"] = [_with_earlier_defaults(member) for member in members]
     return design | {"model": model}
+
+
+def has_subwords_as_words(record: Mapping[str, Any]) -> bool:
+    """Whether a record's ``text`` spells the subwords in its ``sentences``, so that its offsets count them as words.
+
+    Releases up to 0.1.0 could write such output.
+    """
+    text = record.get("text")
+    return isinstance(text, str) and text.split() == [word for sentence in record["sentences"] for word in sentence]

@@ -11,6 +11,7 @@ from corefnn.formats.records.fields import Record, as_list, has_span, is_list, i
 
 _PairReader = Callable[[Any, str], Mention]
 """Takes a pair of numbers from ``clusters`` or ``mentions``, and the name of its field for messages."""
+_IF_EDITED = "; if the text was edited, remove the record's 'entities', or pass --text-field"
 
 
 def annotated(document: Document, record: Record, place: str) -> Document:
@@ -67,14 +68,17 @@ def _mention(document: Document, item: Any, place: str) -> Mention:
     empty_nodes = tuple(map(str, as_list(item.get("empty_nodes") or (), "'empty_nodes'", place)))
     where = f"{place}: the mention from {start} to {end}"
     if not 0 <= start <= end <= len(document.text) or (start == end and not empty_nodes):
-        raise CorefnnError(f"{where} is not a [start, end) of the {len(document.text)} characters")
+        raise CorefnnError(f"{where} is not a [start, end) of the {len(document.text)} characters{_IF_EDITED}")
     if item.get("text") not in (None, document.text[start:end]):
-        raise CorefnnError(f"{where} is {brief(document.text[start:end])}, not {brief(item['text'])}")
+        found, expected = brief(document.text[start:end]), brief(item["text"])
+        raise CorefnnError(f"{where} is {found}, not {expected}{_IF_EDITED}")
     if not all(map(is_pair, gaps)) or (edges := [start, *(i for gap in gaps for i in gap), end]) != sorted(edges):
         raise CorefnnError(f"{where} has 'gaps' that aren't spans inside it, in order")
     if head is not None and not (is_pair(head) and 0 <= head[0] <= head[1] <= len(document.text)):
         raise CorefnnError(f"{where} has a 'head' that isn't a span of the text")
     mention = document.mention(start, end, head=head and (head[0], head[1]), confidence=_confidence(item, where))
+    if document.tokens is None and is_pair(tokens := [item.get("token_start"), item.get("token_end")]):
+        mention = replace(mention, token_start=tokens[0], token_end=tokens[1])  # those of the engine that found it
     speaker = _string(item, "speaker", where)
     return replace(mention, gaps=tuple((a, b) for a, b in gaps), empty_nodes=empty_nodes, speaker=speaker)
 

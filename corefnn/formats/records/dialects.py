@@ -7,6 +7,7 @@ from typing import Any
 from corefnn.errors import CorefnnError
 from corefnn.formats.building import brief
 from corefnn.formats.records.fields import Record, as_list, is_list, is_pair
+from corefnn.support.migrations import has_subwords_as_words
 
 _PREDICTIONS = ("predicted_clusters", "pred_clusters")
 _ANNOTATIONS = ("clusters", "span_clusters", "mention_clusters")
@@ -31,7 +32,7 @@ def standardized(record: Record, place: str, as_key: bool) -> Record:
         return _from_preco(record, place, predicted or "mention_clusters")
     first = sentences[0][0] if sentences[0] else ""
     is_subwords = first in _SPECIAL_SUBWORDS or first.startswith("▁") or is_list(record.get("subtoken_map"))
-    return _from_subwords(record, place) if is_subwords else record
+    return _from_subwords(record, place) if is_subwords and not has_subwords_as_words(record) else record
 
 
 def unread_predictions(record: Record) -> str | None:

@@ -11,12 +11,12 @@ from corefnn.document import Document
 from corefnn.engine import Analysis, Engine, Request, load_engine
 from corefnn.errors import CorefnnError
 from corefnn.formats import from_record, with_text_format
+from corefnn.prose_view import ProseView
 from corefnn.result import Foreign, Result, assemble, warning_of_language
 from corefnn.support.batching import document_batches
 from corefnn.support.registry import DECODERS
 from corefnn.text.languages import foreign_language
 from corefnn.text.names import declare
-from corefnn.text.prose_view import ProseView
 from corefnn.text.rewriting.confidence import Weights, read_weights
 
 if TYPE_CHECKING:

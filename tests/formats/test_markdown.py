@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 import corefnn
 from corefnn import CorefnnError, Document
 from corefnn.formats import with_text_format
-from corefnn.text.prose_view import ProseView
+from corefnn.prose_view import ProseView
 from tests.stand_in import StandIn
 
 RESOLVER = corefnn.Resolver(StandIn())

@@ -2,7 +2,7 @@ import re
 
 from corefnn.document import Document, Group, Markup, Quotation, Turn
 from corefnn.engine import Analysis
-from corefnn.text.prose_view import ProseView
+from corefnn.prose_view import ProseView
 
 TEXT = "A: *Ana* and\n>Bo\nB: “they” `x`"
 ORIGINAL = Document(

@@ -162,7 +162,11 @@ class Document:
         return [self.text[start:end] for start, end in self.tokens or ()]
 
     def headings_at(self, character: int) -> tuple[str, ...]:
-        """The title, then the headings of the sections that hold this character, outermost first."""
+        """The title, then the headings of the sections that hold this character, outermost first.
+
+        Args:
+            character: An offset in the text.
+        """
         above: list[Heading] = []
         for index in reversed(range(bisect_right(self.headings, character, key=attrgetter("start")))):
             if not above or self.headings[index].level < above[-1].level:
@@ -173,18 +177,30 @@ class Document:
         return (self.title, *texts) if self.title and self.title not in texts[:1] else tuple(texts)
 
     def question(self, *, given: bool) -> "Document":
-        """The document without its answers. Unless they are given, its mentions must not even shape its tokens."""
+        """The document without its answers.
+
+        Args:
+            given: Whether to keep its mentions. If not, they must not even shape its tokens.
+        """
         mentions = self.mentions if given else None
         return replace(self, entities=None, mentions=mentions, quotations=None, groups=None, named_singletons=())
 
     def of_types(self, types: Collection[str]) -> "Document":
-        """The document with only the entities of these types, and their mentions."""
+        """The document with only the entities of these types, and their mentions.
+
+        Args:
+            types: Such as ``person``.
+        """
         kept = self.keeping(lambda entity: entity.type in types)
         mentions = {mention for entity in kept.entities or () for mention in entity.mentions}
         return replace(kept, mentions=tuple(sorted(mentions)))
 
     def keeping(self, wanted: Callable[[Entity], bool]) -> "Document":
-        """The document with only the wanted entities, and its quotations' speakers renumbered to match."""
+        """The document with only the wanted entities, and its quotations' speakers renumbered to match.
+
+        Args:
+            wanted: Says whether to keep an entity.
+        """
         entities = self.entities or ()
         kept = [index for index, entity in enumerate(entities) if wanted(entity)]
         new_index = {old: new for new, old in enumerate(kept)}
@@ -199,12 +215,24 @@ class Document:
         return replace(self, entities=tuple(entities[index] for index in kept), quotations=quotations)
 
     def token_span(self, start: int, end: int) -> Span:
-        """The tokens that overlap the given characters."""
+        """The tokens that overlap the given characters.
+
+        Args:
+            start: The first character.
+            end: The one after the last.
+        """
         tokens = self.tokens or ()
         return bisect_right(tokens, start, key=itemgetter(1)), bisect_left(tokens, end, key=itemgetter(0))
 
     def mention(self, start: int, end: int, *, head: Span | None = None, confidence: float | None = None) -> Mention:
-        """The mention of the given characters, with its text and tokens filled in."""
+        """The mention of the given characters, with its text and tokens filled in.
+
+        Args:
+            start: The first character.
+            end: The one after the last.
+            head: The characters of its head word.
+            confidence: The estimated probability that its link is right.
+        """
         first, last = (None, None) if self.tokens is None else self.token_span(start, end)
         return Mention(start, end, self.text[start:end], first, last, head, confidence)
 

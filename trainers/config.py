@@ -61,9 +61,11 @@ class RunConfig(BaseModel):
 
 @needing_full_install()
 def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
-    """A YAML file or a packaged config, as its engine's `RunConfig`.
+    """A training run's settings, checked, as its engine's `RunConfig`.
 
-    ``overrides`` are ``["--a.b", "value", ...]`` or ``{"a.b": value}``.
+    Args:
+        name: A YAML file, or a packaged config's name.
+        overrides: ``["--a.b", "value", ...]`` or ``{"a.b": value}``.
     """
     settings = _settings(name, overrides)
     try:
@@ -83,7 +85,12 @@ def load_config(name: str | Path, overrides: Overrides = ()) -> Any:
 
 @needing_full_install()
 def train(config: RunConfig, *, progress: bool = False) -> Any:
-    """Train a model, write its checkpoint to ``config.output``, and return what `corefnn.Resolver` takes."""
+    """Train a model, write its checkpoint to ``config.output``, and return what `corefnn.Resolver` takes.
+
+    Args:
+        config: What `load_config` returns.
+        progress: Whether to show progress.
+    """
     return resolve_name(_trainer(config.engine).train)(config, progress=progress)
 
 

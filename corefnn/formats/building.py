@@ -78,7 +78,14 @@ def from_words(
     speakers: Sequence[str | Sequence[str | None] | None] | None = None,
     origin: str = "",
 ) -> Document:
-    """A document of the given words. ``speakers`` has one name for each sentence, or for each word."""
+    """A document of the given words.
+
+    Args:
+        id: The document's.
+        sentences: Lists of words, which are never tokenized again.
+        speakers: For each sentence, one name, or one for each word.
+        origin: How messages name the document, such as ``file:line``.
+    """
     builder = TextBuilder(id, origin)
     names = iter(speakers_by_word(sentences, speakers, origin or id))
     for sentence in sentences:

@@ -57,11 +57,17 @@ def read(
     as_key: bool = False,
     on_error: Callable[[BadRecord], None] | None = None,
 ) -> Iterator[Document]:
-    """The documents in a file, a folder or standard input (``-``), read as they are asked for.
+    """The documents in a file or a folder, read as they are asked for.
 
-    ``text_field`` and ``id_field`` name a record's fields or a table's columns, and ``text_format`` says that the
-    texts are ``markdown``, ``html``, ``eml``, a ``transcript``, ``vtt`` or ``srt``. ``as_key`` takes ``clusters`` from
-    a record that also has ``predicted_clusters``. With ``on_error``, a bad record is passed to it and reading goes on.
+    Args:
+        path: A file, a folder, or ``-`` for standard input.
+        format: One of `READERS`. By default each file's extension tells it.
+        encoding: That of the files' text.
+        text_field: The field of a record, or the column of a table, that holds the text.
+        id_field: The one that holds the id.
+        text_format: What the texts are written in: ``markdown``, ``html``, ``eml``, ``transcript``, ``vtt`` or ``srt``.
+        as_key: Take ``clusters`` from a record that also has ``predicted_clusters``.
+        on_error: Gets each bad record, and reading goes on. By default the first one raises an error.
     """
     for file in inputs_in(path, format, encoding, ReadOptions(text_field, id_field, text_format, as_key, on_error)):
         yield from read_file(file)
@@ -117,7 +123,8 @@ def read_file(file: Input) -> Iterator[Document]:
 def format_of(path: str | Path) -> str:
     """The format that a file's extension tells. Standard input and names without one are text.
 
-    A ``.tsv`` file is GAP unless it has some other header.
+    Args:
+        path: It needn't exist. A ``.tsv`` file is GAP unless it has some other header.
     """
     path = Path(path)
     if told_format(path) == "tsv" and not path.is_file():

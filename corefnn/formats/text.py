@@ -26,7 +26,12 @@ TEXT_FORMATS: dict[str, Callable[[Document], Document]] = {
 
 
 def with_text_format(document: Document, format: str) -> Document:
-    """The document with the prose and the turns that its text has when it is read in this format."""
+    """The document with the prose and the turns that its text has when it is read in this format.
+
+    Args:
+        document: Its text stays as it is.
+        format: ``text``, ``markdown``, ``html``, ``eml``, ``transcript``, ``vtt`` or ``srt``.
+    """
     if format not in TEXT_FORMATS:
         raise CorefnnError(f"format is {format!r}: choose from {', '.join(TEXT_FORMATS)}")
     if document.text_format:  # It was read in another format before.

@@ -28,9 +28,13 @@ _NO_ROWS = Table(("id", "text"), ("id", "text"))
 
 
 def write(documents: Iterable[Document | HasDocument], stream: TextIO, format: str, *, empty: Table = _NO_ROWS) -> None:
-    """Write the documents or results as they come, then warn of whatever the format couldn't hold.
+    """Write documents as they come, then warn of whatever the format couldn't hold.
 
-    Parquet goes to the stream's ``buffer``. ``empty`` is the table to write if there are no documents.
+    Args:
+        documents: Documents, or a resolver's results.
+        stream: An open text file. Parquet goes to its ``buffer``.
+        format: One of `WRITERS`.
+        empty: The table to write if there are no documents.
     """
     format = "text" if format in TEXT_FORMATS else format
     if format not in WRITERS:

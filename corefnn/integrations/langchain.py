@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from corefnn.errors import CorefnnError, import_extra
-from corefnn.integrations.metadata import chunk_metadata
+from corefnn.integrations import chunk_metadata
 from corefnn.resolver import Resolver, load
 from corefnn.result import Result
 
@@ -61,7 +61,12 @@ class CorefTransformer(BaseDocumentTransformer):
         self._options["only"] = only if isinstance(only, str | None) else list(only)
 
     def transform_documents(self, documents: Sequence[Document], **kwargs: Any) -> list[Document]:
-        """New documents, in order; the given ones are left as they are."""
+        """New documents, in order.
+
+        Args:
+            documents: They are left as they are.
+            **kwargs: Ignored.
+        """
         documents = list(documents)
         results = self._resolver.pipe((document.page_content for document in documents), format=self._format)
         return [new for pair in zip(documents, results, strict=True) for new in self._transformed(*pair)]

@@ -12,7 +12,7 @@ from pydantic import SerializeAsAny
 
 from corefnn.document import Span
 from corefnn.errors import CorefnnError, import_extra
-from corefnn.integrations.metadata import chunk_metadata
+from corefnn.integrations import chunk_metadata
 from corefnn.resolver import Resolver, load
 from corefnn.result import Result
 from corefnn.text.chunks import Chunk
@@ -50,7 +50,12 @@ class CorefTransformation(TransformComponent):
         return "CorefTransformation"
 
     def __call__(self, nodes: Sequence[BaseNode], **kwargs: Any) -> list[BaseNode]:
-        """New nodes, in order; the given ones are left as they are."""
+        """New nodes, in order.
+
+        Args:
+            nodes: They are left as they are.
+            **kwargs: Ignored.
+        """
         if self.chunk_size is not None and self.splitter is not None:
             raise CorefnnError("give either a chunk_size or a splitter")
         results = _resolver(self.model, self.device).pipe((node.get_content() for node in nodes), format=self.format)

@@ -34,7 +34,15 @@ class RecordSource(Source):
 def from_record(
     record: Record, default_id: str, origin: str = "", *, text_field: str | None = None, id_field: str | None = None
 ) -> Document:
-    """The document in a record of ``text``, ``sentences``, ``tokens``, ``turns`` or ``messages``."""
+    """The document in a record of ``text``, ``sentences``, ``tokens``, ``turns`` or ``messages``.
+
+    Args:
+        record: One line of JSON Lines, parsed.
+        default_id: The document's id if the record has none.
+        origin: How messages name the record, such as ``file:line``.
+        text_field: The field that holds the text, if not one of those.
+        id_field: The field that holds the id, if not ``id`` or ``doc_key``.
+    """
     return _document(record, default_id, origin, ReadOptions(text_field, id_field), "lines", ())
 
 

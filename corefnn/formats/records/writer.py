@@ -28,7 +28,11 @@ class Rewritten(Document):
 
 
 def to_record(document: Document | HasDocument) -> Fields:
-    """The document as a record, with its input's other fields. It reads back with ``from_record``."""
+    """The document as a record, with its input's other fields. It reads back with ``from_record``.
+
+    Args:
+        document: A document, or a resolver's result.
+    """
     document = document_of(document)
     kept, ours = record_parts(document)
     users = document.source.users if isinstance(document.source, RecordSource) else frozenset()

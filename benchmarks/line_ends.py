@@ -1,6 +1,7 @@
 """How many of a novel's links change when only its line ends do, against the same text with a paragraph to a line.
 
 A link joins a mention to the one before it in its entity. It has changed if the other layout lacks it.
+With "nothing between", neither blank lines nor indents show where the paragraphs start.
 """
 
 import re
@@ -22,13 +23,18 @@ def wrapped(paragraphs: list[str], width: int, indent: str = "", between: str = 
     return between.join(map(fill, paragraphs))
 
 
+def by_sentence(paragraphs: list[str], between: str = "\n\n") -> str:
+    return _SENTENCE_END.sub("\\1\n", between.join(paragraphs))
+
+
 LAYOUTS: dict[str, Callable[[list[str]], str]] = {
     **{f"{width} columns": partial(wrapped, width=width) for width in (20, 35, 72, 132, 250)},
-    "a sentence to a line": lambda paragraphs: _SENTENCE_END.sub("\\1\n", "\n\n".join(paragraphs)),
+    "a sentence to a line": by_sentence,
     "72 columns, CR CR LF": lambda paragraphs: wrapped(paragraphs, 72).replace("\n", "\r\r\n"),
     "72 columns, indented, no blank lines": partial(wrapped, width=72, indent="    ", between="\n"),
     "a paragraph to a line, no blank lines": "\n".join,
-    "72 columns, no indents or blank lines": partial(wrapped, width=72, between="\n"),
+    **{f"{width} columns, nothing between": partial(wrapped, width=width, between="\n") for width in (35, 72, 132)},
+    "a sentence to a line, nothing between": partial(by_sentence, between="\n"),
 }
 
 
@@ -50,7 +56,7 @@ def starts(text: str) -> set[int]:
 
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--model", default="small")
+    parser.add_argument("--model", default="default")
     parser.add_argument("--words", type=int, default=10_000, help="how much of the novel to read")
     parser.add_argument("--skip", type=int, default=10_000, help="how many words come before that")
     args = parser.parse_args()

@@ -1,7 +1,12 @@
 """Entities across documents, in SQLite.
 
-`reading` finds a document's named entities, `joining` chooses the stored entity that each one is, and `store` keeps
-them. `names` compares names for the first two, and `Index` runs all three.
+`Index`, in `collection`, adds a resolved document in these steps:
+
+1. `uses` finds its names, which `cleaning` cuts out of their mentions, and `entity_types` types them.
+2. `grouping` puts together those of one entity, and `referents` sums up each group as a profile.
+3. `joining` chooses the stored entity that each group is, and `store` keeps it.
+
+`names` compares two names for all of these, with the lists in `words`.
 """
 
 from corefnn.index.collection import Index, IndexedEntity, IndexedMention

@@ -13,7 +13,8 @@ from corefnn.document import Document, document_of
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import from_record
 from corefnn.formats.records import RecordSource
-from corefnn.index import joining, reading
+from corefnn.index import joining
+from corefnn.index.referents import context_of, referents_in
 from corefnn.index.store import Store
 from corefnn.result import Result, with_singletons
 from corefnn.text.names import Declared
@@ -97,8 +98,8 @@ class Batch:
         if self.counts["added"] + self.counts["replaced"] == 1:  # For one document, the log costs more than it saves.
             store.start_log()
         with store.transaction(writes=True):
-            referents = reading.referents(document, self._declared, partial(joining.is_known, store))
-            context = reading.context(document, referents)
+            referents = referents_in(document, self._declared, partial(joining.is_known, store))
+            context = context_of(document, referents)
             old = store.release_id(document.id)
             number = store.add_document(document.id, digest, context)
             for referent in referents:

@@ -24,7 +24,7 @@ _ENDS_NOUN_PHRASE = lists.LINKS - {"&"} - {"the"} | {"as", "by", "from", "like",
 _PARTNER = re.compile(r" and ([A-Z]\w+)(?:['’]s)?")
 _CAPITALS = re.compile("[A-Z]{2,4}")
 _KINDS = lists.BODIES | lists.TRADES | lists.FIRM_NOUNS | lists.UNITS
-_AMOUNT = re.compile(r"(?:[A-Z]{0,3}[$£€¥]|[A-Z]{2}[DKRPYF] )[\d.,]+.*|[\d.,]{3,} \w+(?:er|ers)")
+_AMOUNT = re.compile(r"(?:[A-Z]{0,3}[$£€¥] ?|[A-Z]{2}[DKRPYF] )[\d.,]+.*|[\d.,]{3,} \w+(?:er|ers)")
 _OFFICES_THAT_ARE_SURNAMES = frozenset({"king", "prince", "duke", "lord", "judge", "major", "justice", "pope", "head"})
 _ABBREVIATIONS = frozenset({"inc", "corp", "co", "ltd", "jr", "sr", "bros", "cos", "calif", "fla"})
 
@@ -102,17 +102,30 @@ def _cleaned(text: str, start: int, end: int, may_be_person: bool, owners: Conta
         first = _start_of_name(words, owners)
     if may_be_person and not _is_organization(words[first:]):
         first, title = _after_title(words, first, owners)
-        if title and words[first : first + 1] in (["of"], ["for"], ["and"], ["at"]):
+        if title and _is_rest_of_office(words, first):
             return None
-    if "in" in words[first + 1 :]:  # St. Joseph Hospital in Fort Wayne
-        words = words[: words.index("in", first + 1)]
+    # St. Joseph Hospital in Fort Wayne; "told Acme Tuesday", but not Black Friday
+    is_dated = len(words) > first + 1 and words[-1].lower() in _DAYS and " ".join(words[first:-1]) in owners
+    if is_dated or "in" in words[first + 1 :]:
+        words = words[: -1 if is_dated else words.index("in", first + 1)]
         end = found[len(words) - 1].end()
     name = _trimmed(" ".join(words[first:]))
-    if not _is_name(name, title):
+    if not is_name(name, title):
         return None
     if not title and (apostrophe := _OWN_APOSTROPHE.match(text, end)) and not parts(name).place:
         name += apostrophe[0]  # Moody's
     return Named(unicodedata.normalize("NFC", name), title, found[first].start(), end)
+
+
+def _is_rest_of_office(words: list[str], first: int) -> bool:
+    """As in "Head of Sales" and "Vice President, Investor Relations"."""
+    rest = [english.normal_form(word) for word in words[first:]]
+    if not rest or rest[0] in ("of", "for", "and", "at"):
+        return True
+    is_common = not english.first_name_gender(rest[0]) and all(
+        is_ordinary(word) or word in lists.LINKS for word in rest
+    )
+    return is_common and (len(rest) > 1 or words[first - 1].endswith(","))
 
 
 def _start_of_name(words: list[str], owners: Container[str]) -> int:
@@ -127,7 +140,8 @@ def _start_of_name(words: list[str], owners: Container[str]) -> int:
         # Moody's Investors Service is one name.
         is_firms = is_owner and (bare in owners or bare.title() in owners)
         is_firms = is_firms and not (is_ordinary(words[place + 1].lower()) and _is_organization(words[place + 1 :]))
-        is_owner = is_firms or (is_owner and bool(bare) and bool(parts(bare).place))
+        is_persons = place > first and bool(english.first_name_gender(words[place - 1].lower()))
+        is_owner = is_firms or (is_owner and bool(bare) and (is_persons or bool(parts(bare).place)))
         is_article = place == first and (word in ("the", "The", "a", "an", "An", "Both") or word in lists.LINKS)
         # "Automaker GM", as a headline has it; "Canadian Astral", where the text also has "Astral"
         is_description |= place == first and word.lower().endswith(("maker", "retailer", "insurer", "lender"))
@@ -157,9 +171,13 @@ def _after_title(words: list[str], first: int, owners: Container[str]) -> tuple[
         is_occupation = is_before_name and (is_ordinary(form) or form in lists.NATIONALITIES or words[place] in owners)
         is_occupation = is_occupation or (0 < place < len(words) - 1 and bool(_CAPITALS.fullmatch(words[place])))
         is_occupation = is_occupation and not " ".join(words).isupper()
-        if is_title(form) or form in lists.OFFICES or (is_occupation and not english.first_name_gender(form)):
+        if is_office(form) or (is_occupation and not english.first_name_gender(form)):
             return max(first, place + 1 + (words[place + 1 : place + 2] == ["."])), form
     return first, ""
+
+
+def is_office(form: str) -> bool:
+    return is_title(form) or form in lists.OFFICES
 
 
 def _is_organization(words: list[str]) -> bool:
@@ -172,6 +190,7 @@ def _is_organization(words: list[str]) -> bool:
 def _trimmed(name: str) -> str:
     """Without the marks around it, and with a stop only after an abbreviation."""
     name = re.sub(r" (?=[.,]( |$))", "", name).strip(" ,;:\"“”‘'-–—")
+    name = name.replace('"', "") if name.count('"') == 1 else name
     if name.count("(") != name.count(")"):
         name = name.rpartition("(")[0].strip() or name.strip("()")
     last = name.rpartition(" ")[2].rstrip(".")
@@ -179,7 +198,7 @@ def _trimmed(name: str) -> str:
     return name if is_abbreviation else name.rstrip(".")
 
 
-def _is_name(name: str, title: str) -> bool:
+def is_name(name: str, title: str) -> bool:
     lower = name.lower()
     if not 1 < len(name) <= _LONGEST_NAME or not any(map(str.isalpha, name)) or _AMOUNT.fullmatch(name):
         return False

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
-from corefnn.index import joining, reading
+from corefnn.index import joining
 from corefnn.index.adding import Batch
-from corefnn.index.names import parts
+from corefnn.index.names import parts, same_as, without_title
 from corefnn.index.store import Store
 from corefnn.result import Result
 from corefnn.text.names import declare
@@ -148,7 +148,7 @@ class Index:
         """
         if entity := self.get(name := str(name).strip()):
             return [entity]
-        bare, store = reading.without_title(name), self._store
+        bare, store = without_title(name), self._store
         words = set(parts(bare).words)
         with store.transaction():
             numbers = joining.named(store, name) or joining.named(store, bare)
@@ -185,12 +185,10 @@ class Index:
         """An entity goes with the value that most of its documents have. Those with another value leave it."""
         store = self._store
         store.forget_declarations()
-        for entity in sorted({entity for entity, alias in store.aliases() if reading.same_as(alias, self._declared)}):
+        for entity in sorted({entity for entity, alias in store.aliases() if same_as(alias, self._declared)}):
             labelled = []
             for stored in store.referents(entity):
-                labels = (
-                    reading.same_as(name, self._declared) for name in (*stored.profile.names, *stored.profile.aliases)
-                )
+                labels = (same_as(name, self._declared) for name in (*stored.profile.names, *stored.profile.aliases))
                 labelled += [(label, stored)] if (label := next(filter(None, labels), "")) else []
             usual = Counter(label for label, _ in labelled).most_common(1)[0][0]
             for label, stored in labelled:

@@ -5,13 +5,13 @@ fixed number from each, so the cost doesn't grow with the store.
 """
 
 from collections.abc import Iterator
-from math import inf, sqrt
+from math import inf, log, sqrt
 from typing import NamedTuple
 
 from corefnn.index import words as lists
 from corefnn.index.names import Relation, is_ordinary, parts, relation, short_keys, variant_keys
 from corefnn.index.profiles import ORGANIZATION, PERSON, PLACE, Profile, Referent
-from corefnn.index.store import Store
+from corefnn.index.store import Appearance, Store
 
 # The cosines of two documents' contexts that count as a word or two in common, one field, and one story.
 _HINT, _FIELD, _STORY = 0.02, 0.08, 0.18
@@ -19,6 +19,8 @@ _CANDIDATES = 10
 """The newest entities under each key."""
 _DOCUMENTS = 6
 """A candidate's newest documents, whose contexts are compared."""
+_PROFILES = 3
+"""The likeliest candidates, whose names and facts are compared."""
 _NAMES = 12
 """A candidate's commonest names."""
 
@@ -27,6 +29,7 @@ class _Candidate(NamedTuple):
     entity: int
     profile: Profile
     same_as: str
+    likeness: float
     need: float
 
 
@@ -66,51 +69,63 @@ def matches(store: Store, referent: Referent, context: frozenset[str], document:
     """The entities that it is. If there are several, it has shown them to be one."""
     if (declared := store.declared_as(referent.same_as)) is not None:
         return [declared]
-    # The document's own entities were already compared, with more to go by.
-    candidates = [
-        each for each in _candidates(store, referent) if each.need == 0 or store.last_document(each.entity) != document
-    ]
-    if len(candidates) == 1 and candidates[0].need == 0 and not _may_be_namesake(referent, candidates[0]):
-        return [candidates[0].entity]
-    own_words = {word[:7] for alias in referent.profile.aliases for word in parts(alias).words}
+    ours, passed = referent.profile, []
+    own_words = {word[:7] for alias in ours.aliases for word in parts(alias).words}
     context = context - own_words - {f"#{parts(referent.name).key}"}
-    passed: list[tuple[float, _Candidate]] = []
-    for candidate in candidates:
-        recent = store.recent(candidate.entity, _DOCUMENTS)
-        likeness = max((_cosine(context, other) for other, _ in recent), default=0.0)
-        if likeness >= candidate.need and not _is_namesake(referent, candidate, context, recent, likeness):
-            passed.append((likeness, candidate))
-    passed.sort(key=lambda pair: (pair[0] - pair[1].need, pair[1].profile.names.total()), reverse=True)
-    chosen = [candidate for _, candidate in passed[:1]]
-    for likeness, candidate in passed[1:]:
-        is_bridge = parts(candidate.profile.name).key != parts(chosen[0].profile.name).key or likeness >= _STORY
-        if is_bridge and all(_may_merge(candidate, other, passed) for other in chosen):
+    for entity, likeness, recent in _likeliest(store, referent, context):
+        profile, label = store.profile(entity), store.same_as(entity)
+        need = inf if label and referent.same_as else _need(ours, profile)
+        # The document's own entities were already compared, with more to go by.
+        if likeness < need or (need and recent[0].document == document):
+            continue
+        if not (profile.type == PERSON and likeness < _FIELD and _is_namesake(referent, context, recent)):
+            passed.append(_Candidate(entity, profile, label, likeness, need))
+    passed.sort(key=lambda candidate: _merit(ours, candidate), reverse=True)
+    chosen = passed[:1]
+    for candidate in passed[1:]:
+        if all(_may_merge(candidate, other, passed) for other in chosen):
             chosen.append(candidate)
     return [candidate.entity for candidate in chosen]
 
 
-def _candidates(store: Store, referent: Referent) -> Iterator[_Candidate]:
-    ours, entities = referent.profile, set()
+def _likeliest(store: Store, referent: Referent, context: frozenset[str]) -> list[tuple[int, float, list[Appearance]]]:
+    """Entities with related names, each with its context's likeness to this one, and its newest documents."""
+    ours, name = referent.profile, referent.name
+    kinds = {False, ours.type == PERSON}
+    is_surname = ours.type == PERSON and len(parts(name).words) == 1
+    head_start: dict[int, float] = {}
     for key in _search_keys(ours):
-        for entity, name in store.filed_under(key, _CANDIDATES):
-            found = {relation(referent.name, name, of_people) for of_people in {False, ours.type == PERSON}}
-            if name in ours.aliases or not found <= {Relation.UNRELATED, Relation.CLASH}:
-                entities.add(entity)
-    for entity in sorted(entities):
-        profile, label = store.profile(entity), store.same_as(entity)
-        if not (label and referent.same_as) and (need := _need(ours, profile)) < inf:
-            yield _Candidate(entity, profile, label, need)
+        for entity, other in store.filed_under(key, _CANDIDATES):
+            found = {relation(name, other, of_people) for of_people in kinds}
+            if Relation.SAME in found and not is_surname:
+                head_start[entity] = _STORY
+            elif other in ours.aliases or not found <= {Relation.UNRELATED, Relation.CLASH}:
+                head_start.setdefault(entity, 0)
+    scored = []
+    for entity in sorted(head_start):
+        recent = store.recent(entity, _DOCUMENTS)
+        scored.append((entity, max(_cosine(context, each.context) for each in recent), recent))
+    return sorted(scored, key=lambda each: -each[1] - head_start[each[0]])[:_PROFILES]
 
 
-def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
-    return len(a & b) / sqrt(len(a) * len(b)) if a and b else 0.0
+def _cosine(a: frozenset[str], b: list[str]) -> float:
+    return len(a.intersection(b)) / sqrt(len(a) * len(b)) if a and b else 0.0
 
 
-def _may_merge(a: _Candidate, b: _Candidate, passed: list[tuple[float, _Candidate]]) -> bool:
+def _merit(ours: Profile, candidate: _Candidate) -> float:
+    """Where the contexts say little, it is the entity of its type, or the one that more documents name."""
+    theirs, size = candidate.profile, candidate.profile.names.total()
+    return candidate.likeness - candidate.need + _HINT * (ours.type == theirs.type) + _HINT / 2 * log(size)
+
+
+def _may_merge(a: _Candidate, b: _Candidate, passed: list[_Candidate]) -> bool:
     """Not if a third entity fits as well and is neither: "Delta" doesn't say which of two firms it is."""
-    if (a.same_as and b.same_as) or _need(a.profile, b.profile) == inf:
+    if (a.same_as and b.same_as) or (need := _need(a.profile, b.profile)) == inf:
         return False
-    others = (other for _, other in passed if other is not a and other is not b)
+    # Two of one name were kept apart for a reason, unless their names alone would now join them.
+    if parts(a.profile.name).key == parts(b.profile.name).key and (need or a.profile.type == PERSON):
+        return min(a.likeness, b.likeness) >= _STORY
+    others = (other for other in passed if other is not a and other is not b)
     return all(_need(other.profile, each.profile) < inf for other in others for each in (a, b))
 
 
@@ -132,9 +147,20 @@ def _need(ours: Profile, theirs: Profile) -> float:
 
 
 def _fullest(profile: Profile) -> str:
-    names = (name for name, _ in profile.names.most_common(_NAMES))
+    """The longest name that can be trusted. One document's "Google Maps" must not rename Google."""
+    counts = profile.names.most_common(_NAMES)
+    if len(counts) == 1:
+        return counts[0][0]
+    usual, most = counts[0]
+    is_person = profile.type == PERSON
+    loose = (Relation.PART, Relation.UNRELATED, Relation.CLASH)
+    trusted = (
+        name
+        for name, count in counts
+        if 2 * count > most or parts(name).is_firm or relation(usual, name, is_person) not in loose
+    )
     return max(
-        names, key=lambda name: (len(parts(name).key), not lists.LEGAL_FORMS.keys().isdisjoint(parts(name).ending))
+        trusted, key=lambda name: (len(parts(name).key), not lists.LEGAL_FORMS.keys().isdisjoint(parts(name).ending))
     )
 
 
@@ -181,16 +207,19 @@ def _need_of_names(name: str, ours: Profile, other: str, theirs: Profile, found:
     if found == Relation.TRADE:
         # A name with a legal form is whole, so Siemens Energy isn't Siemens AG.
         if any(parts(own).is_firm and parts(own).key == short.key for own in shorter.names):
-            return _STORY
+            return _FIELD if is_attested else _STORY
+        if _is_generic(short.words):
+            return _FIELD
         if is_ordinary(short.key) and shorter.type != ORGANIZATION:
             return _FIELD
         return _HINT if (is_ordinary(short.key) or shorter.type in (PERSON, PLACE)) and not is_attested else 0
     if longer.type == PERSON and len(short.words) == 1:
         return _STORY if is_attested else inf
-    is_extended = long.key.startswith(short.key) and all(map(is_ordinary, long.words[len(short.words) :]))
-    if all(map(is_ordinary, short.words)):
+    is_extended = long.key.startswith(short.key)
+    # A product's longer name is another product's: Kindle Fire.
+    if all(map(is_ordinary, short.words)) or (is_extended and longer.type not in (ORGANIZATION, PERSON)):
         return _STORY if is_attested else inf
-    if is_extended:  # as Sony Pictures is
+    if is_extended and all(map(is_ordinary, long.words[len(short.words) :])):  # as Sony Pictures is
         return inf if not is_attested else _HINT if long.is_firm else _FIELD
     if is_attested:
         return 0 if longer.type == ORGANIZATION else _HINT
@@ -203,25 +232,18 @@ def _need_of_same_name(name: str, ours: Profile, theirs: Profile) -> float:
         return _FIELD if ours.sure_types or theirs.sure_types or is_ordinary(words[0]) else _HINT
     if len(words) == 1 and ours.type != theirs.type and PERSON in (*ours.sure_types, *theirs.sure_types):
         return _FIELD
-    is_generic = not lists.BODIES.isdisjoint(words) and all(is_ordinary(own) or own in lists.LINKS for own in words)
-    return _HINT if is_generic and len(words) <= 3 else 0
+    return _HINT if _is_generic(words) else 0
 
 
-def _may_be_namesake(referent: Referent, candidate: _Candidate) -> bool:
-    return bool(referent.roles) and candidate.profile.type == PERSON
+def _is_generic(words: tuple[str, ...]) -> bool:
+    """Whether many countries or towns have one, as they have a Defense Ministry."""
+    is_body = len(words) <= 3 and not lists.BODIES.isdisjoint(words)
+    return is_body and all(is_ordinary(word) or word in lists.LINKS for word in words)
 
 
-def _is_namesake(
-    referent: Referent,
-    candidate: _Candidate,
-    context: frozenset[str],
-    recent: list[tuple[frozenset[str], frozenset[str]]],
-    likeness: float,
-) -> bool:
+def _is_namesake(referent: Referent, context: frozenset[str], recent: list[Appearance]) -> bool:
     """Whether both are described, and neither the descriptions nor the documents' names have anything in common."""
-    if not _may_be_namesake(referent, candidate) or likeness >= _FIELD:
+    roles = {role for each in recent for role in each.roles.split()}
+    if not (roles and referent.roles and roles.isdisjoint(referent.roles)):
         return False
-    words = frozenset().union(*(words for words, _ in recent))
-    roles = frozenset().union(*(roles for _, roles in recent))
-    shares_name = any(word[0] == "#" for word in context & words)
-    return bool(roles) and not shares_name and roles.isdisjoint(referent.roles)
+    return not any(word[0] == "#" for each in recent for word in context.intersection(each.context))

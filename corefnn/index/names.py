@@ -12,7 +12,7 @@ from corefnn.index import words as lists
 from corefnn.text import english
 from corefnn.text.english.people import is_same_first_name, likeness, nicknames_of
 from corefnn.text.grammar import Likeness
-from corefnn.text.names import Name, folded
+from corefnn.text.names import Declared, Name, declaration, folded
 
 _GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr", "ii": "ii", "iii": "iii", "iv": "iv"}
 _DOTTED = re.compile(r"\b(?:[^\W\d_] ?\. ?){1,5}[^\W\d_]\b\.?|\bS\.p\.A\b")
@@ -20,7 +20,9 @@ _POSSESSIVE = re.compile(r" ?['’]s$")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 _MARKS = re.compile(r"[!?\"“”()\[\]:;/®™*]")
+_CODE = re.compile(r"\b(?!Ma?c[A-Z])(?:\w+[A-Z]|\w*\d)\w*")
 _SHORTEST_MISSPELT = 7
+_COURTESY_TITLES = english.EXCLUSIVE_TITLES | {"ms", "dr", "prof", "sir", "president"}
 
 
 class Relation(Enum):
@@ -28,7 +30,7 @@ class Relation(Enum):
     """But for case, accents, spaces, a legal form, a middle name or a nickname."""
     SPELLING = auto()
     TRADE = auto()
-    """Ford and Ford Motor."""
+    """Ford and Ford Motor; with and without a country or a maker: Airbus A380 and A380."""
     ACRONYM = auto()
     SURNAME = auto()
     """Ruiz, or A. Ruiz, and Ana Ruiz."""
@@ -47,6 +49,8 @@ class Parts(NamedTuple):
     key: str
     """The words run together, so that Wal-Mart is Walmart."""
     is_acronym: bool
+    codes: frozenset[str]
+    """The words that look like a product's name: A380, DS, iPod."""
 
     @property
     def is_firm(self) -> bool:
@@ -56,6 +60,12 @@ class Parts(NamedTuple):
     def place(self) -> str | None:
         """The country, state or continent of this name."""
         return None if self.ending else lists.PLACES.get(" ".join(self.words))
+
+    @property
+    def without_country(self) -> tuple[str, ...]:
+        """The words of "Federal Trade Commission", for "U.S. Federal Trade Commission"."""
+        cuts = (cut for cut in (2, 1) if len(self.words) > cut + 1 and _is_origin(self.words[:cut]))
+        return self.words[next(cuts, 0) :]
 
 
 @lru_cache(maxsize=100_000)
@@ -75,11 +85,29 @@ def parts(name: str) -> Parts:
         core = [*lists.WELL_KNOWN[core[0]].split(), *core[1:]]
     first = undotted.removeprefix("the ").removeprefix("The ").partition(" ")[0].rstrip(",")
     is_acronym = sum(map(str.isupper, first)) > max(len(first) / 2, 1) and (len(core) == 1 or core[1:-1] == ["and"])
-    return Parts(tuple(core) or (name,), ending, "".join(word for word in core if word != "and") or name, is_acronym)
+    codes = frozenset(map(folded, _CODE.findall(undotted.title() if undotted.isupper() else undotted)))
+    key = "".join(word for word in core if word != "and")
+    return Parts(tuple(core) or (name,), ending, key or name, is_acronym, codes)
 
 
 def _without_dots(letters: re.Match[str]) -> str:
     return letters[0].replace(".", "").replace(" ", "") + " " * letters[0].endswith(".")
+
+
+def same_as(name: str, declared: Declared) -> str:
+    """The entity that the user declared a name to be, with or without its legal form."""
+    if not declared:
+        return ""
+    words = name.replace(",", "").split()
+    for end in range(len(words), max(len(words) - len(parts(name).ending), 1) - 1, -1):
+        if (traits := declaration(declared, words[:end])) and traits.same_as:
+            return traits.same_as
+    return ""
+
+
+def without_title(name: str) -> str:
+    first, _, rest = name.partition(" ")
+    return rest if rest and english.normal_form(first) in _COURTESY_TITLES else name
 
 
 @lru_cache(maxsize=20_000)
@@ -101,11 +129,10 @@ def relation(first: str, second: str, of_people: bool) -> Relation:
         return Relation.CLASH
     if short.is_acronym and short.key in initials(long):
         return Relation.ACRONYM
-    if _is_misspelt(short, long):
-        return Relation.SPELLING
     if _is_reordered(short, long):
         return Relation.SAME
-    return _of_longer_name(short, long)
+    found = _of_longer_name(short, long)
+    return Relation.SPELLING if found == Relation.UNRELATED and _is_misspelt(short, long) else found
 
 
 def _endings_clash(a: Parts, b: Parts) -> bool:
@@ -143,17 +170,22 @@ def _of_longer_name(short: Parts, long: Parts) -> Relation:
     for cut in range(1, len(long.words)):
         start, rest = long.words[:cut], long.words[cut:]
         if "".join(start) == short.key or "".join(start).replace("and", "", 1) == short.key:
-            if short.place or _names_a_unit(rest) or not lists.GROUP_WORDS.isdisjoint(short.ending):
+            if short.place or _names_a_unit(rest) or rest[0] in long.codes or lists.GROUP_WORDS & set(short.ending):
                 return Relation.CLASH
-            if lists.TRADES.issuperset(set(rest) - {"and"}):
+            if all(word in lists.TRADES or word in lists.KINDS or word == "and" for word in rest):
                 return Relation.TRADE
             return Relation.CLASH if short.is_firm or not lists.BODIES.isdisjoint(rest) else Relation.PART
         if "".join(rest) == short.key:
-            if short.place or start[-1] in lists.LINKS:
+            if short.place or start[-1] in lists.LINKS or (short.is_firm and is_ordinary(short.key)):
                 return Relation.CLASH
-            is_origin = " ".join(start) in lists.NATIONALITIES or " ".join(start) in lists.PLACES
-            return Relation.TRADE if is_origin and not any(map(is_ordinary, rest)) else Relation.PART
+            is_whole = not any(map(is_ordinary, rest)) or (len(rest) > 1 and not lists.BODIES.isdisjoint(rest))
+            is_model = len(start) == 1 and rest[0] in long.codes and not short.is_acronym
+            return Relation.TRADE if (is_whole and _is_origin(start)) or is_model else Relation.PART
     return Relation.UNRELATED
+
+
+def _is_origin(words: tuple[str, ...]) -> bool:
+    return " ".join(words) in lists.NATIONALITIES or " ".join(words) in lists.PLACES
 
 
 def _names_a_unit(words: tuple[str, ...]) -> bool:
@@ -175,7 +207,9 @@ def _reordered(name: Parts) -> str | None:
 def _is_misspelt(a: Parts, b: Parts) -> bool:
     if min(len(a.key), len(b.key)) < _SHORTEST_MISSPELT or a.place or b.place or _consonants(a) != _consonants(b):
         return False
-    return SequenceMatcher(None, a.key, b.key).ratio() >= 0.85
+    # Southern and Eastern are two words, however alike the rest of the names is.
+    is_other_word = len(a.words) == len(b.words) and any(x[0] != y[0] for x, y in zip(a.words, b.words, strict=True))
+    return not is_other_word and SequenceMatcher(None, a.key, b.key).ratio() >= 0.85
 
 
 @lru_cache(maxsize=20_000)
@@ -187,10 +221,12 @@ def _consonants(name: Parts) -> str:
 
 @lru_cache(maxsize=20_000)
 def initials(name: Parts) -> frozenset[str]:
-    """With and without its small words and its ending, as in BBC and DoJ."""
+    """With and without its small words, its ending and its country, as in BBC, DoJ and FBI."""
     whole = [*name.words, *name.ending[:1]]
     choices = [name.words, whole, *([word for word in own if word not in lists.LINKS] for own in (name.words, whole))]
     choices.append([word for word in name.words if word not in ("the", "and")])
+    if len(rest := [word for word in name.without_country if word not in lists.LINKS]) > 2:
+        choices.append(rest)
     return frozenset("".join(word[0] for word in own) for own in choices if 1 < len(own) <= 7 and len(name.words) > 1)
 
 
@@ -201,7 +237,8 @@ def short_keys(name: str, of_person: bool) -> Set[str]:
     if own.place:
         return set()
     cuts = range(1, min(len(own.words), 4))
-    keys = {"".join(own.words[-cut:]) for cut in cuts}
+    endings = (*(own.words[-cut:] for cut in cuts), own.without_country)
+    keys = {"".join(word for word in words if word != "and") for words in endings}
     if of_person and len(own.words) > 1:
         keys.add(own.words[0][0] + own.words[-1])
     if not (of_person and _is_known(own.words)):

@@ -44,6 +44,14 @@ class Stored(NamedTuple):
     profile: Profile
 
 
+class Appearance(NamedTuple):
+    """An entity in one document."""
+
+    document: int
+    context: list[str]
+    roles: str
+
+
 class Store:
     """Use it inside `transaction`."""
 
@@ -227,14 +235,11 @@ class Store:
         """The newest entities, each with its name that has this key."""
         return self._rows("SELECT entity, name FROM keys WHERE key = ? ORDER BY entity DESC LIMIT ?", key, limit)
 
-    def recent(self, entity: int, limit: int) -> list[tuple[frozenset[str], frozenset[str]]]:
-        """The contexts of its newest documents, and its roles there."""
-        query = "SELECT context, roles FROM referents JOIN documents ON number = document WHERE entity = ?"
+    def recent(self, entity: int, limit: int) -> list[Appearance]:
+        """In its newest documents."""
+        query = "SELECT document, context, roles FROM referents JOIN documents ON number = document WHERE entity = ?"
         rows = self._rows(f"{query} ORDER BY referents.id DESC LIMIT ?", entity, limit)
-        return [(frozenset(context.split()), frozenset(roles.split())) for context, roles in rows]
-
-    def last_document(self, entity: int) -> int:
-        return self._value("SELECT document FROM referents WHERE entity = ? ORDER BY id DESC LIMIT 1", entity)
+        return [Appearance(document, context.split(), roles) for document, context, roles in rows]
 
     def mentions(self, entity: int) -> list[tuple[str, int, int, str]]:
         query = "SELECT documents.id, mentions FROM referents JOIN documents ON number = document WHERE entity = ?"

@@ -40,6 +40,8 @@ TRADES = _words(
     "technologies technology telecom telecommunications therapeutics wholesale worldwide"
 )
 """What the short name of a firm leaves out: Ford Motor, Cisco Systems."""
+KINDS = _words("average com composite index magazine newspaper")
+"""What the short names of other things leave out: Amazon.com, FTSE 100 Index."""
 UNITS = _words(
     "arm asset capital credit division finance foundation fund labs leasing research securities services studios "
     "subsidiary unit ventures"
@@ -150,5 +152,5 @@ NATIONALITIES = _words(
     "canadian chilean chinese colombian czech danish dutch egyptian english european finnish french german greek "
     "hungarian indian indonesian iranian iraqi irish israeli italian japanese kenyan korean malaysian mexican nigerian "
     "norwegian pakistani polish portuguese romanian russian saudi scottish somali spanish swedish swiss taiwanese thai "
-    "turkish ukrainian welsh"
+    "turkish ukrainian welsh afghan aussie icelandic philippine singaporean syrian venezuelan vietnamese"
 )

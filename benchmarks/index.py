@@ -119,11 +119,22 @@ def labels(resolved: Path, store: Path) -> dict[str, dict[Place, str]]:
     return {"tidied names": names, "`corefnn index`": ours}
 
 
-def accuracy(data: Path, split: str, model: str, kept: Path, scratch: Path) -> str:
+def sample(records: list[dict], size: int | None) -> list[dict]:
+    """The first whole topics that together have at least this many words."""
+    topics, total = set(), 0
+    for topic in dict.fromkeys(record["topic"] for record in records):
+        if size is None or total < size:
+            topics.add(topic)
+            total += sum(len(record["text"].split()) for record in records if record["topic"] == topic)
+    return [record for record in records if record["topic"] in topics]
+
+
+def accuracy(data: Path, split: str, model: str, size: int | None, kept: Path, scratch: Path) -> str:
     rows = []
-    for corpus in (ecbplus, redocred):
-        records = list(corpus(data, split))
-        texts, resolved = scratch / "texts.jsonl", kept / f"{corpus.__name__}-{split}-{Path(model).name}.jsonl"
+    for corpus in (ecbplus,) if split == "train" else (ecbplus, redocred):
+        records = sample(list(corpus(data, split)), size)
+        texts = scratch / "texts.jsonl"
+        resolved = kept / f"{corpus.__name__}-{split}-{Path(model).name}-{len(records)}.jsonl"
         if not resolved.exists():
             write(({"id": record["id"], "text": record["text"]} for record in records), texts)
             run_corefnn("resolve", texts, "--model", model, "--singletons", "keep", "-o", resolved)
@@ -187,8 +198,9 @@ def write(records: Iterable[dict], path: Path) -> None:
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("what", choices=("accuracy", "scale"))
-    parser.add_argument("--split", choices=("dev", "test"), default="dev")
-    parser.add_argument("--model", default="small")
+    parser.add_argument("--split", choices=("train", "dev", "test"), default="dev")
+    parser.add_argument("--model", default="base")
+    parser.add_argument("--words", type=int, help="score only a corpus's first topics, of about this many words")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="where to keep the resolved texts for another run")
     parser.add_argument("--documents", type=int, default=100_000, help="the larger of the two stores")
     args = parser.parse_args()
@@ -198,7 +210,7 @@ def main() -> None:
             print(scale(args.documents, scratch))
         else:
             (kept := args.keep or scratch).mkdir(parents=True, exist_ok=True)
-            print(accuracy(args.data, args.split, args.model, kept, scratch))
+            print(accuracy(args.data, args.split, args.model, args.words, kept, scratch))
 
 
 if __name__ == "__main__":

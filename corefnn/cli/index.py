@@ -29,7 +29,7 @@ from corefnn.formats.tables import ENTITIES
 from corefnn.formats.tables.rows import RowSource
 
 if TYPE_CHECKING:
-    from corefnn.index.adding import Batch
+    from corefnn.index.adding import Adder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -64,12 +64,12 @@ def run(args: Namespace) -> None:
         # No error, or the same command couldn't go on after a kill.
         if missing := [id for id in args.remove if id not in removed]:
             warnings.warn(f"{args.store}: has no document to remove: {listing(missing)}", CorefnnWarning, stacklevel=1)
-        with index.adding(settings) as batch:
-            unresolved = _unresolved(documents, batch)
+        with index.adding(settings) as adder:
+            unresolved = _unresolved(documents, adder)
             if first := list(islice(unresolved, 1)):  # or else no model is loaded
                 for result in results(args, chain(first, unresolved), singletons=True):
-                    batch.add_result(result)
-        done = [f"{count:,} {what}" for what, count in {**batch.counts, "removed": len(removed)}.items() if count]
+                    adder.add_result(result)
+        done = [f"{count:,} {what}" for what, count in {**adder.counts, "removed": len(removed)}.items() if count]
         stored, entities = index.sizes()
     print(
         f"{args.store}: {stored:,} documents ({', '.join(done) or 'none new'}), {entities:,} entities", file=sys.stderr
@@ -83,12 +83,12 @@ def _with_progress(files: list[Input], args: Namespace) -> Iterator[Input]:
             advance()
 
 
-def _unresolved(documents: Iterable[Document], batch: "Batch") -> Iterator[Document]:
+def _unresolved(documents: Iterable[Document], adder: "Adder") -> Iterator[Document]:
     """Those that need the model. Results are added on the way."""
     for document in documents:
         if _is_result(document):
-            batch.add(document)
-        elif not batch.is_stored(document := batch.identified(document)):
+            adder.add(document)
+        elif not adder.is_stored(document := adder.identified(document)):
             yield document
 
 
@@ -97,6 +97,7 @@ def _is_result(document: Document) -> bool:
     if document.entities is None or not isinstance(source := document.source, RecordSource):
         return False
     if isinstance(source, RowSource) and source.row and source.row.cells.get(ENTITIES):
-        return True
+        # That column has no place for `named_singletons`, so without --singletons keep it lacks the names used once.
+        return any(len(entity.mentions) == 1 for entity in document.entities)
     is_ours = source.record.get("entities") is not None and "entities" not in source.users
     return is_ours or "entities" in nested_fields(source.record)

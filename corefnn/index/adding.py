@@ -16,15 +16,15 @@ from corefnn.formats.records import RecordSource
 from corefnn.index import joining
 from corefnn.index.referents import context_of, referents_in
 from corefnn.index.store import Store
-from corefnn.result import Result, with_singletons
+from corefnn.result import Result
 from corefnn.text.names import Declared
 
 _TELLING_ENTITIES = 10
 """Among so many, some have one mention, unless those were dropped."""
 
 
-class Batch:
-    """The documents of one call or command."""
+class Adder:
+    """Skips the documents that are already stored, and counts what it does."""
 
     def __init__(self, store: Store, declared: Declared, settings: str) -> None:
         self._store, self._declared, self._settings = store, declared, settings
@@ -61,13 +61,15 @@ class Batch:
 
     def add(self, item: "Result | Document | Mapping[str, Any]") -> None:
         item = from_record(item, str(len(self._seen) + 1)) if isinstance(item, Mapping) else item
-        document = self.identified(with_singletons(item) if isinstance(item, Result) else document_of(item))
+        document = self.identified(document_of(item))
         if document.entities is None:
             raise CorefnnError(f"{document.place} has no entities: resolve it first")
-        if not isinstance(item, Result):  # which keeps them aside
-            self._entities_read += len(document.entities)
-            self._singletons_read += sum(len(entity.mentions) == 1 for entity in document.entities)
-        answers = [(each.type, each.aliases, [(m.start, m.end) for m in each.mentions]) for each in document.entities]
+        entities = sorted((*document.entities, *document.named_singletons), key=lambda entity: entity.mentions[:1])
+        document = replace(document, entities=tuple(entities))
+        if not isinstance(item, Result):
+            self._entities_read += len(entities)
+            self._singletons_read += sum(len(entity.mentions) == 1 for entity in entities)
+        answers = [(each.type, each.aliases, [(m.start, m.end) for m in each.mentions]) for each in entities]
         if not self._is_stored(document, digest := self._digest(document, repr(answers))):
             self._put(document, digest)
 
@@ -79,8 +81,8 @@ class Batch:
             )
             warnings.warn(message, CorefnnWarning, stacklevel=5)
         if self._entities_read >= _TELLING_ENTITIES and not self._singletons_read:
-            message = "the results have no entities of one mention, so names used once are missing: resolve with "
-            warnings.warn(f"{message}--singletons keep", CorefnnWarning, stacklevel=5)
+            message = "the results have no entities of one mention, as an earlier release's haven't, so names used "
+            warnings.warn(f"{message}once may be missing: resolve the texts again", CorefnnWarning, stacklevel=5)
 
     def _is_stored(self, document: Document, digest: str) -> bool:
         if document.id in self._seen:  # The one before it may still be on its way to the store.

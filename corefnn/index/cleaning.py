@@ -101,6 +101,8 @@ def _cleaned(text: str, start: int, end: int, may_be_person: bool, owners: Conta
         words, end = words[:cut], found[cut - 1].end()
         first = _start_of_name(words, owners)
     if may_be_person and not _is_organization(words[first:]):
+        if any(word.endswith(",") and is_office(english.normal_form(word[:-1])) for word in words[first : first + 3]):
+            words = [word.rstrip(",") for word in words]  # Vice President, Investor Relations
         first, title = _after_title(words, first, owners)
         if title and _is_rest_of_office(words, first):
             return None
@@ -118,14 +120,14 @@ def _cleaned(text: str, start: int, end: int, may_be_person: bool, owners: Conta
 
 
 def _is_rest_of_office(words: list[str], first: int) -> bool:
-    """As in "Head of Sales" and "Vice President, Investor Relations"."""
+    """As in "Head of Sales" and "Director Investor Relations"."""
     rest = [english.normal_form(word) for word in words[first:]]
     if not rest or rest[0] in ("of", "for", "and", "at"):
         return True
     is_common = not english.first_name_gender(rest[0]) and all(
         is_ordinary(word) or word in lists.LINKS for word in rest
     )
-    return is_common and (len(rest) > 1 or words[first - 1].endswith(","))
+    return is_common and len(rest) > 1
 
 
 def _start_of_name(words: list[str], owners: Container[str]) -> int:

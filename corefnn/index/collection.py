@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from corefnn.document import Document
 from corefnn.errors import CorefnnError
 from corefnn.index import joining
-from corefnn.index.adding import Batch
+from corefnn.index.adding import Adder
 from corefnn.index.names import parts, same_as, without_title
 from corefnn.index.store import Store
 from corefnn.result import Result
@@ -98,26 +98,30 @@ class Index:
         Args:
             results: A resolver's results, documents that have entities, or the records of either.
         """
-        with self.adding() as batch:
+        with self.adding() as adder:
             for result in [results] if isinstance(results, Result | Document | Mapping | str) else results:
-                batch.add(result)
+                adder.add(result)
 
     @contextmanager
-    def adding(self, settings: str = "") -> Iterator[Batch]:
+    def adding(self, settings: str = "") -> Iterator[Adder]:
         """For a caller that resolves only the documents that are new.
 
         Args:
             settings: Stands for whatever decides the results besides the text, such as the model.
         """
-        batch = Batch(self._store, self._declared, settings)
+        adder = Adder(self._store, self._declared, settings)
         try:
-            yield batch
+            yield adder
         finally:
             self._store.end_log()
-        batch.warn()
+        adder.warn()
 
     def remove(self, id: str) -> None:
-        """Remove the document with this id, and the entities that no other mentions."""
+        """Remove a document, and the entities that no other mentions.
+
+        Args:
+            id: The document's id.
+        """
         with self._store.transaction(writes=True):
             if (number := self._store.release_id(str(id))) is None:
                 raise CorefnnError(f"{self._store.path}: has no document {id!r}")
@@ -136,15 +140,20 @@ class Index:
             last = numbers[-1]
 
     def get(self, id: str) -> IndexedEntity | None:
-        """The entity that has this id, or that it was merged into."""
+        """The entity that has an id, or that it was merged into.
+
+        Args:
+            id: Such as ``e12``.
+        """
         with self._store.transaction():
             number = self._store.current(int(match[1])) if (match := _ID.fullmatch(str(id))) else None
             return None if number is None else self._entity(number)
 
     def find(self, name: str) -> list[IndexedEntity]:
-        """The entities with this id, name or surname, or else those whose names hold its words.
+        """The entities with an id, name or surname, or else those whose names hold its words, the most mentioned first.
 
-        Case, accents, a title and a legal form don't matter. The most mentioned comes first.
+        Args:
+            name: What to look for. Case, accents, a title and a legal form don't matter.
         """
         if entity := self.get(name := str(name).strip()):
             return [entity]

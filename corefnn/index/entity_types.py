@@ -51,4 +51,5 @@ def type_of(text: str, use: Use, declared: Declared) -> tuple[str, bool]:
 
 def _is_said_of_firms(text: str, named: Named) -> bool:
     before = text[max(named.start - 30, 0) : named.start]
-    return bool(_BEFORE_FIRM.search(before) or _AFTER_FIRM.match(text, named.end))
+    is_owner = text.startswith(("'s ", "’s "), named.end)  # a unit of Ana Ruiz's firm
+    return bool((_BEFORE_FIRM.search(before) and not is_owner) or _AFTER_FIRM.match(text, named.end))

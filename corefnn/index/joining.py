@@ -15,8 +15,8 @@ from corefnn.index.store import Appearance, Store
 
 # The cosines of two documents' contexts that count as a word or two in common, one field, and one story.
 _HINT, _FIELD, _STORY = 0.02, 0.08, 0.18
-_CANDIDATES = 10
-"""The newest entities under each key."""
+_CANDIDATES, _SPELLINGS = 10, 3
+"""The newest entities under each key. Spellings are slow to compare, and share keys by chance in a large store."""
 _DOCUMENTS = 6
 """A candidate's newest documents, whose contexts are compared."""
 _PROFILES = 3
@@ -95,7 +95,9 @@ def _likeliest(store: Store, referent: Referent, context: frozenset[str]) -> lis
     is_surname = ours.type == PERSON and len(parts(name).words) == 1
     head_start: dict[int, float] = {}
     for key in _search_keys(ours):
-        for entity, other in store.filed_under(key, _CANDIDATES):
+        for entity, other in store.filed_under(key, _SPELLINGS if key[0] == "~" else _CANDIDATES):
+            if head_start.get(entity):
+                continue
             found = {relation(name, other, of_people) for of_people in kinds}
             if Relation.SAME in found and not is_surname:
                 head_start[entity] = _STORY
@@ -149,9 +151,9 @@ def _need(ours: Profile, theirs: Profile) -> float:
 def _fullest(profile: Profile) -> str:
     """The longest name that can be trusted. One document's "Google Maps" must not rename Google."""
     counts = profile.names.most_common(_NAMES)
-    if len(counts) == 1:
-        return counts[0][0]
     usual, most = counts[0]
+    if len(counts) == 1:
+        return usual
     is_person = profile.type == PERSON
     loose = (Relation.PART, Relation.UNRELATED, Relation.CLASH)
     trusted = (

@@ -204,6 +204,7 @@ def _reordered(name: Parts) -> str | None:
     return None
 
 
+@lru_cache(maxsize=100)
 def _is_misspelt(a: Parts, b: Parts) -> bool:
     if min(len(a.key), len(b.key)) < _SHORTEST_MISSPELT or a.place or b.place or _consonants(a) != _consonants(b):
         return False

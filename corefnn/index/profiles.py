@@ -47,12 +47,12 @@ class Profile:
 
     @property
     def name(self) -> str:
-        """The name that most documents give in full. An acronym or a surname comes after any longer name."""
+        """The name that most documents give in full. An acronym, a surname or an address comes after any other."""
 
         def rank(name: str) -> tuple[bool, bool, int, int, int, str]:
             own = parts(name)
             is_short = len(own.words) == 1 and self.type == PERSON
-            is_abbreviated = name.isupper() or len(name) < len(own.key)
+            is_abbreviated = name.isupper() or len(name) < len(own.key) or name.endswith(".com")
             return not is_short, not is_abbreviated, self.names[name], len(own.key), len(name), name
 
         return max(self.names.keys() | {name for name in self.aliases if name.upper() in self.names}, key=rank)

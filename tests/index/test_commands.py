@@ -58,15 +58,24 @@ def test_a_second_run_resolves_only_what_is_new_or_changed(run, resolved, tmp_pa
     assert "has no document to remove" in run("index --store s.db --remove a").err
 
 
-@pytest.mark.parametrize("output", ["out.jsonl", "out.parquet", "out.csv"])
-def test_results_are_taken_as_they_are(run, resolved, output):
+@pytest.mark.parametrize(
+    ("output", "resolved_again"),
+    [
+        ("out.jsonl", []),
+        ("out.jsonl --singletons keep", []),
+        ("out.parquet --singletons keep", []),
+        ("out.csv --singletons keep", []),
+        ("out.csv", ["a", "b"]),
+    ],
+)
+def test_results_give_the_store_that_their_texts_would(run, resolved, output, resolved_again):
     run("index notes --store direct.db --model model")
-    run(f"resolve notes --model model --singletons keep -o {output}")
+    run(f"resolve notes --model model -o {output}")
     resolved.clear()
-    run(f"index {output} --store later.db --model model")
+    run(f"index {output.split()[0]} --store later.db --model model")
     with Index("direct.db") as direct, Index("later.db") as later:
         assert contents(direct) == contents(later) != []
-    assert resolved == []
+    assert resolved == resolved_again
 
 
 def test_a_bad_record_stops_the_run_after_those_before_it_are_saved(run, tmp_path):

@@ -33,6 +33,10 @@ ONE = [
     ("[the Ministry of Defence|o] bought ships.", "[the Defense Ministry|o] sold ships."),
     ("[Leeds-based toolmaker Oxlade Ltd|o] grew.", "[Oxlade|l] shrank."),
     ("[Paris|l], [France|l2] grew.", "[Paris|l] shrank."),
+    ("[U.S. Federal Maritime Trade Commission|o] fined ships.", "[Federal Maritime Trade Commission|o] met."),
+    ("[U.S. Federal Maritime Commission|o] fined ships.", "[FMC|o] seized ships."),
+    ("[Corvex.com|o] grew.", "[Corvex|o] shrank."),
+    ("[Corvex K200|o] flew.", "[K200|o] landed."),
 ]
 TWO = [
     ("[Delta Air Lines|o] grew in Asia.", "[Delta|o] grew in Asia.", "[Delta Electronics|o] grew in Asia."),
@@ -51,6 +55,8 @@ TWO = [
     ("[Jordan|l] imports gas.", "[Michael Jordan|p] imports gas."),
     ("[Mr. Ford|p] sells trucks.", "[Ford Motor Co.|o] sells trucks."),
     ("[Paris|l], [Texas|l2] grew.", "[Paris|l], [France|l2] grew."),
+    ("[Norvik|o] sells phones.", "[Norvik DS|o] sells phones."),
+    ("[Norvik Southern Airlines|o] sells seats.", "[Norvik Eastern Airlines|o] sells seats."),
     ("[Africa|l] sells gold.", "[South Africa|l] sells gold."),
     ("[Alpine Bus Company|o] ([ABC|o]) grew.", "[ABC|o] grew.", "[Arctic Boat Club|o] ([ABC|o]) grew."),
 ]
@@ -73,6 +79,33 @@ def test_a_models_entity_of_two_firms_is_parted_and_each_pronoun_follows_its_nam
     assert found == {"Corvex": ["Corvex", "it", "Corvex"], "Tallis Steel": ["Tallis Steel", "its"]}
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("[Corvex|o] grew, and launched [Corvex Maps|o].", ["Corvex", "Corvex Maps"]),
+        ("[Corvex PlayPad|o] sold well. [Corvex|o] grew.", ["Corvex PlayPad", "Corvex"]),
+        ("[Corvex|o] grows\n[Corvex Tallis|o] grew. [Corvex|o] hired.", ["Corvex Tallis"]),
+    ],
+)
+def test_a_product_is_not_its_makers_full_name(index, text, names):
+    index.add(record("d", text))
+    assert [entity.name for entity in index.entities()] == names
+
+
+def test_one_documents_longer_name_does_not_split_a_firm(index):
+    slips = [f"[{word} Corvex|o] grew. [Corvex|o] hired." for word in ("Troubled", "Resurgent")]
+    index.add(records("[Corvex|o] grew.", "[Corvex|o] shrank.", *slips, "[Corvex Steel|o] moved."))
+    assert [(entity.name, len(entity.documents)) for entity in index.entities()] == [("Corvex", 5)]
+
+
+def test_a_known_name_that_the_model_missed_is_found_in_prose_only(index):
+    index.add(record("a", "[Corvex|o] sued [Target|o2] over [IT|o3]."))
+    page = '<p title="Corvex">Target prices fell, a Corvex aide told [Ana Ruiz|p]. It shows in <code>Corvex</code>.</p>'
+    index.add(page := record("b", page) | {"text_format": "html"})
+    found = [(m.start, m.text) for entity in index.entities() for m in entity.mentions if m.document == "b"]
+    assert found == [(page["text"].index("Corvex aide"), "Corvex"), (page["text"].index("Ana"), "Ana Ruiz")]
+
+
 def test_annotated_links_are_kept_whatever_the_names(index):
     annotated = record("d", "[Corvex|o] grew. [Big Green|o] hired.")
     for mention in annotated["entities"][0]["mentions"]:
@@ -92,6 +125,8 @@ def test_annotated_links_are_kept_whatever_the_names(index):
         ("[the Bank of England|o]", ["Bank of England"]),
         ("[Corvex\nSteel|o]", ["Corvex Steel"]),
         ("[Chief Executive of Acme|p]", []),
+        ("[Vice President, Investor Relations|p]", []),
+        ("[Ana Ruiz's Corvex|o]", ["Corvex"]),
         ("[Tuesday|t]", []),
     ],
 )

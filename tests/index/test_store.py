@@ -119,7 +119,7 @@ def test_an_id_used_twice_in_one_call_is_reported(index):
 
 
 def test_records_without_singletons_are_reported(index):
-    with pytest.warns(CorefnnWarning, match="--singletons keep"):
+    with pytest.warns(CorefnnWarning, match="resolve the texts again"):
         index.add(records(*["[Corvex|o] said [it|o] grew."] * 10))
 
 

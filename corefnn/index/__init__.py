@@ -2,8 +2,8 @@
 
 `Index`, in `collection`, adds a resolved document in these steps:
 
-1. `uses` finds its names, which `cleaning` cuts out of their mentions, and `entity_types` types them.
-2. `grouping` puts together those of one entity, and `referents` sums up each group as a profile.
+1. `visible` hides its markup. `uses` finds its names, which `cleaning` cuts out of their mentions.
+2. `entity_types` types them, `grouping` puts together those of one entity, and `referents` sums up each group.
 3. `joining` chooses the stored entity that each group is, and `store` keeps it.
 
 `names` compares two names for all of these, with the lists in `words`.

@@ -16,6 +16,7 @@ from corefnn.formats.records import RecordSource
 from corefnn.index import joining
 from corefnn.index.referents import context_of, referents_in
 from corefnn.index.store import Store
+from corefnn.index.visible import VisibleText
 from corefnn.result import Result
 from corefnn.text.names import Declared
 
@@ -96,13 +97,13 @@ class Adder:
 
     def _put(self, document: Document, digest: str) -> None:
         """One that it replaces goes last, so that its entities' ids pass to the new one's."""
-        store = self._store
+        store, visible = self._store, VisibleText(document)
         if self.counts["added"] + self.counts["replaced"] == 1:  # For one document, the log costs more than it saves.
             store.start_log()
         with store.transaction(writes=True):
-            referents = referents_in(document, self._declared, partial(joining.is_known, store))
-            context = context_of(document, referents)
-            old = store.release_id(document.id)
+            referents = referents_in(visible, self._declared, partial(joining.is_known, store))
+            context = context_of(visible.document.text, referents)
+            old = store.release_id(document.id) or self._release_former_id(document)
             number = store.add_document(document.id, digest, context)
             for referent in referents:
                 entity = store.merge(joining.matches(store, referent, context, number) or [store.new_entity()])
@@ -111,6 +112,13 @@ class Adder:
             if old is not None:
                 store.remove_document(old)
         self.counts["added" if old is None else "replaced"] += 1
+
+    def _release_former_id(self, document: Document) -> int | None:
+        """A file's id gains its extension once another file has the same stem, as report.pdf beside report.docx."""
+        stem, dot, extension = document.id.rpartition(".")
+        is_file = bool(dot) and document.origin.endswith(f".{extension}")
+        is_same_text = is_file and (self._store.digest(stem) or "").startswith(_hash(document.text))
+        return self._store.release_id(stem) if is_same_text and stem not in self._seen else None
 
     def _digest(self, document: Document, rest: str) -> str:
         return _hash(document.text) + _hash((document.text_format, document.turns, self._names_digest, rest))

@@ -77,17 +77,14 @@ def _capitalized(text: str, has_aliases: bool) -> tuple[int, int] | None:
 
 
 def _find(alias: str, text: str) -> tuple[int, int] | None:
-    """An alias is on one line, composed, and without markup. The text may be none of these."""
+    """An alias is on one line, and may be in another case than the text."""
     start = text.find(alias)
     if start >= 0 and not text[start + len(alias) : start + len(alias) + 1].isalpha():
         return start, start + len(alias)
-    lower = unicodedata.normalize("NFC", text).lower()
-    if not alias.strip() or not all(word in lower for word in alias.lower().split()):  # which saves making a pattern
+    words = unicodedata.normalize("NFC", alias).split()
+    if not words or not all(word.lower() in text.lower() for word in words):  # which saves making a pattern
         return None
-    words = (
-        "|".join(re.escape(unicodedata.normalize(form, word)) for form in ("NFC", "NFD")) for word in alias.split()
-    )
-    found = re.search(r"(?<!\w)" + r"[\s*_>]+".join(f"(?:{word})" for word in words) + r"(?!\w)", text, re.IGNORECASE)
+    found = re.search(r"(?<!\w)" + r"[\s*_>]+".join(map(re.escape, words)) + r"(?!\w)", text, re.IGNORECASE)
     return found.span() if found else None
 
 

@@ -82,7 +82,12 @@ def _fit(use: Use, group: list[Use], first_used: dict[str, int]) -> tuple[bool, 
     is_same_type = use.type in types
     if found in (Relation.CLASH, Relation.UNRELATED) or (PLACE in types and found in (Relation.PART, Relation.TRADE)):
         return None
-    if found == Relation.PART and not is_linked and not (is_same_type and _is_usual_part(use, fullest)):
+    may_be_firm = ORGANIZATION in types and use.type == PERSON and not use.is_sure
+    if (
+        found == Relation.PART
+        and not is_linked
+        and not ((is_same_type or may_be_firm) and _is_usual_part(use, fullest))
+    ):
         return None
     if found == Relation.PART and PERSON not in types and _is_named_after(fullest, use, first_used):
         return None
@@ -102,9 +107,9 @@ def _is_usual_part(short: Use, long: Use) -> bool:
     """A first name, or what is left of Goldman Sachs or Walt Disney, but not of Sony Pictures."""
     rest = [word for word in parts(long.name).words if word not in parts(short.name).words]
     is_end = parts(long.name).key.endswith(parts(short.name).key)
-    return short.type == PERSON or (
-        short.type == ORGANIZATION and (is_end or long.is_sure or not any(map(is_ordinary, rest)))
-    )
+    if ORGANIZATION in (short.type, long.type):
+        return is_end or long.is_sure or not any(map(is_ordinary, rest))
+    return short.type == PERSON
 
 
 def _is_owned(text: str, short: Use, long: Use) -> bool:

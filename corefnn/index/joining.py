@@ -186,6 +186,13 @@ def _need_of_names(name: str, ours: Profile, other: str, theirs: Profile, found:
     )
     types_clash = ours.sure_types and theirs.sure_types and ours.sure_types.keys().isdisjoint(theirs.sure_types)
     genders_clash = ours.genders and theirs.genders and ours.genders.keys().isdisjoint(theirs.genders)
+    # A unit's short name would be its parent's.
+    if (
+        found != Relation.SAME
+        and not is_attested
+        and any(key.startswith(short.key) for key in longer.apart if long.key.startswith(key))
+    ):
+        return inf
     if found == Relation.CLASH or (types_clash and (found != Relation.SAME or len(short.words) == 1)):
         return inf
     if found == Relation.SAME:

@@ -5,16 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from corefnn.document import Document
 from corefnn.index import words as lists
 from corefnn.index.entity_types import type_of
 from corefnn.index.grouping import fullest_name, grouped
 from corefnn.index.names import parts
 from corefnn.index.profiles import PERSON, PLACE, Profile, Referent
 from corefnn.index.uses import SAMPLE, IsKnown, Use, uses_of_names
+from corefnn.index.visible import VisibleText
 from corefnn.text import english
 from corefnn.text.names import Declared
-from corefnn.text.prose import unmarked
 
 _CONTEXT_WORDS, _CONTEXT_NAMES = 60, 30
 _CONTEXT_CHARACTERS = 50_000
@@ -24,21 +23,20 @@ _APPOSITION = re.compile(
 )
 
 
-def referents_in(document: Document, declared: Declared, is_known: IsKnown) -> list[Referent]:
+def referents_in(visible: VisibleText, declared: Declared, is_known: IsKnown) -> list[Referent]:
     """In the order of their first mentions."""
-    uses = uses_of_names(document, declared, is_known)
+    text = visible.document.text
+    uses = uses_of_names(visible.document, declared, is_known)
     for use in uses:
-        use.type, use.is_sure = type_of(document.text, use, declared)
-    groups, apart = grouped(document.text, uses)
+        use.type, use.is_sure = type_of(text, use, declared)
+    groups, apart = grouped(text, uses)
     starts = {named.start: use for use in uses for named in use.named}
-    found = [_referent(document.text, group, apart, starts) for group in groups]
+    found = [_referent(visible, group, apart, starts) for group in groups]
     return sorted(found, key=lambda referent: referent.mentions[0])
 
 
-def context_of(document: Document, found: Iterable[Referent]) -> frozenset[str]:
+def context_of(text: str, found: Iterable[Referent]) -> frozenset[str]:
     """What it is about: its commonest words, and the keys of its commonest names, each after a #."""
-    pieces = document.prose or [(0, len(document.text))]
-    text = " ".join(unmarked(document, start, end) for start, end in pieces if start < _CONTEXT_CHARACTERS)
     words = Counter(_content_words(text[:_CONTEXT_CHARACTERS]))
     commonest = sorted(found, key=lambda referent: -len(referent.mentions))[:_CONTEXT_NAMES]
     names = (f"#{own.key}" for referent in commonest if not (own := parts(referent.name)).place)
@@ -50,8 +48,8 @@ def _content_words(text: str) -> Iterator[str]:
     return (word.removesuffix("s")[:7] for word in words if word not in english.MONTHS)
 
 
-def _referent(text: str, group: list[Use], apart: dict[str, set[str]], starts: dict[int, Use]) -> Referent:
-    profile = Profile()
+def _referent(visible: VisibleText, group: list[Use], apart: dict[str, set[str]], starts: dict[int, Use]) -> Referent:
+    text, profile = visible.document.text, Profile()
     votes: Counter[str] = Counter()
     roles: set[str] = set()
     for use in group:
@@ -72,6 +70,7 @@ def _referent(text: str, group: list[Use], apart: dict[str, set[str]], starts: d
         genders = {english.title_gender(use.title).name.lower() for use in group}
         genders |= {{"he": "male", "she": "female"}.get(use.entity.pronouns or "", "") for use in group}
         profile.genders.update(own if len(own := genders & {"male", "female"}) == 1 else ())
-    mentions = sorted({(mention.start, mention.end, mention.text) for use in group for mention in use.mentions})
+    originals = (visible.original(mention) for use in group for mention in use.mentions)
+    mentions = sorted({(mention.start, mention.end, mention.text) for mention in originals})
     label = next((use.same_as for use in group if use.same_as), "")
     return Referent(profile, mentions, frozenset(roles if type == PERSON else ()), label)

@@ -5,7 +5,7 @@ A model's entity may hold the names of two firms, so each pronoun or description
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -16,7 +16,6 @@ from corefnn.index.names import is_ordinary, parts, same_as
 from corefnn.index.profiles import ORGANIZATION, PERSON
 from corefnn.text import english
 from corefnn.text.names import Declared
-from corefnn.text.prose import markup_in
 
 SAMPLE = 20
 """How many of a name's mentions are searched for what the text says of it."""
@@ -24,6 +23,7 @@ SAMPLE = 20
 _UNNAMED_TYPES = ("time", "quantity")
 _SINGULAR_VERB = re.compile(r" (has|is|says|was|said it)\b")
 _CAPITALIZED_WORD = re.compile(r"(?<![\w@/.-])(?:(?:[A-Z]\.){2,}|[A-Z]\w*(?:(?:-| ?& ?)[A-Z]\w*)*)(?![\w@/]|\.[a-z])")
+_FULL_NAME = re.compile(r"(?!Speaker )[^\W\d_a-z][^\d@ ]*(?: [^\d@ ]+){1,4}")
 
 IsKnown = Callable[[str], bool]
 """Whether the store has an entity of this name."""
@@ -58,6 +58,8 @@ def uses_of_names(document: Document, declared: Declared, is_known: IsKnown) -> 
     found = [(entity, dict(named_mentions(document, entity, has_aliases, owners))) for entity in entities]
     false = _false_names(document.text, found, lambda name: bool(same_as(name, declared)) or is_known(name))
     found = [(entity, {key: named for key, named in own.items() if named not in false}) for entity, own in found]
+    addressees = {turn.addressee for turn in document.turns}
+    found = [(entity, _as_participant(entity, addressees) | own) for entity, own in found]
     if is_predicted:
         found += list(_missed_names(document, [named for _, own in found for named in own.values()], is_known))
     return [use for entity, own in found if own for use in _uses_in(entity, own, declared)]
@@ -71,7 +73,7 @@ def describing_nouns(mentions: Iterable[Mention]) -> set[str]:
 
 def _uses_in(entity: Entity, names: dict[Mention, Named], declared: Declared) -> Iterable[Use]:
     uses: dict[tuple[str, str], Use] = {}
-    named = next(iter(names.values()))
+    named = names[min(names)]
     for mention in entity.mentions:
         named = names.get(mention, named)
         if (key := (named.name, named.title)) not in uses:
@@ -114,6 +116,18 @@ def _is_list(text: str, named: Named, entity: Entity, inner: list[Named]) -> boo
     return not is_firm and (entity.type == PERSON or not entity.aliases or any(each.name == first for each in inner))
 
 
+def _as_participant(entity: Entity, addressees: Container[str | None]) -> dict[Mention, Named]:
+    """Its "I" or "you", where a header or a speaker's label gives its full name."""
+    for mention in entity.mentions:
+        form = mention.text.lower()
+        is_addressed = form in ("you", "your") and entity.name in addressees
+        name = mention.speaker if form in ("i", "me", "my") else entity.name if is_addressed else None
+        # The "I" of a quotation is another's, and its entity has that other's name.
+        if name and _FULL_NAME.fullmatch(name) and set(entity.name.split()) <= set(name.split()):
+            return {mention: Named(name, "", mention.start, mention.end)}
+    return {}
+
+
 def _missed_names(
     document: Document, found: list[Named], is_known: IsKnown
 ) -> Iterator[tuple[Entity, dict[Mention, Named]]]:
@@ -121,7 +135,7 @@ def _missed_names(
     keys = {parts(named.name).key for named in found}
     spans = sorted((named.start, named.end) for named in found)
     reach = [0, *accumulate((end for _, end in spans), max)]  # of the names that start before each
-    for start, end in _capitalized_runs(document):
+    for start, end in _capitalized_runs(document.text):
         if reach[bisect_left(spans, (end,))] > start or not is_name(name := document.text[start:end], ""):
             continue
         own = parts(name)
@@ -135,16 +149,14 @@ def _missed_names(
             yield Entity((mention,), aliases=(name,)), {mention: Named(name, "", start, end)}
 
 
-def _capitalized_runs(document: Document) -> Iterator[Span]:
-    """The prose's runs of capitalized words, less offices and words such as "The"."""
-    text = document.text
-    for first, last in ((0, len(text)),) if document.prose is None else document.prose:
-        runs: list[Span] = []
-        for word in _CAPITALIZED_WORD.finditer(text, first, last):
-            start, end = word.span()
-            if is_office(form := english.normal_form(word[0])) or (form in lists.COMMON_WORDS and form != "new"):
-                continue
-            if runs and text[runs[-1][1] : start] in (" ", " of ", " of the "):
-                start = runs.pop()[0]
-            runs.append((start, end))
-        yield from (run for run in runs if not any(markup_in(document, *run)))
+def _capitalized_runs(text: str) -> list[Span]:
+    """Runs of capitalized words, less offices and words such as "The"."""
+    runs: list[Span] = []
+    for word in _CAPITALIZED_WORD.finditer(text):
+        start, end = word.span()
+        if is_office(form := english.normal_form(word[0])) or (form in lists.COMMON_WORDS and form != "new"):
+            continue
+        if runs and text[runs[-1][1] : start] in (" ", " of ", " of the "):
+            start = runs.pop()[0]
+        runs.append((start, end))
+    return runs

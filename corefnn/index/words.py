@@ -17,7 +17,7 @@ LEGAL_FORMS = {
         "bv",
         "spa srl",
         "ab",
-        "asa",
+        "asa as aps",
         "oyj oy abp",
         "kk",
         "bhd berhad",

@@ -78,6 +78,12 @@ def test_results_give_the_store_that_their_texts_would(run, resolved, output, re
     assert resolved == resolved_again
 
 
+def test_a_file_whose_id_gains_its_extension_is_stored_once(run, tmp_path):
+    run("index notes --store s.db --model model")
+    (tmp_path / "notes/a.md").write_text("Norvik won.")
+    assert "3 documents" in run("index notes --store s.db --model model").err
+
+
 def test_a_bad_record_stops_the_run_after_those_before_it_are_saved(run, tmp_path):
     write(tmp_path / "in.jsonl", [{"id": "a", "text": "Corvex grew."}, record("b", "[Tallis|o] grew."), {"id": "c"}])
     assert "in.jsonl:3" in run("index in.jsonl --store s.db --model model", 1).err

@@ -57,6 +57,7 @@ TWO = [
     ("[Paris|l], [Texas|l2] grew.", "[Paris|l], [France|l2] grew."),
     ("[Norvik|o] sells phones.", "[Norvik DS|o] sells phones."),
     ("[Norvik Southern Airlines|o] sells seats.", "[Norvik Eastern Airlines|o] sells seats."),
+    ("[Norvik Tallis Polska|o], a unit of [Norvik Tallis|o2], sells gas.", "[Norvik|o] sells gas."),
     ("[Africa|l] sells gold.", "[South Africa|l] sells gold."),
     ("[Alpine Bus Company|o] ([ABC|o]) grew.", "[ABC|o] grew.", "[Arctic Boat Club|o] ([ABC|o]) grew."),
 ]
@@ -100,10 +101,28 @@ def test_one_documents_longer_name_does_not_split_a_firm(index):
 
 def test_a_known_name_that_the_model_missed_is_found_in_prose_only(index):
     index.add(record("a", "[Corvex|o] sued [Target|o2] over [IT|o3]."))
-    page = '<p title="Corvex">Target prices fell, a Corvex aide told [Ana Ruiz|p]. It shows in <code>Corvex</code>.</p>'
+    page = '<p title="Corvex">Target prices fell, a Corvex aide told [Ana Ruiz|p]. It shows.<!-- Corvex --></p>'
     index.add(page := record("b", page) | {"text_format": "html"})
     found = [(m.start, m.text) for entity in index.entities() for m in entity.mentions if m.document == "b"]
     assert found == [(page["text"].index("Corvex aide"), "Corvex"), (page["text"].index("Ana"), "Ana Ruiz")]
+
+
+def test_a_name_is_read_through_markup(index):
+    page = record("d", "<p><b>[Brandt</b> &amp; Weller|o] grew. [It|o] hired.</p>") | {"text_format": "html"}
+    page["entities"][0]["aliases"] = ["Brandt & Weller"]
+    index.add(page)
+    (entity,) = index.entities()
+    assert entity.name == "Brandt & Weller"
+    assert [page["text"][m.start : m.end] for m in entity.mentions] == ["Brandt</b> &amp; Weller", "It"]
+
+
+@pytest.mark.parametrize(("name", "found"), [("Ana Ruiz", ["Ana Ruiz"]), ("the cook", [])])
+def test_a_speakers_i_has_the_speakers_name_unless_it_is_quoted(index, name, found):
+    said = record("d", "[i|p] left.")
+    said["entities"][0]["name"] = name
+    said["entities"][0]["mentions"][0]["speaker"] = "Ana Ruiz"
+    index.add(said)
+    assert [entity.name for entity in index.entities()] == found
 
 
 def test_annotated_links_are_kept_whatever_the_names(index):

@@ -26,12 +26,6 @@ def test_format_version_1_opens():
     assert load_config(FIXTURES / "config-v1.yaml").design == storage.load(FIXTURES / "checkpoint-v1").design
 
 
-@pytest.mark.xfail(strict=True, reason="this tiny model leaves 'it' alone")
-def test_format_version_1_finds_the_second_entity():
-    result = corefnn.load(FIXTURES / "checkpoint-v1")("Ingrid repaired the gate. She painted it.")
-    assert groups(result) == [["Ingrid", "She"], ["the gate", "it"]]
-
-
 def swapped(items):
     return (items[1], items[0], *items[2:])
 

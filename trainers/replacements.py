@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from corefnn.document import Document, Mention
 from corefnn.engine import Engine
@@ -14,6 +12,7 @@ from corefnn.result import Result, rewriter_of
 from corefnn.text.languages import foreign_language
 from corefnn.text.rewriting import Options
 from corefnn.text.rewriting.confidence import CONFIG_KEY, WEIGHTS, Weights, evidence
+from corefnn.trainers.validation import logistic_regression
 
 Corpus = Sequence[tuple[Document, Result]]
 """Annotated documents that the model hasn't learnt from, each with the model's result for the same text."""
@@ -48,19 +47,8 @@ def fit_replacement_weights(corpora: Iterable[Corpus]) -> dict[str, float] | Non
     if min(verdicts.sum(), (1 - verdicts).sum()) < _FEWEST_OF_EACH:
         return None
     rows = np.array([[facts[name] for name in WEIGHTS] for facts, _ in examples], float)  # [N, E]
-    weights = logistic_regression(rows, verdicts, np.array(list(WEIGHTS.values())))
+    weights = logistic_regression(rows, verdicts, np.array(list(WEIGHTS.values())), _PRIOR_PRECISION)
     return dict(zip(WEIGHTS, weights.round(3).tolist(), strict=True))
-
-
-def logistic_regression(rows: np.ndarray, verdicts: np.ndarray, prior: np.ndarray) -> np.ndarray:  # [E]
-    """The most probable weights under a Gaussian prior with this mean, which scikit-learn fixes at zero."""
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, shift = rows @ weights, weights - prior
-        value = (np.logaddexp(0, logits) - verdicts * logits).sum() + _PRIOR_PRECISION * shift @ shift / 2
-        return value, rows.T @ (expit(logits) - verdicts) + _PRIOR_PRECISION * shift
-
-    return minimize(loss, prior, jac=True, method="L-BFGS-B").x
 
 
 def judged_replacements(corpus: Corpus) -> Iterator[tuple[Weights, bool]]:

@@ -77,7 +77,11 @@ class Conversation:
         return saving.to_record(self._memory, self._format)
 
     def save(self, path: str | Path) -> None:
-        """Write `to_record` to a file, which `Resolver.conversation` takes too."""
+        """Write `to_record` to a file, which `Resolver.conversation` takes too.
+
+        Args:
+            path: The file, which is written whole or not at all.
+        """
         with atomic_file(path) as stream:
             stream.write(record_line(self.to_record()))
 

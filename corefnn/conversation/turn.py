@@ -23,7 +23,7 @@ class Turn:
     """Those that it mentions, with only their mentions in this turn. Each keeps its ``id`` from turn to turn."""
 
     def __init__(self, speaker: str, text: str, start: int, window: Result, entities: Sequence[Entity]) -> None:
-        """The turn lies at ``start`` in ``window``, whose ``entities`` are given with their ids and lasting names."""
+        # The turn lies at ``start`` in ``window``, whose ``entities`` are given with their ids and lasting names.
         self.speaker, self.text, self._start, self._window = speaker, text, start, window
         self._first_token = window.document.token_span(start, start)[0]
         own = [tuple(self._moved(m) for m in entity.mentions if self._holds(m.start)) for entity in entities]

@@ -20,7 +20,11 @@ _POSSESSIVE_ENDING = re.compile(r" ?['’]s?$")
 
 
 def score_naming(pairs: Iterable[tuple[Document, Document]]) -> dict[str, float]:
-    """The percentages ``right``, ``wrong`` and ``open`` over (key, response) pairs, and the number of ``pronouns``."""
+    """The percentages ``right``, ``wrong`` and ``open`` of third-person pronouns, and the number of ``pronouns``.
+
+    Args:
+        pairs: Each annotated document, with a model's document for the same text.
+    """
     tally = Counter(verdict for key, response in pairs for verdict in judge_pronouns(key, response).values())
     shares: dict[str, float] = {verdict: 100 * tally[verdict] / (tally.total() or 1) for verdict in VERDICTS}
     return shares | {"pronouns": tally.total()}

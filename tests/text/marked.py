@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 
 from corefnn.document import Document
-from corefnn.engine import Analysis, Linked
+from corefnn.engine import Analysis, ResolvedMention
 from corefnn.result import assemble
 from corefnn.text import english
 from corefnn.text.english import penn
@@ -51,12 +51,12 @@ def marked(source, *, singletons=False, weights=None, declared=None, **fields):
     text, tagged, spans = _read(source)
     starts = tuple(n for n, sentence in enumerate(tagged.sentences) if not n or sentence != tagged.sentences[n - 1])
     document = Document("1", text, tuple(tagged.offsets), starts, **fields)
-    linked, latest = [], {}
+    linked, numbers = [], {}
     for start, end, entity, confidence in sorted(spans, key=lambda span: (span[0], -span[1])):
         characters = tagged.offsets[start][0], tagged.offsets[end - 1][1]
-        mention = document.mention(*characters, confidence=confidence if entity in latest else None)
-        linked.append(Linked(mention, latest.get(entity), wording(tagged, _phrase(tagged, start, end))))
-        latest[entity] = len(linked) - 1
+        mention = document.mention(*characters, confidence=confidence if entity in numbers else None)
+        number = numbers.setdefault(entity, len(numbers))
+        linked.append(ResolvedMention(mention, number, wording(tagged, _phrase(tagged, start, end))))
     analysis = Analysis(document.tokens, starts, tuple(linked))
     result = assemble(document, analysis, singletons=singletons, weights=weights, declared=declare(declared or {}))
     return replace(result, document=replace(result.document, **fields))

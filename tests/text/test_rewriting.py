@@ -7,8 +7,8 @@ from itertools import pairwise
 import pytest
 
 from corefnn import CorefnnError
-from corefnn.document import Document, Group, Mention, Quotation, Turn
-from corefnn.engine import Analysis, Linked
+from corefnn.document import Document, Group, Heading, Mention, Quotation, Turn
+from corefnn.engine import Analysis, ResolvedMention
 from corefnn.result import assemble
 from corefnn.text.grammar import Kind
 from corefnn.text.rewriting import CAREFUL_CONFIDENCE, Edit
@@ -41,11 +41,12 @@ def test_an_edit_has_its_place_its_entity_its_source_and_a_confidence():
         # The name that the chain reaches first wins over a distant one.
         ("[Ana Ruiz]1 left. [Ana Ruiz]1 ran. [Bea]1 came. [She]1@.9 waved.", [("Bea", 0.9)]),
         ("[My mother]1 left. [Tom's mother]1 came. [She]1@.9 waved.", [("Tom's mother", 0.9)]),
-        # A description gives way to a proper name or a fuller description, unless it alone is sure.
-        ("[Ana Ruiz]1 left. [The pilot]1@.9 came. [She]1@.9 waved.", [("Ana Ruiz", 0.81)]),
-        ("[Ana Ruiz]1 left. [The pilot]1@.5 came. [She]1@.9 waved.", [("The pilot", 0.9)]),
-        ("[Ana Ruiz]1 left. [The pilot]1@.5 came. [She]1@.6 waved.", [("Ana Ruiz", 0.3)]),
-        ("[The mayor of Oslo]1 left. [The mayor]1@.9 came. [She]1 waved.", [("The mayor of Oslo", 0.9)]),
+        # A description gives way to a proper name or a fuller description only if that is nearly as sure.
+        ("[Ana Ruiz]1 left. [The pilot]1@.98 came. [She]1@.9 waved.", [("Ana Ruiz", 0.882)]),
+        ("[Ana Ruiz]1 left. [The pilot]1@.98 came. [She]1@.81 waved.", [("The pilot", 0.81)]),
+        ("[Ana Ruiz]1 left. [The pilot]1@.9 came. [She]1@.9 waved.", [("The pilot", 0.9)]),
+        ("[Ana Ruiz]1 left. [The pilot]1@.5 came. [She]1@.6 waved.", [("The pilot", 0.6)]),
+        ("[The mayor of Oslo]1 left. [The mayor]1@.97 came. [She]1 waved.", [("The mayor of Oslo", 0.97)]),
         ("[The mayor of Oslo]1 left. [The mayor]1@.5 came. [She]1@.9 waved.", [("The mayor", 0.9)]),
     ],
 )
@@ -75,11 +76,10 @@ def test_the_surest_chain_is_the_best_of_all_paths(seed):
     ("surer", "less_sure"),
     [
         ("[A boat]1 sank. [It]1@.8 was old.", "[A boat]1 sank in the bay. [It]1@.8 was old."),
-        ("[Ana]1 left. [She]1@.8 ran.", "[Ana]1 left." + " We ran." * 30 + " [She]1@.8 ran."),
         ("[Ana]1 left. [She]1@.8 ran. [She]1 sank.", "[John]1 left. [She]1@.8 ran. [She]1 sank."),
     ],
 )
-def test_rivals_distance_and_disagreement_lower_the_confidence(surer, less_sure):
+def test_rivals_and_disagreement_lower_the_confidence(surer, less_sure):
     first, second = (marked(source).edits(careful=False)[0].confidence for source in (surer, less_sure))
     assert first > second
 
@@ -159,6 +159,26 @@ def test_min_confidence_is_a_probability(value):
 )
 def test_a_person_with_no_name_goes_by_the_usual_description(uses, pronoun, name):
     assert marked(f"[A guest]1 came. [{pronoun}]1 sank." + " [The cook]1 left." * uses).entities[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("[Madam]1 came. [She]1 left.", []),
+        ("Each man bought [a boat]1. [It]1 sank.", []),
+        ("Each man left. Ana bought [a boat]1. [It]1 sank.", ["The boat"]),
+        ("We have [1/CD boat]1. [It]1 sank.", ["The boat"]),
+        ("We sold [a boat with a bunch of keys]1. [It]1 sank.", ["The boat"]),
+    ],
+)
+def test_only_what_picks_out_one_thing_is_a_name(source, expected):
+    assert [edit.replacement for edit in marked(source).edits(careful=False)] == expected
+
+
+def test_a_markdown_heading_keeps_its_words_and_so_its_anchor():
+    source, headings = "[Ana]1 left. [She]1 ran. [She]1 waved.", (Heading(10, 18, 2, "She ran."),)
+    assert marked(source, headings=headings, text_format="markdown").rewrite() == "Ana left. She ran. Ana waved."
+    assert marked(source, headings=headings, text_format="html").rewrite() == "Ana left. Ana ran. Ana waved."
 
 
 def test_careful_takes_only_sure_chains():
@@ -253,9 +273,9 @@ def jumble(rng):
         kind = Kind.PRONOUN if tags[start] in ("PRP", "PRP$") else rng.choice(list(Kind))
         flags = {flag: rng.random() < 0.2 for flag in ("plural", "possessive", "coordinated")}
         phrase = Phrase(start, end, rng.randrange(start, end), kind, **flags)
-        antecedent = rng.randrange(len(linked)) if linked and rng.random() < 0.7 else None
+        entity = rng.choice(linked).entity if linked and rng.random() < 0.7 else len(linked)
         mention = document.mention(tokens[start][0], tokens[end - 1][1], confidence=rng.random() ** 0.1)
-        linked.append(Linked(mention, antecedent, wording(tagged, phrase)))
+        linked.append(ResolvedMention(mention, entity, wording(tagged, phrase)))
     return assemble(document, Analysis(document.tokens, document.sentences, tuple(linked)), singletons=True)
 
 

@@ -14,8 +14,13 @@ QUANTITY_WORDS = ARTICLES | _words(
     "another one some several many most few all such more fewer than about around over nearly almost approximately "
     "roughly at least up to so too very half"
 )
-QUANTITY_NOUNS = _words("lot lots plenty number couple dozens hundreds thousands millions majority percent %")
+QUANTITY_NOUNS = _words(
+    "lot lots plenty number couple bunch handful ton tons loads dozens hundreds thousands millions majority percent %"
+)
 """With "of" after them they only count: "a lot of people" are people."""
+FORMS_OF_ADDRESS = _words("sir madam madame ma'am mister miss monsieur")
+"""Alone, they are said to someone and name nobody."""
+DISTRIBUTIVES = _words("each every everybody everyone")
 NON_REFERRING = _words(
     "no none neither nobody nothing every everybody everyone everything each either any anybody anyone anything "
     "somebody someone something what whatever whoever which whichever whose how others not few most"

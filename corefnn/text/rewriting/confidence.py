@@ -13,32 +13,25 @@ from corefnn.text.rewriting.agreement import is_against_first_name
 from corefnn.text.rewriting.naming import Wordings
 from corefnn.text.rewriting.sources import Naming, Sources
 
-CAREFUL_CONFIDENCE = 0.75
+CAREFUL_CONFIDENCE = 0.8
 """The least confidence at which careful rewriting replaces a mention."""
 
 CONFIG_KEY = "replacement_weights"
 Weights = Mapping[str, float]
 WEIGHTS: Weights = {
-    "bias": 0.77,
-    "chain": 0.57,
-    "link": 0.13,
-    "links": 0.14,
-    "phrases passed": 0.92,
-    "distance": -0.34,
-    "name comes later": -0.17,
-    "doubt of the name": -0.16,
-    "no rival": 0.72,
-    "nearer rivals": -0.1,
-    "it": 0.1,
-    "they": -0.17,
-    "proper name": 0.2,
-    "abstract": -0.39,
-    "wrong type": -0.15,
-    "gender agrees": 0.08,
-    "against first name": -0.79,
-    "other pronouns": -0.45,
+    "bias": 0.2,
+    "chain": 0.6,
+    "link": 0.3,
+    "phrases passed": 0.0,
+    "no rival": 0.4,
+    "it": 0.0,
+    "they": -0.2,
+    "proper name": 0.1,
+    "abstract": -0.2,
+    "wrong type": -0.5,
+    "against first name": -0.8,
 }
-"""For a checkpoint that has none of its own. They were fitted to a small and a base-size encoder together."""
+"""Set by hand, for a checkpoint that has none of its own. A fit starts from them."""
 
 _RECENT = 8
 """The mentions before a pronoun whose nouns are its entity's own, and so no rivals."""
@@ -65,29 +58,21 @@ def evidence(pronoun: Mention, naming: Naming, sources: Sources, wordings: Wordi
     """What speaks for and against giving this name to a third-person pronoun."""
     chain, form, type = naming.chain, wordings[pronoun].pronoun, sources.entity.type
     nominative, name = PRONOUN_SETS[form], wordings[chain.end]
-    is_gendered, is_at_odds = nominative in ("he", "she"), is_against_first_name(form, name)
     place = bisect_left(sources.entity.mentions, pronoun)
     earlier = [wordings[mention].name for mention in sources.entity.mentions[max(place - _RECENT, 0) : place]]
-    rivals = [noun for noun in wordings[pronoun].rivals if not any(own.start <= noun < own.end for own in earlier)]
+    is_person = type in (None, "person", "animal")
     return {
         "bias": 1,
         "chain": _logit(chain.probability),
         "link": _logit(pronoun.confidence or chain.probability),
-        "links": math.log(max(chain.links, 1)),
         "phrases passed": math.log1p(chain.phrases),
-        "distance": math.log1p(abs(wordings[pronoun].name.start - name.name.start) / 10),
-        "name comes later": chain.end.start > pronoun.start,
-        "doubt of the name": 1 - (chain.end.confidence or 1),
-        "no rival": not rivals,
-        "nearer rivals": math.log1p(sum(noun > earlier[-1].start for noun in rivals) if earlier else 0),
+        "no rival": all(any(own.start <= noun < own.end for own in earlier) for noun in wordings[pronoun].rivals),
         "it": nominative == "it",
         "they": nominative == "they",
         "proper name": name.kind == Kind.NAME,
         "abstract": type in ("abstract", "event", "time"),
-        "wrong type": type not in (None, "person", "animal") if is_gendered else (type, nominative) == ("person", "it"),
-        "gender agrees": is_gendered and bool(name.name.gender or name.name.usual_gender) and not is_at_odds,
-        "against first name": is_at_odds,
-        "other pronouns": 1 - sources.uses[nominative] / sources.uses.total(),
+        "wrong type": not is_person if nominative in ("he", "she") else (type, nominative) == ("person", "it"),
+        "against first name": is_against_first_name(form, name),
     }
 
 

@@ -19,6 +19,7 @@ from corefnn.text.rewriting.speech import Speech
 from corefnn.text.wording import AsName
 
 _DEEPEST_NESTING = 3
+_NEARLY_AS_SURE = 0.04
 _MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )\w+")
 
 
@@ -31,7 +32,7 @@ class Links(NamedTuple):
     """The checkpoint's own, for `confidence.probability`."""
 
 
-class Name(NamedTuple):
+class Replacement(NamedTuple):
     """A name as it reads in mid-sentence."""
 
     words: str
@@ -66,7 +67,7 @@ class Names:
             own = Sources(document, entity, links.wordings, groups, links.shortcuts, options.names.get(number))
             self.sources |= dict.fromkeys(entity.mentions, own)
 
-    def of(self, mention: Mention) -> Name | None:
+    def of(self, mention: Mention) -> Replacement | None:
         """None if it has no name, or only one that holds a pronoun which would mislead there."""
         return self._name(mention, mention, depth=0)
 
@@ -79,18 +80,19 @@ class Names:
             return probability(evidence(mention, naming, sources, self.wordings), self._weights)
         return naming.chain.probability
 
-    def _name(self, mention: Mention | None, place: Mention, depth: int) -> Name | None:
-        """The most telling name that is sure or, if none is, the most telling."""
+    def _name(self, mention: Mention | None, place: Mention, depth: int) -> Replacement | None:
+        """The most telling name, unless a nearer one is clearly surer, or is the only one that is sure enough."""
         if mention is None or mention not in self.sources or depth > _DEEPEST_NESTING:
             return None
         sources, names = self.sources[mention], []
         for naming in sources.namings(mention):
             if name := self._spelt(naming, sources, place, depth):
                 names.append(name._replace(confidence=_product(self.confidence(mention, naming), name.confidence)))
-        sure = (name for name in names if (name.confidence or 0) >= self._sure)
-        return next(sure, names[0] if names else None)
+        surest = max((name.confidence or 0 for name in names), default=0)
+        least = max(surest - _NEARLY_AS_SURE, self._sure if surest >= self._sure else 0)
+        return next((name for name in names if (name.confidence or 0) >= least), None)
 
-    def _spelt(self, naming: Naming, sources: Sources, place: Mention, depth: int) -> Name | None:
+    def _spelt(self, naming: Naming, sources: Sources, place: Mention, depth: int) -> Replacement | None:
         source = sources.chosen or naming.source
         if isinstance(source, Group):
             return self._group_name(source, place, depth)
@@ -101,9 +103,9 @@ class Names:
         last = source.split()[-1].lower()
         is_plural_noun = last in usage.UNMARKED_PLURALS or (english.singular(last) != last and last[-2:] != "ss")
         plural = was_plural and is_plural_noun and not english.first_name_gender(last)
-        return Name(source, self._possessive(source, plural), plural, 1.0, not source.islower(), source=own)
+        return Replacement(source, self._possessive(source, plural), plural, 1.0, not source.islower(), source=own)
 
-    def _group_name(self, group: Group, place: Mention, depth: int) -> Name | None:
+    def _group_name(self, group: Group, place: Mention, depth: int) -> Replacement | None:
         found = [self._name(self._mentions.get(span), place, depth + 1) for span in group.members]
         members = [name for name in found if name]
         if len(members) < max(len(found), 2) or len({name.words for name in members}) < len(members):
@@ -111,9 +113,9 @@ class Names:
         others = ", ".join(name.words for name in members[:-1])
         confidence = _product(group.confidence, *(name.confidence for name in members))
         last = members[-1]
-        return Name(f"{others} and {last.words}", f"{others} and {last.possessive}", True, confidence)
+        return Replacement(f"{others} and {last.words}", f"{others} and {last.possessive}", True, confidence)
 
-    def _mention_name(self, source: Mention, sources: Sources, place: Mention, depth: int) -> Name | None:
+    def _mention_name(self, source: Mention, sources: Sources, place: Mention, depth: int) -> Replacement | None:
         wording = self.wordings[source]
         name, person = wording.name, sources.person
         start, end = name_span(self._document, wording, person)
@@ -134,7 +136,7 @@ class Names:
         loses_capital = start == name.start and not self._keeps_capital(name, sources)
         words, core = (self._spell(name, start, stop, swaps, loses_capital) for stop in (end, min(end, name.core_end)))
         has_fixed_case = wording.kind == Kind.NAME and end - start == 1 and start not in swaps and not loses_capital
-        return Name(
+        return Replacement(
             words,
             self._possessive(core, name.ends_in_plural and end == name.end),
             wording.plural,

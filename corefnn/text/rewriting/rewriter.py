@@ -4,13 +4,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 
 from corefnn.document import Document, Mention
 from corefnn.text import english
 from corefnn.text.grammar import Kind
 from corefnn.text.prose import escaped, is_plain
 from corefnn.text.rewriting.edits import Edit
-from corefnn.text.rewriting.names import Links, Name, Names
+from corefnn.text.rewriting.names import Links, Names, Replacement
 from corefnn.text.rewriting.naming import name_span
 from corefnn.text.rewriting.options import Options
 from corefnn.text.rewriting.speech import Speech
@@ -67,11 +68,19 @@ class Rewriter:
     def _may_change(self, mention: Mention, slot: Slot) -> bool:
         if self.options.only is not None and self.entity_of.get(mention) not in self.options.only:
             return False
+        if self._is_in_markdown_heading(mention):
+            return False
         if mention not in self.names.sources or not self._is_whole_words(mention) or self._says_its_name(mention):
             return False
         if slot.owner is not None and self._owners.get(self._tokens[slot.owner][1]) != self.entity_of.get(mention, -1):
             return False
         return not (self.options.careful and self._speech.quotation_at(mention.start))
+
+    def _is_in_markdown_heading(self, mention: Mention) -> bool:
+        """A Markdown heading's anchor is made of its words, so changing them would break links to it."""
+        headings = self.document.headings if self.document.text_format == "markdown" else ()
+        place = bisect_right(headings, mention.start, key=attrgetter("start"))
+        return place > 0 and mention.start < headings[place - 1].end
 
     @cached_property
     def _owners(self) -> dict[int, int]:
@@ -94,7 +103,7 @@ class Rewriter:
             return False
         return (self._tokens[first][0], self._tokens[last - 1][1]) == (mention.start, mention.end)
 
-    def _fitted(self, name: Name, slot: Slot, pronoun: str) -> tuple[int, str]:
+    def _fitted(self, name: Replacement, slot: Slot, pronoun: str) -> tuple[int, str]:
         """The name as it must read in the slot, and the character up to which it replaces the text."""
         words, end = name.possessive if slot.possessive else name.words, self._tokens[slot.end - 1][1]
         text = self.document.text
@@ -123,7 +132,7 @@ class Rewriter:
                 seen.add(sentence)
 
 
-def _takes_plural(wording: Wording, name: Name) -> bool:
+def _takes_plural(wording: Wording, name: Replacement) -> bool:
     """Whether its verb is plural. The pronoun knows better than a tagger, who may misread a list or "the Swans"."""
     if wording.pronoun in ("he", "she", "it"):
         return False
@@ -134,7 +143,7 @@ def _takes_plural(wording: Wording, name: Name) -> bool:
     return "and" in others or (is_plural_name and (others[:1] == ["the"] or not english.first_name_gender(last)))
 
 
-def _fits(name: Name, wording: Wording) -> bool:
+def _fits(name: Replacement, wording: Wording) -> bool:
     slot = wording.slot
     # Only a personal pronoun's verb is changed to agree.
     if slot is None or (not wording.pronoun and wording.plural != name.plural):

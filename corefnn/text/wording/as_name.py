@@ -1,5 +1,6 @@
 """Which words of a mention can name its entity elsewhere: "the kayak" of "a kayak that leaked"."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 from corefnn.document import Span
@@ -117,6 +118,10 @@ def _refers(text: Tagged, start: int, counted: int, noun: int, phrase: Phrase) -
         return False
     if text.form(start - 1) == "not" and text.form(start) in ("a", "one") and text.opens_sentence(start - 1):
         return False
+    if phrase.end - start == 1 and text.form(start) in usage.FORMS_OF_ADDRESS:
+        return False
+    if text.form(start) in usage.ARTICLES and _follows_distributive(text, start):
+        return False
     is_part = counted > start and (text.form(counted) == "of" or text.tags[counted] in ("DT", "PRP$"))
     if is_part and text.form(start) not in ("all", "such"):
         return False
@@ -129,6 +134,11 @@ def _refers(text: Tagged, start: int, counted: int, noun: int, phrase: Phrase) -
     is_lettered = noun > start and parts.LETTER.fullmatch(text.words[noun]) is not None
     is_lone_subject = phrase.end - start == 1 and text.is_capitalized(start)
     return text.tags[noun] in penn.NOUNS or phrase.kind == Kind.NAME or is_lone_subject or is_lettered
+
+
+def _follows_distributive(text: Tagged, token: int) -> bool:
+    """In "Each student got a book" there are many books."""
+    return text.form(bisect_left(text.sentences, text.sentences[token])) in usage.DISTRIBUTIVES
 
 
 def _is_noun_phrase(text: Tagged, start: int, end: int, noun: int) -> bool:
@@ -156,7 +166,7 @@ def _is_narrowed(text: Tagged, end: int, whole_end: int) -> bool:
 
 def _articles(text: Tagged, start: int, counted: int, end: int, phrase: Phrase, narrowed: bool) -> tuple[Span, ...]:
     spans: list[Span] = []
-    if counted == start + 1 and text.tags[start] == "CD" and text.form(start) != "one":
+    if counted == start + 1 and text.tags[start] == "CD" and text.form(start) not in ("one", "1"):
         spans = [(start, start)]  # "the two men"
     elif counted > start:
         spans = [(start, counted)] if text.tags[counted] not in ("DT", "PRP$") else []

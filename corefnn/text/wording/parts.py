@@ -39,7 +39,8 @@ def past_quantity(text: Tagged, start: int, end: int, phrase: Phrase) -> int:
             break
         if form in usage.QUANTITY_NOUNS and text.form(token + 1) == "of" and token + 2 < end:
             return token + 2
-        is_count = text.tags[token] == "CD" and phrase.plural and phrase.kind == Kind.NOMINAL
+        is_one = form == "1" and text.word(token + 1).islower()
+        is_count = text.tags[token] == "CD" and (phrase.plural or is_one) and phrase.kind == Kind.NOMINAL
         if not (is_count or form in usage.QUANTITY_WORDS):
             break
         token += 1
@@ -72,6 +73,8 @@ def name_ends(text: Tagged, start: int, noun: int, limit: int) -> tuple[int, int
         in_title = text.is_capitalized(token) and text.is_capitalized(noun) and tag != "PRP"
         if not (in_title or (tag in _NAME_TAGS and not opens_clause)) or text.sentences[token] != text.sentences[noun]:
             break
+        if form in usage.QUANTITY_NOUNS and text.form(token + 1) == "of" and not in_title:
+            break  # "with a lot of features" tells it from no other
         in_core = in_core and (tag != "IN" or form == "of" or in_title)
         is_last = token + 1 == limit or not _runs_on(text, token + 1)
         if (tag in _LAST_TAGS or in_title) and is_last:

@@ -257,6 +257,18 @@ def test_my_is_carried_only_within_one_voice():
     assert marked("“[My boat]1 sank.” [It]1 was old.").edits(careful=False) == []
 
 
+def test_a_plain_texts_labels_part_its_voices():
+    chat = "Ana: We saw [your boat]1 in the bay.\n{}: [It]1 was old and blue.\nAna: We are late.\nTom: We are late."
+    assert [len(marked(chat.format(name)).edits(careful=False)) for name in ("Ana", "Tom")] == [1, 0]
+
+
+def test_a_headlines_bare_office_is_no_name():
+    assert marked("[Gunman]1 ran. [A tall gunman]1 left. [He]1 waved.").edits()[0].replacement == "The tall gunman"
+    result = marked("[Comedian]1 ran. [Tom]1 left. [The comedian]1 came. [He]1 waved.")
+    assert (result.entities[0].name, result.edits()[0].replacement) == ("Tom", "Tom")
+    assert marked("[Acme Bank]1 sank. [The bank]1 was old. [It]1 was late.").entities[0].name == "Acme Bank"
+
+
 def jumble(rng):
     """A result with arbitrary tags, spans, heads and links, as a poor model might give."""
     words = rng.choices([*TAGS, "Ana", "Mr.", "Minister", "van", "lot", "boat", '"', "IT", "’s"], k=30)

@@ -9,7 +9,7 @@ from corefnn.document import Document, Entity, Group, Mention, Span
 from corefnn.text import english
 from corefnn.text.english import usage
 from corefnn.text.grammar import Kind
-from corefnn.text.prose import speaker_at, unmarked
+from corefnn.text.prose import unmarked
 from corefnn.text.rewriting.chains import Shortcuts
 from corefnn.text.rewriting.confidence import Weights, evidence, probability
 from corefnn.text.rewriting.naming import Wordings, name_span
@@ -154,8 +154,7 @@ class Names:
         inner = self._mentions.get(span)
         if self._name_speakers and inner in self.sources and self.sources[inner].source:
             return False
-        same_speaker = speaker_at(self._document, span[0]) == speaker_at(self._document, place.start)
-        return same_speaker and self._speech.quotation_at(span[0]) == self._speech.quotation_at(place.start)
+        return self._speech.is_one_voice(span[0], place.start)
 
     def _spell(self, name: AsName, start: int, end: int, swaps: dict[int, tuple[int, str]], loses_capital: bool) -> str:
         """The tokens on one line. ``swaps`` gives, by first token, the end of what is replaced and the new words."""

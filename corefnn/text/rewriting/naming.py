@@ -18,6 +18,7 @@ from corefnn.text.wording import Wording
 Wordings = Mapping[Mention, Wording]
 
 _PREFERENCE = (Kind.NAME, Kind.NOMINAL, Kind.PRONOUN, Kind.OTHER)
+_ARTICLES = usage.ARTICLES | {"the"}
 _USUAL_DESCRIPTION = 4
 """The uses that a person's description needs to displace the first one."""
 
@@ -58,12 +59,14 @@ def words_between(document: Document, start: int, end: int) -> str:
 
 def best_mention(document: Document, mentions: Sequence[Mention], wordings: Wordings, person: bool) -> Mention:
     """The commonest name, or failing that a person's usual description, the first description, or the first pronoun."""
+    offices = bare_offices(mentions) if person else set()
 
     def rank(mention: Mention) -> tuple[bool, bool, int, bool]:
         wording = wordings[mention]
         is_predicate = wording.predicative and wording.kind == Kind.NOMINAL
         is_poor = is_predicate or wording.name.is_modifier or mention.text in ("'s", "’s")  # of "let's"
-        return mention.start == mention.end, not wording.name.usable, _PREFERENCE.index(wording.kind), is_poor
+        is_usable = wording.name.usable and mention not in offices
+        return mention.start == mention.end, not is_usable, _PREFERENCE.index(wording.kind), is_poor
 
     top = min(map(rank, mentions))
     best = [mention for mention in mentions if rank(mention) == top]
@@ -83,6 +86,17 @@ def best_mention(document: Document, mentions: Sequence[Mention], wordings: Word
         mention for mention in with_article if not wordings[mention].name.is_modifier
     ]  # not "the Rust" of "the Rust book"
     return (whole if 2 * len(whole) >= len(bare) > 0 else bare or with_article)[0]
+
+
+def bare_offices(mentions: Sequence[Mention]) -> set[Mention]:
+    """A person's mentions that only look like names, as a headline's "Gunman" does beside "a gunman"."""
+    edges = [(mention, words[0].lower(), words[-1]) for mention in mentions if (words := mention.text.split())]
+    nouns = {last for _, first, last in edges if first in _ARTICLES and last.islower()}
+    return {
+        mention
+        for mention, first, last in edges
+        if last.lower() in nouns and not (last.islower() or first in _ARTICLES or english.first_name_gender(first))
+    }
 
 
 def usual_pronouns(mentions: Sequence[Mention], wordings: Wordings) -> set[str]:

@@ -11,7 +11,15 @@ from corefnn.text.english.people import PRONOUN_SETS
 from corefnn.text.grammar import Kind
 from corefnn.text.rewriting.agreement import agrees, is_usual
 from corefnn.text.rewriting.chains import Chain, Shortcuts, surest_chains
-from corefnn.text.rewriting.naming import Wordings, best_mention, is_person, label_at, name_of, speaker_label
+from corefnn.text.rewriting.naming import (
+    Wordings,
+    bare_offices,
+    best_mention,
+    is_person,
+    label_at,
+    name_of,
+    speaker_label,
+)
 
 Source = Mention | Group | str
 """Where a name comes from: a mention, the members of a group, or a speaker's label."""
@@ -44,10 +52,11 @@ class Sources:
         self.uses = Counter(PRONOUN_SETS[form] for form in forms if form in PRONOUN_SETS)
         """Its third-person pronouns, by their nominatives."""
         self.is_estimated = all(mention.confidence is not None for mention in entity.mentions[1:])
+        offices = bare_offices(entity.mentions) if self.person else set()
         self._words = {
             mention: self._name_words(mention)
             for mention in entity.mentions
-            if wordings[mention].name.usable and mention.end > mention.start
+            if wordings[mention].name.usable and mention.end > mention.start and mention not in offices
         }
         self.source, self._anchors = self._source_and_anchors(groups)
 

@@ -1,14 +1,16 @@
-"""Tells which characters of a document lie inside quotations."""
+"""Tells whose words the characters of a document are: a quotation's, or a speaker's."""
 
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from functools import cached_property
 from operator import itemgetter
 
 from corefnn.document import Document, Span
 from corefnn.text import english
 from corefnn.text.paragraphs import paragraph_starts
-from corefnn.text.prose import unmarked
+from corefnn.text.prose import speaker_at, unmarked
 from corefnn.text.quotations import find_quotations
+from corefnn.text.turns import detect_turns
 
 
 class Speech:
@@ -18,6 +20,18 @@ class Speech:
     def quotation_at(self, character: int) -> Span | None:
         index = bisect_right(self._quotations, character, key=itemgetter(0)) - 1
         return self._quotations[index] if index >= 0 and character < self._quotations[index][1] else None
+
+    def is_one_voice(self, first: int, second: int) -> bool:
+        """Whether "I" and "you" mean the same at both characters."""
+        same_speaker = speaker_at(self._with_turns, first) == speaker_at(self._with_turns, second)
+        return same_speaker and self.quotation_at(first) == self.quotation_at(second)
+
+    @cached_property
+    def _with_turns(self) -> Document:
+        """A plain text may have speakers' labels too."""
+        return (
+            self._document if self._document.turns else replace(self._document, turns=detect_turns(self._document.text))
+        )
 
     @cached_property
     def _quotations(self) -> list[Span]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,8 +90,10 @@ class TunedEngine(Pipeline):
     def score(self, requests: Sequence[Request]) -> Iterator[Scored]:
         prepared = [self._prepare(request) for request in requests]
         scores = iter(score(self.runtime, [own.task for own in prepared if own.document.tokens]))
-        for request, own in zip(requests, prepared, strict=True):
-            yield self._scored(request, own, next(scores) if own.document.tokens else None)
+        yield from [
+            self._scored(request, own, next(scores) if own.document.tokens else None)
+            for request, own in zip(requests, prepared, strict=True)
+        ]
 
     def _prepare(self, request: Request) -> _Prepared:
         design = self.runtime.design
@@ -134,13 +137,14 @@ def as_scored(
     )
     types = TypeScores(TYPES, detection.types)
     profiler = ForeignProfiler(text, declared, language, detection.zeros) if language else Profiler(text, declared)
-    edges = zip(spans.start.tolist(), spans.end.clip(max=len(passage)).tolist(), spans.head.tolist(), strict=True)
+    edges = zip(spans.start.tolist(), np.minimum(spans.end, len(passage)).tolist(), spans.head.tolist(), strict=True)
     profiles = [
         own._replace(is_zero=True) if detection.is_zero(*own.phrase[:2]) else own
         for own in profiler(list(edges), types)
     ]
+    starts = (word for word, (before, own) in enumerate(pairwise([-1, *text.sentences])) if before != own)
     return Scored(
-        replace(document, sentences=tuple(np.flatnonzero(np.diff(detection.sentences, prepend=-1)).tolist())),
+        replace(document, sentences=tuple(starts)),
         text,
         profiles,
         LinkScores(*network.antecedents, spans.logit, detection.vectors),

@@ -1,5 +1,6 @@
 """Turns a passage into the encoder's subwords, and cuts those into windows."""
 
+from bisect import bisect_left, bisect_right
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -17,10 +18,12 @@ SHAPES = 6
 _LONGEST_WORD = 40
 """In characters. The encoder learns nothing from the rest of a longer one."""
 _LABEL_WORDS = 10
+_MOST_REMEMBERED = 200_000
 # Byte-level vocabularies spend two or three subwords on each of these.
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "_": " "})
 # GUM takes "hers" for the thing owned, but a user wants its owner.
 _AS_OWNER = {"hers": "her", "theirs": "their"}
+_MAY_END_PARAGRAPH = tuple(".!?…:\"'”’")
 
 
 class Subwords(NamedTuple):
@@ -28,6 +31,7 @@ class Subwords(NamedTuple):
     shapes: np.ndarray  # [S]: the capitals of each one's word, which an uncased vocabulary loses
     first: np.ndarray  # [T]: each word's first subword
     last: np.ndarray  # [T]
+    places: np.ndarray  # [S]: each one's position, with room left for a paragraph to start after every sentence
 
 
 class Window(NamedTuple):
@@ -54,9 +58,7 @@ class Vocabulary:
         """About how many subwords `encode` gives, at a fraction of its cost."""
         labels = (f"{spoken_name(speaker)}:" for speaker, _ in groupby(passage.speakers) if speaker)
         words = [*passage.words, *labels]
-        for word in set(words).difference(self._lengths):
-            self._lengths[word] = len(self._tokenizer.encode(f" {word[:_LONGEST_WORD]}", add_special_tokens=False))
-        return sum(map(self._lengths.__getitem__, words)) + sum(passage.breaks)
+        return sum(self._length(f" {word}") for word in words) + sum(passage.breaks)
 
     def encode(self, passage: Passage) -> Subwords:
         """A separator stands between paragraphs, and a new speaker's name before the turn.
@@ -64,7 +66,8 @@ class Vocabulary:
         No space follows a mark, as in pretraining: after one, roberta-large all but loses the word.
         """
         ids: list[int] = []
-        firsts, lasts = [], []
+        firsts: list[int] = []
+        lasts: list[int] = []
         starts = [word for word, is_break in enumerate(passage.breaks) if is_break or word == 0]
         for start, end in pairwise([*starts, len(passage)]):
             ids += [self._separator] if start else []
@@ -75,24 +78,45 @@ class Vocabulary:
                 ids += self._tokenizer.encode(f"{spoken_name(speaker)}:", add_special_tokens=False).ids
             spaced = [needs_label, *passage.spaced[start + 1 : end]]
             own, first, last = self._paragraph(passage.words[start:end], spaced)
-            firsts.append(first + len(ids))
-            lasts.append(last + len(ids))
+            firsts += [len(ids) + place for place in first]
+            lasts += [len(ids) + place for place in last]
             ids += own
-        first, last = np.concatenate(firsts), np.concatenate(lasts)
+        first, last = np.array(firsts), np.array(lasts)
         shapes = np.zeros(len(ids), np.int64)
         shapes[last] = shapes[first] = [shape(word) for word in passage.words]
-        return Subwords(np.array(ids, np.int64), shapes, first, last)
+        room = np.bincount(first, self._room(passage), len(ids)).astype(np.int64)
+        return Subwords(np.array(ids, np.int64), shapes, first, last, np.arange(len(ids)) + room.cumsum())
 
-    def _paragraph(self, words: list[str], spaced: list[bool]) -> tuple[list[int], np.ndarray, np.ndarray]:
+    def _room(self, passage: Passage) -> list[int]:
+        """For each word after a sentence, how many more subwords it would take with a break before it, or without one.
+
+        Wrapped text may not show where a paragraph starts. With this room, a wrong guess moves no window.
+        """
+        room = [0] * len(passage)
+        if passage.sentence_starts is None:
+            for number, (before, word) in enumerate(pairwise(passage.words), start=1):
+                if before.endswith(_MAY_END_PARAGRAPH) and passage.spaced[number]:
+                    more = 1 + self._length(word) - self._length(f" {word}")
+                    room[number] = max(-more if passage.breaks[number] else more, 0)
+        return room
+
+    def _length(self, piece: str) -> int:
+        if (length := self._lengths.get(piece := piece[:_LONGEST_WORD])) is None:
+            length = len(self._tokenizer.encode(piece.translate(_PLAIN), add_special_tokens=False))
+            if len(self._lengths) < _MOST_REMEMBERED:
+                self._lengths[piece] = length
+        return length
+
+    def _paragraph(self, words: list[str], spaced: list[bool]) -> tuple[list[int], list[int], list[int]]:
         """The words are cut as running text, so one subword may serve two of them."""
         words = [_AS_OWNER.get(word, word) for word in words]
         pieces = [" " * space + word[:_LONGEST_WORD] for word, space in zip(words, spaced, strict=True)]
-        ends = np.fromiter(accumulate(map(len, pieces)), np.int64)
-        starts = ends - [min(len(word), _LONGEST_WORD) for word in words]
         encoding = self._tokenizer.encode("".join(pieces).translate(_PLAIN), add_special_tokens=False)
-        offsets = np.array(encoding.offsets or [(0, 0)])
-        first = np.searchsorted(offsets[:, 1], starts, side="right").clip(max=len(offsets) - 1)
-        last = np.maximum(np.searchsorted(offsets[:, 0], ends) - 1, first)
+        starts, ends = zip(*encoding.offsets or [(0, 0)], strict=True)
+        first, last = [], []
+        for (start, end), space in zip(pairwise(accumulate(map(len, pieces), initial=0)), spaced, strict=True):
+            first.append(bisect_right(ends, start + space, hi=len(ends) - 1))
+            last.append(bisect_left(starts, end, lo=first[-1] + 1) - 1)
         return encoding.ids or [self._separator], first, last
 
     def tokenize(self, text: str) -> list[Span]:
@@ -103,16 +127,20 @@ class Vocabulary:
         return [end for _, end in self._tokenizer.encode(run, add_special_tokens=False).offsets]
 
     def windows(self, subwords: Subwords, size: int, overlap: int) -> list[Window]:
-        """Equally long, so that they stack with no padding. Their kept parts add up to the subwords."""
-        room = size - 2  # for the marks
-        return [
-            Window(
-                np.concatenate([[self._opening], subwords.ids[span], [self._separator]]),
-                np.concatenate([[0], subwords.shapes[span], [0]]),
-                slice(1 + kept.start, 1 + kept.stop),
-            )
-            for span, kept in batching.windows(len(subwords.ids), room, min(overlap, room // 2))
-        ]
+        """About equally long. Their kept parts add up to the subwords."""
+        room, windows = size - 2, []  # for the marks
+        if len(subwords.ids) <= room:
+            return [self._window(subwords, 0, 0, len(subwords.ids), len(subwords.ids))]
+        for span, kept in batching.windows(int(subwords.places[-1]) + 1, room, min(overlap, room // 2)):
+            edges = span.start, span.start + kept.start, span.start + kept.stop, span.stop
+            windows.append(self._window(subwords, *np.searchsorted(subwords.places, edges).tolist()))
+        return windows
+
+    def _window(self, subwords: Subwords, start: int, kept_start: int, kept_end: int, end: int) -> Window:
+        ids, shapes = np.zeros((2, end - start + 2), np.int64)
+        ids[0], ids[1:-1], ids[-1] = self._opening, subwords.ids[start:end], self._separator
+        shapes[1:-1] = subwords.shapes[start:end]
+        return Window(ids, shapes, slice(1 + kept_start - start, 1 + kept_end - start))
 
 
 def shape(word: str) -> int:

@@ -98,10 +98,16 @@ def test_scores_move_off_particles():
 def test_windows_keep_each_subword_once(vocabulary):
     for length in range(1, 90):
         ids = np.arange(100, 100 + length)
-        windows = vocabulary.windows(Subwords(ids, ids, ids, ids), 20, 6)
+        windows = vocabulary.windows(Subwords(ids, ids, ids, ids, np.arange(length) * 5 // 4), 20, 6)
         assert np.concatenate([window.ids[window.kept] for window in windows]).tolist() == ids.tolist()
-        assert len({len(window.ids) for window in windows}) == 1
-        assert len(windows[0].ids) <= 20
+        assert max(len(window.ids) for window in windows) <= 20
+
+
+def test_a_paragraph_s_start_changes_only_its_own_windows(vocabulary):
+    sentences = ["Ada is in.", "So is Bo.", "They sing."] * 20
+    texts = " ".join(sentences), "\n\n".join([sentences[0], " ".join(sentences[1:])])
+    one, two = ([own.ids.tolist() for own in vocabulary.windows(vocabulary.encode(passage(t)), 30, 6)] for t in texts)
+    assert one[0] != two[0] and one[1:] == two[1:]
 
 
 def test_each_word_has_its_own_subwords(vocabulary):

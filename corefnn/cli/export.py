@@ -28,16 +28,12 @@ def run(args: Namespace) -> None:
 
     from corefnn.support.plugins import import_plugins
     from corefnn.tuned.engine import fitted_keys
+    from corefnn.tuned.network import export, saving
     from corefnn.tuned.storage import Stored
 
+    import_plugins(args.plugin)
     stored = Stored.open(folder)
-    if stored.is_exported:
-        contents = stored.contents()
-    else:
-        from corefnn.tuned.network import export, saving
-
-        import_plugins(args.plugin)
-        contents = export.exported(saving.load(stored))
+    contents = export.completed(stored) if stored.is_exported else export.exported(saving.load(stored))
     card = stored.read(checkpoint.CARD).decode() if (folder / checkpoint.CARD).exists() else ""
     contents.write(args.output, card, about=stored.config.get("about", {}), **fitted_keys(stored))
     print(f"Wrote {args.output}", file=sys.stderr)

@@ -15,15 +15,20 @@ import numpy as np
 Tensors = Mapping[str, np.ndarray]
 LORA_SCALE = 2
 _MOST_IN_PAIR = 128
-_AT_ONCE = 100_000
-"""So many weights stay in the processor's cache between the steps of quantizing them."""
+_WEIGHTS_AT_ONCE = 65_536
+
+
+def row_slices(matrix: np.ndarray) -> list[slice]:
+    """Parts that are small enough to stay in the processor's cache from one step to the next."""
+    count = max(_WEIGHTS_AT_ONCE // matrix.shape[1], 1)
+    return [slice(first, first + count) for first in range(0, len(matrix), count)]
 
 
 def quantize(module: str, weight: np.ndarray, smoothing: np.ndarray | None, bits: int = 8) -> dict[str, np.ndarray]:
     """A linear layer's ``[out, in]`` weight becomes ``[in, out]``. An embedding, with no smoothing, stays as it is."""
     levels = np.empty(weight.shape, np.int8, order="C" if smoothing is None else "F")
-    scale, count = np.empty(len(weight), np.float32), max(_AT_ONCE // weight.shape[1], 1)
-    for rows in (slice(first, first + count) for first in range(0, len(weight), count)):
+    scale = np.empty(len(weight), np.float32)
+    for rows in row_slices(weight):
         block = np.multiply(weight[rows], 1 if smoothing is None else smoothing, dtype=np.float32, order="C")
         peak = np.abs(block).max(1, initial=1e-8)
         if smoothing is not None:
@@ -60,4 +65,5 @@ def adapted(module: str, weight: np.ndarray, tensors: Tensors) -> np.ndarray:
     if f"{module}.lora_A.default.weight" not in tensors:
         return weight
     down, up = (tensors[f"{module}.lora_{part}.default.weight"].astype(np.float32) for part in "AB")
-    return weight + (LORA_SCALE * up) @ down
+    change = (LORA_SCALE * up) @ down
+    return np.add(weight, change, out=change)

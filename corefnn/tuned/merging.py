@@ -1,29 +1,33 @@
-"""Adds a checkpoint's adapters to its frozen encoder, in int8. That takes seconds, so the result is cached."""
+"""Adds a checkpoint's adapters to its frozen encoder, in int8. That is slow, so the result is cached."""
 
 import json
-import zipfile
+import mmap
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import save as serialize
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.support.files import atomic_path, cache_folder
 from corefnn.tuned import int8, rounded
-from corefnn.tuned.storage import PRETRAINED_WEIGHTS, Stored, pretrained_folder
+from corefnn.tuned.storage import PRETRAINED_WEIGHTS, Stored, pretrained_folder, views
 
 _CACHE_BYTES = 2_000_000_000
+_CRC_BYTES = 4
 _VERSION = "2"
 """Changes whenever `int8.quantize` would give other levels."""
 
 
 def merged_encoder(stored: Stored) -> dict[str, np.ndarray]:
     """The int8 tensors that the encoder's graph leaves for its loader to give."""
-    path = cache_folder() / "encoders" / f"{_identity(stored)}.npz"
-    # A zip file has checksums, so a damaged one is made again, as a missing one is.
-    with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path, allow_pickle=False) as cached:
-        return dict(cached)
+    path = cache_folder() / "encoders" / f"{_identity(stored)}.int8"
+    with suppress(OSError, ValueError), path.open("rb") as stream:  # an empty file can't be mapped
+        content = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+        if _crc(content[:-_CRC_BYTES]) == content[-_CRC_BYTES:]:  # a damaged one is made again, as a missing one is
+            return views(content)
     ours = stored.tensors()
     tensors: dict[str, np.ndarray] = {}
     for module, weight in stored.frozen_matrices():
@@ -44,12 +48,17 @@ def _identity(stored: Stored) -> str:
     return checkpoint.checksum(json.dumps(parts).encode())[:32]
 
 
+def _crc(content: bytes | memoryview) -> bytes:
+    return zlib.crc32(content).to_bytes(_CRC_BYTES)
+
+
 def _keep(tensors: dict[str, np.ndarray], path: Path) -> None:
-    """The oldest files make room."""
+    """As safetensors, and then their checksum. The oldest files make room."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_path(path) as draft, draft.open("wb") as stream:
-        np.savez(stream, **tensors)  # type: ignore[arg-type]
+        stream.write(content := serialize(tensors))
+        stream.write(_crc(content))
     total = 0
-    for other in sorted(path.parent.glob("*.npz"), key=lambda own: -own.stat().st_mtime):
+    for other in sorted(path.parent.glob("*.int8"), key=lambda own: -own.stat().st_mtime):
         if (total := total + other.stat().st_size) > _CACHE_BYTES and other != path:
             other.unlink()

@@ -3,22 +3,27 @@
 import ctypes
 import os
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 import numpy as np
 import onnxruntime
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
+from corefnn.support.batching import by_budget
 from corefnn.tuned import int8
 from corefnn.tuned.merging import merged_encoder
 from corefnn.tuned.runtime import Block
-from corefnn.tuned.storage import STAGES, Stored
+from corefnn.tuned.storage import SHORT_ENCODER, STAGES, Stored
 from corefnn.tuned.subwords import Window
 
 READS_CONTEXT = "scorer_reads_context"
 """A key of the metadata of the graph ``fine``."""
 _BATCH_WORDS = 1000
+_SHORT_WINDOW = 40
+"""In subwords. Shorter windows gain more from sharing a pass over the weights than a scale for each row costs."""
+_SUBWORDS_AT_ONCE = 128
 _ALIGNMENT = 16
 _FATAL_ONLY = 4
 _SLOW_FUSIONS = ["SkipLayerNormFusion"]
@@ -43,8 +48,12 @@ class OnnxRuntime:
     def __init__(self, stored: Stored) -> None:
         self.design, self.vocabulary = stored.design, stored.vocabulary
         weights = stored.read(checkpoint.WEIGHTS)
-        self._sessions = {stage: _session(stored, stage, weights) for stage in STAGES}
-        _THREADED.add(self._sessions["encoder"])
+        has_adapters = stored.design.encoder.tuning == "lora"
+        given = merged_encoder(stored) if has_adapters else int8.without_overflow(stored.tensors())
+        encoders = ["encoder", SHORT_ENCODER] if SHORT_ENCODER in stored.graphs else ["encoder"]
+        self._sessions = {stage: _session(stored, stage, weights, given, _threads()) for stage in encoders}
+        _THREADED.update(self._sessions.values())
+        self._sessions |= {stage: _session(stored, stage, weights, {}, 1) for stage in STAGES if stage != "encoder"}
         self._inputs = {stage: [own.name for own in session.get_inputs()] for stage, session in self._sessions.items()}
         self.scorer_reads_context = READS_CONTEXT in self._sessions["fine"].get_modelmeta().custom_metadata_map
         # The other stages work out each row alike, to the last bit, provided that all rows are aligned alike.
@@ -54,10 +63,18 @@ class OnnxRuntime:
         self.batch_words = 1 if self.design.width % _ALIGNMENT else _BATCH_WORDS
 
     def encode(self, windows: Sequence[Window]) -> np.ndarray:
-        # int8 scales by the largest value that it is given, so a window's result is its own only if it runs alone.
-        return np.concatenate(
-            [self._call("encoder", ids[None], shapes[None])[0][0, kept] for ids, shapes, kept in windows]
-        )
+        states = {}
+        for stage, numbers in self._encoder_calls([len(window[0]) for window in windows]):
+            ids, shapes, _ = zip(*(windows[number] for number in numbers), strict=True)
+            states.update(zip(numbers, self._call(stage, np.array(ids), np.array(shapes))[0], strict=True))
+        return np.concatenate([states[number][kept] for number, (_, _, kept) in enumerate(windows)])
+
+    def _encoder_calls(self, lengths: list[int]) -> Iterator[tuple[str, list[int]]]:
+        """The graph that a window takes depends on its length alone, and neither lets it affect another window."""
+        for length, numbers in groupby(sorted(range(len(lengths)), key=lengths.__getitem__), lengths.__getitem__):
+            is_short = length <= _SHORT_WINDOW and SHORT_ENCODER in self._sessions
+            for own in by_budget(numbers, lengths.__getitem__, _SUBWORDS_AT_ONCE if is_short else 1):
+                yield SHORT_ENCODER if is_short else "encoder", own
 
     def run(self, stage: str, calls: Sequence[Sequence[np.ndarray]]) -> list[np.ndarray]:
         return [_concatenated(column) for column in zip(*(self._call(stage, *own) for own in calls), strict=True)]
@@ -91,13 +108,12 @@ def _concatenated(arrays: Sequence[np.ndarray]) -> np.ndarray:
     return joined
 
 
-def _session(stored: Stored, stage: str, weights: bytes) -> onnxruntime.InferenceSession:
-    graph, given = stored.read(f"{stage}.onnx"), {}
-    if stage == "encoder":
-        has_adapters = stored.design.encoder.tuning == "lora"
-        given = merged_encoder(stored) if has_adapters else int8.without_overflow(stored.tensors())
+def _session(
+    stored: Stored, stage: str, weights: bytes, given: Mapping[str, np.ndarray], threads: int
+) -> onnxruntime.InferenceSession:
+    graph = stored.read(f"{stage}.onnx")
     try:
-        return open_session(graph, weights, given, threads=_threads() if stage == "encoder" else 1)
+        return open_session(graph, weights, given, threads)
     except Exception as error:  # its errors have no base class
         raise CorefnnError(f"{stored.folder / stage}.onnx: can't be run: {' '.join(str(error).split())}") from error
 

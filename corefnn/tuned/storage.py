@@ -1,9 +1,12 @@
 """Reads a tuned checkpoint's folder, for either runtime."""
 
+import hashlib
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from io import BufferedReader
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -22,10 +25,14 @@ from corefnn.tuned.design import Design, EncoderDesign
 from corefnn.tuned.subwords import SHAPES, Vocabulary
 
 STAGES = ("encoder", "words", "spans", "mentions", "coarse", "fine", "speakers")
+SHORT_ENCODER = "encoder-short"
+"""A second graph of an encoder that is tuned in full, for batches of short windows."""
 TOKENIZER, PRETRAINED_WEIGHTS = "tokenizer.json", "model.safetensors"
 _WEIGHTS = Field(min_length=len(TUNED_EVIDENCE), max_length=len(TUNED_EVIDENCE))
 _CALIBRATION = TypeAdapter(dict[str, Annotated[list[float], _WEIGHTS]])
-_FILES = {TOKENIZER, *rounded.FILES, *(f"{stage}.onnx" for stage in STAGES)}
+_HEADER_LENGTH_BYTES = 8
+_TYPES = {"I8": "i1", "F32": "<f4"}
+_FILES = {TOKENIZER, *rounded.FILES, *(f"{stage}.onnx" for stage in (*STAGES, SHORT_ENCODER))}
 
 
 def fingerprint() -> str:
@@ -42,6 +49,26 @@ def pretrained_folder(encoder: EncoderDesign) -> Path:
         if not (folder / name).is_file():
             raise CorefnnError(f"the encoder {encoder.pretrained} has no {name}: choose one that has")
     return folder
+
+
+def layout(weights: bytes | memoryview) -> dict[str, dict[str, Any]]:
+    """Each tensor's ``dtype``, ``shape``, ``offset`` and ``length`` in a safetensors file."""
+    start = _HEADER_LENGTH_BYTES + int.from_bytes(weights[:_HEADER_LENGTH_BYTES], "little")
+    return {
+        name: entry | {"offset": start + first, "length": end - first}
+        for name, entry in json.loads(bytes(weights[_HEADER_LENGTH_BYTES:start])).items()
+        for first, end in [entry["data_offsets"]]
+    }
+
+
+def views(weights: bytes | memoryview) -> dict[str, np.ndarray]:
+    """The int8 and float32 tensors of a safetensors file. The library would copy them."""
+    content = np.frombuffer(weights, np.uint8)
+    return {
+        name: content[entry["offset"] :][: entry["length"]].view(_TYPES[entry["dtype"]]).reshape(entry["shape"])
+        for name, entry in layout(weights).items()
+        if entry["dtype"] in _TYPES
+    }
 
 
 class Contents(NamedTuple):
@@ -84,21 +111,32 @@ class Stored:
 
     @property
     def is_exported(self) -> bool:
-        return "encoder.onnx" in self.config.get("files", {})
+        return "encoder" in self.graphs
+
+    @property
+    def graphs(self) -> list[str]:
+        return [name.removesuffix(".onnx") for name in self.config.get("files", {}) if name.endswith(".onnx")]
 
     def read(self, name: str) -> bytes:
-        path = self.folder / name
-        try:
-            content = path.read_bytes()
-        except OSError as error:
-            raise CorefnnError(f"{path}: {error.strerror}; the checkpoint needs this file, so copy it again") from error
-        checkpoint.verify(path, content, self._checksums.get(name))
+        with self._opened(name) as stream:
+            content = stream.read()
+        checkpoint.verify(self.folder / name, content, self._checksums.get(name))
         return content
 
     def checksum(self, name: str) -> str:
         """Of a file that is there and undamaged."""
-        content = self.read(name)
-        return self._checksums.get(name) or checkpoint.checksum(content)
+        with self._opened(name) as stream:
+            found = hashlib.file_digest(stream, "sha256").hexdigest()
+        return found if found == self._checksums.get(name) else checkpoint.checksum(self.read(name))
+
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[BufferedReader]:
+        path = self.folder / name
+        try:
+            with path.open("rb") as stream:
+                yield stream
+        except OSError as error:
+            raise CorefnnError(f"{path}: {error.strerror}; the checkpoint needs this file, so copy it again") from error
 
     @property
     def _checksums(self) -> dict[str, str]:

@@ -15,8 +15,10 @@ from corefnn.cli import main
 from corefnn.engine import Request
 from corefnn.trainers import load_config
 from corefnn.tuned import engine
-from corefnn.tuned.network import saving
-from corefnn.tuned.storage import STAGES, Stored
+from corefnn.tuned.network import export, saving
+from corefnn.tuned.onnx_runtime import OnnxRuntime
+from corefnn.tuned.storage import SHORT_ENCODER, STAGES, Stored
+from corefnn.tuned.subwords import Window
 from corefnn.tuned.torch_runtime import TorchRuntime
 from tests.helpers import groups, spans
 
@@ -59,7 +61,7 @@ def test_the_two_runtimes_agree(exported, stories, device):
 
 
 def test_the_graphs_are_plain_onnx_and_hold_no_weights_or_paths(exported):
-    for stage in STAGES:
+    for stage in (*STAGES, SHORT_ENCODER):
         onnxruntime.InferenceSession(exported / f"{stage}.onnx")
         assert b"site-packages" not in (exported / f"{stage}.onnx").read_bytes()
     stored = Stored.open(exported).tensors()["words.project.weight"]
@@ -151,3 +153,23 @@ def test_format_version_2_opens(runtime):
     )
     assert groups(corefnn.Resolver(own)("Ingrid repaired the gate. She painted it.")) == [["Ingrid", "She"]]
     assert load_config(folder.with_name("config-v2.yaml")).design == stored.design
+
+
+def test_short_windows_share_calls_and_no_bit_depends_on_that(exported):
+    runtime, chance = OnnxRuntime(Stored.open(exported)), np.random.default_rng(0)
+    lengths = [3, 9, 9, 70, 9, 70, 3, 40, 40, *[13] * 25]
+    windows = [Window(chance.integers(5, 50, own), chance.integers(3, size=own), slice(1, own - 1)) for own in lengths]
+    together = runtime.encode(windows)
+    assert len(list(runtime._encoder_calls(lengths))) == 8
+    np.testing.assert_array_equal(together, np.concatenate([runtime.encode([window]) for window in windows]))
+    on_torch = TorchRuntime(saving.load(Stored.open(exported))).encode(windows).numpy()
+    assert np.linalg.norm(together - on_torch) < 0.05 * np.linalg.norm(on_torch)
+
+
+def test_exporting_format_version_2_again_adds_the_graph_for_short_windows(run, tmp_path):
+    old = Stored.open(Path(__file__).parents[1] / "fixtures/checkpoint-v2")
+    assert run("export", old.folder, "-o", tmp_path / "m")[0] == 0
+    new = Stored.open(tmp_path / "m")
+    assert set(new.graphs) - set(old.graphs) == {SHORT_ENCODER} and new.contents().weights == old.contents().weights
+    assert groups(corefnn.load(new.folder)("Ingrid repaired the gate. She painted it.")) == [["Ingrid", "She"]]
+    assert f"{SHORT_ENCODER}.onnx" in export.exported(saving.load(new), new).files

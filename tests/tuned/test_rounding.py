@@ -93,13 +93,15 @@ def test_training_rounds_once_and_then_needs_no_pretrained_encoder(tiny_config, 
 
 def test_the_merged_encoder_is_cached_and_a_damaged_cache_is_made_again(saved, tmp_path, monkeypatch):
     wanted = merged_encoder(Stored.open(saved))
-    (cached,) = (tmp_path / "cache").rglob("*.npz")
+    (cached,) = (tmp_path / "cache").rglob("*.int8")
     with monkeypatch.context() as patch:
         patch.setattr(Stored, "frozen_matrices", lambda _: pytest.fail("it was merged again"))
         np.testing.assert_equal(merged_encoder(Stored.open(saved)), wanted)
     content = bytearray(cached.read_bytes())
     content[300] ^= 1
     cached.write_bytes(content)
+    np.testing.assert_equal(merged_encoder(Stored.open(saved)), wanted)
+    cached.write_bytes(b"")
     np.testing.assert_equal(merged_encoder(Stored.open(saved)), wanted)
 
 

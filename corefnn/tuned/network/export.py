@@ -2,7 +2,6 @@
 
 import copy
 
-import numpy as np
 import onnx
 from safetensors import safe_open
 from safetensors.numpy import save as serialize
@@ -14,8 +13,8 @@ from corefnn import checkpoint
 from corefnn.errors import CorefnnError
 from corefnn.tuned import int8
 from corefnn.tuned.network import Network, graphs, saving
-from corefnn.tuned.network.quantized import quantized_modules, smoothings, stand_in
-from corefnn.tuned.storage import PRETRAINED_WEIGHTS, STAGES, Contents, Stored, pretrained_folder
+from corefnn.tuned.network.quantized import quantized_modules, smoothings, stand_ins
+from corefnn.tuned.storage import PRETRAINED_WEIGHTS, SHORT_ENCODER, STAGES, Contents, Stored, layout, pretrained_folder
 
 _SEE_WHOLE_WINDOW = ("bert", "roberta", "xlm-roberta")
 
@@ -36,11 +35,14 @@ def exported(network: Network, parent: Stored | None = None) -> Contents:
 
     reusable = _reusable_graphs(network, weights, parent) if parent and parent.is_exported else {}
     files = {}
-    for stage in reversed(STAGES):  # a scorer is the likeliest to fail, and the encoder the slowest to trace
+    stages = list(reversed(STAGES))  # a scorer is the likeliest to fail, and the encoder the slowest to trace
+    if SHORT_ENCODER in reusable or ("encoder" not in reusable and network.design.encoder.tuning == "full"):
+        stages.append(SHORT_ENCODER)
+    for stage in stages:
         if stage in reusable:
             graph = graphs.pointing_into(reusable[stage], weights)
-        elif stage == "encoder":
-            graph = _encoder_graph(network, modules, smoothing, weights)
+        elif graphs.module_of(stage) == "encoder":
+            graph = _encoder_graph(network, stage, modules, weights)
         else:
             graph = graphs.pointing_into(graphs.without_weights(graphs.traced(network, stage), stage, weights), weights)
             graphs.check(network, stage, graph, weights, {})
@@ -48,6 +50,17 @@ def exported(network: Network, parent: Stored | None = None) -> Contents:
     contents = saving.pack(network, weights, files)
     if network.design.encoder.is_fetched:
         contents.config["fetched"] = _names_on_hub(network, list(modules))
+    return contents
+
+
+def completed(stored: Stored) -> Contents:
+    """An exported checkpoint with the same weights, and the graph for short windows that format version 2 lacks."""
+    contents = stored.contents()
+    if stored.design.encoder.tuning == "full" and SHORT_ENCODER not in stored.graphs:
+        network = saving.load(stored)
+        graph = _encoder_graph(network, SHORT_ENCODER, _in_int8(network, stored), contents.weights)
+        contents.files[f"{SHORT_ENCODER}.onnx"] = graph
+        contents.config["format_version"] = checkpoint.FORMAT_VERSION
     return contents
 
 
@@ -62,12 +75,12 @@ def _in_int8(network: Network, parent: Stored | None) -> dict[str, nn.Module]:
 
 def _reusable_graphs(network: Network, weights: bytes, parent: Stored) -> dict[str, onnx.ModelProto]:
     """A graph holds no learnt value, so it serves any stage with the same code and tensors of the same shapes."""
-    layouts = graphs.layout(weights), graphs.layout(parent.read(checkpoint.WEIGHTS))
+    layouts = layout(weights), layout(parent.read(checkpoint.WEIGHTS))
 
     def has_same_tensors(stage: str) -> bool:
         ours, theirs = (
-            {name: (entry["dtype"], entry["shape"]) for name, entry in layout.items() if name.startswith(f"{stage}.")}
-            for layout in layouts
+            {name: (entry["dtype"], entry["shape"]) for name, entry in own.items() if name.startswith(f"{stage}.")}
+            for own in layouts
         )
         return ours == theirs
 
@@ -78,28 +91,26 @@ def _reusable_graphs(network: Network, weights: bytes, parent: Stored) -> dict[s
     }
     return {
         stage: onnx.load_model_from_string(parent.read(f"{stage}.onnx"))
-        for stage in STAGES
-        if has_same_code.get(stage, True) and has_same_tensors(stage)
+        for stage in parent.graphs
+        if has_same_code.get(graphs.module_of(stage), True) and has_same_tensors(graphs.module_of(stage))
     }
 
 
-def _encoder_graph(
-    network: Network, modules: dict[str, nn.Module], smoothing: dict[str, np.ndarray], weights: bytes
-) -> bytes:
+def _encoder_graph(network: Network, stage: str, modules: dict[str, nn.Module], weights: bytes) -> bytes:
     """Leaves the network's encoder fit only for tracing."""
     _drop_mask(network.encoder.model)
-    for name, module in modules.items():
-        network.set_submodule(name, stand_in(module, smoothing.get(name)))
-    graph = graphs.pointing_into(graphs.without_weights(graphs.traced(network, "encoder"), "encoder", weights), weights)
+    for name, module in stand_ins(modules, by_row=stage == SHORT_ENCODER).items():
+        network.set_submodule(name, module)
+    graph = graphs.pointing_into(graphs.without_weights(graphs.traced(network, stage), "encoder", weights), weights)
     is_merged = network.design.encoder.tuning == "lora"
     buffers = network.encoder.named_buffers(prefix="encoder")
     blanks = {name: own.numpy() for name, own in buffers if is_merged and name.endswith((".int8", ".scale"))}
-    graphs.check(network, "encoder", graph, weights, blanks)
+    graphs.check(network, stage, graph, weights, blanks)
     return graph
 
 
 def _drop_mask(model: PreTrainedModel) -> None:
-    """A window runs alone, with no padding. Transformers makes no mask for an attention that it doesn't know."""
+    """No window is padded. Transformers makes no mask for an attention that it doesn't know."""
     if model.config.model_type in _SEE_WHOLE_WINDOW:
         AttentionInterface.register("unmasked", eager_attention_forward)
         model.set_attn_implementation("unmasked")

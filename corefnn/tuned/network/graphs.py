@@ -1,9 +1,7 @@
 """Traces one stage of a network as an ONNX graph, points it into the checkpoint's weights, and checks it."""
 
-import json
 import logging
 import warnings
-from typing import Any
 
 import numpy as np
 import onnx
@@ -16,15 +14,19 @@ from corefnn.errors import CorefnnError, import_extra
 from corefnn.tuned.features import COARSE_LEVELS, PAIR_LEVELS, SPEAKER_LEVELS
 from corefnn.tuned.network import Network
 from corefnn.tuned.onnx_runtime import READS_CONTEXT, open_session
+from corefnn.tuned.storage import SHORT_ENCODER, layout
 
-_HEADER_LENGTH_BYTES = 8
-_TRACED_SIZES = {"L": 12, "T": 89, "M": 7, "A": 5, "K": 3, "Q": 4}
+_TRACED_SIZES = {"B": 6, "L": 12, "T": 89, "M": 7, "A": 5, "K": 3, "Q": 4}
 _CHECKED_SIZES = (
-    {"L": 15, "T": 130, "M": 19, "A": 11, "K": 6, "Q": 9},
-    {"L": 3, "T": 2, "M": 2, "A": 1, "K": 1, "Q": 1},
+    {"B": 4, "L": 15, "T": 130, "M": 19, "A": 11, "K": 6, "Q": 9},
+    {"B": 1, "L": 3, "T": 2, "M": 2, "A": 1, "K": 1, "Q": 1},
 )
 _TOLERANCE = 0.05
 """Of an output's mean size. A graph reads most weights in 16 bits."""
+
+
+def module_of(stage: str) -> str:
+    return "encoder" if stage == SHORT_ENCODER else stage
 
 
 def traced(network: Network, stage: str) -> onnx.ModelProto:
@@ -35,7 +37,7 @@ def traced(network: Network, stage: str) -> onnx.ModelProto:
         with warnings.catch_warnings(action="ignore"):
             # Unoptimized, so that weights keep their names. ONNX Runtime optimizes as it loads.
             program = torch.onnx.export(
-                network.get_submodule(stage),
+                network.get_submodule(module_of(stage)),
                 tuple(tensor for tensor, _ in inputs),
                 input_names=[f"input_{place}" for place in range(len(inputs))],
                 dynamic_shapes=[{place: axis for place, axis in enumerate(axes) if axis != "."} for _, axes in inputs],
@@ -54,16 +56,6 @@ def traced(network: Network, stage: str) -> onnx.ModelProto:
     if stage == "fine" and network.fine.reads_context:
         model.metadata_props.add(key=READS_CONTEXT, value="true")
     return model
-
-
-def layout(weights: bytes) -> dict[str, dict[str, Any]]:
-    """Each tensor's ``dtype``, ``shape``, ``offset`` and ``length`` in a safetensors file."""
-    start = _HEADER_LENGTH_BYTES + int.from_bytes(weights[:_HEADER_LENGTH_BYTES], "little")
-    return {
-        name: entry | {"offset": start + first, "length": end - first}
-        for name, entry in json.loads(weights[_HEADER_LENGTH_BYTES:start]).items()
-        for first, end in [entry["data_offsets"]]
-    }
 
 
 def without_weights(model: onnx.ModelProto, stage: str, weights: bytes) -> onnx.ModelProto:
@@ -109,7 +101,7 @@ def check(network: Network, stage: str, graph: bytes, weights: bytes, fetched: d
             found = session.run(None, {f"input_{place}": tensor.numpy() for place, tensor in enumerate(inputs)})
         except Exception as error:  # its errors have no base class
             raise _refusal(network, stage, "its graph doesn't run on inputs of another size") from error
-        if stage == "encoder":  # its int8 layers have no torch counterpart
+        if module_of(stage) == "encoder":  # its int8 layers have no torch counterpart
             return
         outputs = network.get_submodule(stage)(*inputs)
         expected = [own.numpy() for own in (outputs if isinstance(outputs, tuple) else [outputs]) if own is not None]
@@ -144,6 +136,7 @@ def _example_inputs(network: Network, sizes: dict[str, int]) -> dict[str, list[t
     start = indices("M", sizes["T"] - 1)[0]
     return {
         "encoder": [indices(".L", 5), indices(".L", 2)],
+        SHORT_ENCODER: [indices("BL", 5), indices("BL", 2)],
         "words": [numbers("T.", 2 * network.encoder.width), indices("T", 2)],
         "spans": [numbers("T.", width), scheme],
         "mentions": [numbers("T.", width), (start, "M"), (start + 2, "M"), scheme],

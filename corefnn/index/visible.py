@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from corefnn.document import Document, Mention
 from corefnn.errors import CorefnnError
+from corefnn.prose_view import ProseView
 from corefnn.text.prose import unmarked
-from corefnn.text.prose_view import ProseView
 
 
 class VisibleText:

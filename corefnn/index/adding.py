@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from corefnn.document import Document, document_of
@@ -34,6 +35,7 @@ class Adder:
         """How many were ``added``, ``replaced`` and ``unchanged``."""
         self._seen: set[str] = set()
         self._repeated: list[str] = []
+        self._displaced: list[str] = []
         self._entities_read = self._singletons_read = 0
 
     def identified(self, document: Document) -> Document:
@@ -81,6 +83,12 @@ class Adder:
                 f"{self._repeated[0]}; if they are different documents, give them different ids"
             )
             warnings.warn(message, CorefnnWarning, stacklevel=5)
+        if self._displaced:
+            message = (
+                f"{len(self._displaced):,} files replaced different texts from other paths with the same ids, the "
+                f"first being {self._displaced[0]}; to keep both, index a folder that holds both folders"
+            )
+            warnings.warn(message, CorefnnWarning, stacklevel=5)
         if self._entities_read >= _TELLING_ENTITIES and not self._singletons_read:
             message = "the results have no entities of one mention, as an earlier release's haven't, so names used "
             warnings.warn(f"{message}once may be missing: resolve the texts again", CorefnnWarning, stacklevel=5)
@@ -91,7 +99,7 @@ class Adder:
             return False
         self._seen.add(document.id)
         with self._store.transaction():
-            is_stored = self._store.digest(document.id) == digest
+            is_stored = (self._store.digest(document.id) or "").startswith(digest)
         self.counts["unchanged"] += is_stored
         return is_stored
 
@@ -103,8 +111,11 @@ class Adder:
         with store.transaction(writes=True):
             referents = referents_in(visible, self._declared, partial(joining.is_known, store))
             context = context_of(visible.document.text, referents)
+            stored, path = store.digest(document.id) or "", _path_digest(document)
+            if path and stored[len(digest) :] not in ("", path) and not stored.startswith(_hash(document.text)):
+                self._displaced.append(document.origin)
             old = store.release_id(document.id) or self._release_former_id(document)
-            number = store.add_document(document.id, digest, context)
+            number = store.add_document(document.id, digest + path, context)
             for referent in referents:
                 entity = store.merge(joining.matches(store, referent, context, number) or [store.new_entity()])
                 store.declare(entity, referent.same_as)
@@ -122,6 +133,12 @@ class Adder:
 
     def _digest(self, document: Document, rest: str) -> str:
         return _hash(document.text) + _hash((document.text_format, document.turns, self._names_digest, rest))
+
+
+def _path_digest(document: Document) -> str:
+    """Of the file that a document is. A record has none, since a later file may well hold its next version."""
+    is_file = document.origin and not isinstance(document.source, RecordSource)
+    return _hash(str(Path(document.origin).resolve())) if is_file else ""
 
 
 def _hash(value: object) -> str:

@@ -84,6 +84,15 @@ def test_a_file_whose_id_gains_its_extension_is_stored_once(run, tmp_path):
     assert "3 documents" in run("index notes --store s.db --model model").err
 
 
+def test_a_file_that_replaces_another_folders_is_reported(run, tmp_path):
+    run("index notes --store s.db --model model")
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more/a.txt").write_text("Norvik won.")
+    assert "1 files replaced different texts" in run("index more --store s.db --model model").err
+    (tmp_path / "more/a.txt").write_text("Norvik lost.")
+    assert "warning" not in run("index more --store s.db --model model").err
+
+
 def test_a_bad_record_stops_the_run_after_those_before_it_are_saved(run, tmp_path):
     write(tmp_path / "in.jsonl", [{"id": "a", "text": "Corvex grew."}, record("b", "[Tallis|o] grew."), {"id": "c"}])
     assert "in.jsonl:3" in run("index in.jsonl --store s.db --model model", 1).err

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TextIO
 
-from corefnn.document import Document, Entity, Mention, Span
+from corefnn.document import Document, Entity, HasDocument, Mention, Span, document_of
 from corefnn.errors import CorefnnWarning
 from corefnn.formats.writing import spreadsheet_text
 from corefnn.views.display import label, words_of
@@ -154,11 +154,11 @@ def _around(mention: Mention, speeches: list[Utterance]) -> Utterance | None:
     return speeches[latest] if latest >= 0 and mention.start < speeches[latest].end else None
 
 
-def write_characters(documents: Iterable[Document], stream: TextIO) -> None:
+def write_characters(documents: Iterable[Document | HasDocument], stream: TextIO) -> None:
     """Write a row for each person of each document, as it comes.
 
     Args:
-        documents: With entities, from a model or an annotation.
+        documents: A resolver's results, or annotated documents.
         stream: A new UTF-8 file gets a byte-order mark, without which Excel misreads accents.
     """
     if is_new_utf8_file(stream):
@@ -170,10 +170,10 @@ def write_characters(documents: Iterable[Document], stream: TextIO) -> None:
             table.writerow({column: _as_text(cell) for column, cell in facts(character, document).items()})
 
 
-def casts(documents: Iterable[Document]) -> Iterator[tuple[Document, Cast]]:
+def casts(documents: Iterable[Document | HasDocument]) -> Iterator[tuple[Document, Cast]]:
     """Each document with its cast, and a warning at the end if all were empty."""
     has_people = has_entities = False
-    for document in documents:
+    for document in map(document_of, documents):
         cast = Cast(document)
         has_people |= bool(cast.characters)
         has_entities |= document.entities is not None

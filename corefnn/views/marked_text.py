@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from corefnn.document import Document
+from corefnn.document import Document, HasDocument, document_of
 from corefnn.views.display import displayable, label, phrase
 from corefnn.views.entity_list import ListedEntity, listed_entities, summary
 from corefnn.views.marks import Mark, Speaker, marked_turns
@@ -17,15 +17,15 @@ MOST_ENTITIES = 100
 MOST_WORDINGS = 6
 
 
-def write_text(documents: Iterable[Document], stream: TextIO) -> None:
+def write_text(documents: Iterable[Document | HasDocument], stream: TextIO) -> None:
     """Write each document as it comes, with its mentions in brackets.
 
     Args:
-        documents: With entities, from a model or an annotation.
+        documents: A resolver's results, or annotated documents.
         stream: On a terminal the text is in colour, unless ``NO_COLOR`` is set.
     """
     is_coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    for index, document in enumerate(map(as_shown, documents)):
+    for index, document in enumerate(map(as_shown, map(document_of, documents))):
         entities = listed_entities(document, MOST_WORDINGS)
         stream.write("\n" if index else "")
         for runs in (_heading(document), _marked(document, entities), _listing(entities)):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, TextIO
 
-from corefnn.document import Document
+from corefnn.document import Document, HasDocument
 from corefnn.errors import needing_full_install
 from corefnn.views.characters import Cast, Character, casts, facts, outermost
 from corefnn.views.paragraphs import Paragraph, as_shown, paragraphs
@@ -26,11 +26,11 @@ _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 Pair = frozenset[Character]
 
 
-def write_network(documents: Iterable[Document], stream: TextIO) -> None:
+def write_network(documents: Iterable[Document | HasDocument], stream: TextIO) -> None:
     """Write one undirected graph, in which each document's people are nodes of their own.
 
     Args:
-        documents: With entities, from a model or an annotation.
+        documents: A resolver's results, or annotated documents.
         stream: Gets the GraphML, which says that it is UTF-8.
     """
     with needing_full_install():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, TextIO
 
-from corefnn.document import Document
+from corefnn.document import Document, HasDocument, document_of
 from corefnn.views.characters import Cast
 from corefnn.views.display import label
 from corefnn.views.entity_list import listed_entities, summary
@@ -19,27 +19,27 @@ PARAGRAPH_SIZE = 1000
 MOST_WORDINGS = 4
 
 
-def write_html(documents: Iterable[Document], stream: TextIO) -> None:
+def write_html(documents: Iterable[Document | HasDocument], stream: TextIO) -> None:
     """Write one page that shows all the documents, holding at most two at a time.
 
     Args:
-        documents: With entities, from a model or an annotation. Several get a list of contents.
+        documents: A resolver's results, or annotated documents. Several get a list of contents.
         stream: Gets the HTML, which says that it is UTF-8.
     """
-    rest = iter(documents)
+    rest = map(document_of, documents)
     first = list(islice(rest, 2))
     page = templates().get_template("page.html")
     title = label(first[0].id) if len(first) == 1 else "Entities"
     stream.writelines(page.generate(title=title, has_contents=len(first) != 1, views=map(view_of, chain(first, rest))))
 
 
-def html_fragment(document: Document) -> str:
+def html_fragment(document: Document | HasDocument) -> str:
     """One document with its style and script, to put in another page. Any number can share a page.
 
     Args:
-        document: With entities, from a model or an annotation.
+        document: A resolver's result, or an annotated document.
     """
-    return templates().get_template("fragment.html").render(view=view_of(document))
+    return templates().get_template("fragment.html").render(view=view_of(document_of(document)))
 
 
 def view_of(document: Document) -> dict[str, Any]:

@@ -56,14 +56,6 @@ class ResolvedMention(NamedTuple):
     """Earlier mentions of its entity that it links to directly, by index, each with that link's probability."""
 
 
-class Linked(NamedTuple):
-    """To be removed: use `ResolvedMention`."""
-
-    mention: Mention
-    antecedent: int | None
-    wording: Wording
-
-
 @dataclass(frozen=True)
 class Analysis:
     """What an engine found in one document."""

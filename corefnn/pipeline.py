@@ -62,7 +62,7 @@ class Prediction(NamedTuple):
     mentions: MentionTable
     partition: Partition
     quotations: Sequence[Attribution]
-    confidences: np.ndarray  # [M]
+    confidences: np.ndarray  # [M]; that of an entity's first mention means nothing
 
 
 def decode(scored: Scored, decoder: Decoder) -> Prediction:
@@ -72,7 +72,7 @@ def decode(scored: Scored, decoder: Decoder) -> Prediction:
     partition = decoder(links, mentions)
     partition = obey_declarations(partition, links, mentions)
     partition, quotations = attribute_quotations(text, profiles, mentions, partition, scored.speakers)
-    confidences = scored.calibration(links, mentions, partition)
+    confidences = scored.calibration(links, mentions, partition) if _has_links(partition) else np.zeros(len(links))
     return Prediction(scored, mentions, partition, quotations, confidences)
 
 
@@ -94,7 +94,8 @@ class Pipeline(ABC):
             yield decode(scored, request.decoder or self.decoder)
 
     def resolve(self, requests: Sequence[Request]) -> list[Analysis]:
-        pairs = zip(requests, self.predict(requests), strict=True)
+        predictions = list(self.predict(requests))  # short texts go faster one step at a time
+        pairs = zip(requests, predictions, strict=True)
         return [analysis(prediction, singletons=request.singletons) for request, prediction in pairs]
 
     def explain(self, request: Request, at: int) -> Explanation:
@@ -130,7 +131,7 @@ def analysis(prediction: Prediction, *, singletons: bool) -> Analysis:
     labels = partition.labels.tolist()
     entities = {first: number for number, first in enumerate(dict.fromkeys(labels[mention] for mention in place))}
     types = entity_types(scored.types, scored.profiles, partition) if scored.types else [None] * len(labels)
-    direct = direct_links(scored.links, partition) if scored.speakers else {}
+    direct = direct_links(scored.links, partition) if scored.speakers and _has_links(partition) else {}
 
     def resolved(index: int) -> ResolvedMention:
         return ResolvedMention(
@@ -157,6 +158,11 @@ def analysis(prediction: Prediction, *, singletons: bool) -> Analysis:
     return replace(found, quotations=tuple(quotations), groups=tuple(groups))
 
 
+def _has_links(partition: Partition) -> bool:
+    """Most one-line texts have none, and so need no probabilities."""
+    return bool((partition.antecedents != np.arange(len(partition.antecedents))).any())
+
+
 def _reported(prediction: Prediction, singletons: bool) -> list[int]:
     """A mention with no link stays if it speaks or is in a group, or if it is likely and wanted.
 
@@ -170,9 +176,6 @@ def _reported(prediction: Prediction, singletons: bool) -> list[int]:
     named = [own.phrase.kind == Kind.NAME or tags[own.phrase.end - 1] in penn.PROPER_NOUNS for own in scored.profiles]
     wanted = singletons | np.array(named, bool)
     return np.flatnonzero(kept | (wanted & (scored.links.detection > scored.singleton_threshold))).tolist()
-
-
-characters = Scored.offsets  # to be removed
 
 
 def _mention(scored: Scored, index: int, confidence: float | None) -> Mention:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from corefnn.document import Document, Entity, Mention, Quotation, Span
-from corefnn.engine import Analysis, Linked, ResolvedMention
+from corefnn.engine import Analysis, ResolvedMention
 from corefnn.errors import CorefnnError, CorefnnWarning
 from corefnn.formats import to_record
 from corefnn.formats.records import own_fields
@@ -38,8 +38,6 @@ class Result:
     """The input, with its tokens and the entities found."""
     _links: Links = field(compare=False)
     _foreign: Foreign | None = field(default=None, compare=False)
-    _all_entities: tuple[Entity, ...] = field(default=(), compare=False)
-    """With those of one mention, for an index."""
 
     @property
     def id(self) -> str:
@@ -150,11 +148,6 @@ def rewriter_of(result: Result, options: Options) -> Rewriter:
     return Rewriter(replace(document, entities=(), groups=None) if foreign else document, result._links, options)
 
 
-def with_singletons(result: Result) -> Document:
-    """Its text with all the entities that the engine gave, also if those of one mention were dropped."""
-    return replace(result.document, entities=result._all_entities or result.entities, quotations=None)
-
-
 def warning_of_language(results: Iterable[Result]) -> Iterator[Result]:
     """The same results, with one warning at the first that isn't in English."""
     has_warned = False
@@ -184,12 +177,6 @@ def assemble(
 
     ``declared`` has the user's own names, and ``weights`` the checkpoint's for judging replacements.
     """
-    if analysis.mentions and isinstance(analysis.mentions[0], Linked):  # to be removed with that class
-        found: list[Any] = []
-        for own in analysis.mentions:
-            entity = len(found) if own[1] is None else found[own[1]].entity
-            found.append(ResolvedMention(own.mention, entity, own.wording))
-        analysis = replace(analysis, mentions=tuple(found))
     tokenized = replace(document, tokens=analysis.tokens, sentences=analysis.sentences)
     wordings = {own.mention: _as_declared(tokenized, own.wording, declared) for own in analysis.mentions}
     members = defaultdict(list)
@@ -210,7 +197,7 @@ def assemble(
     if not singletons:
         named = tuple(filter(_is_named_singleton, entities))
         resolved = replace(resolved.keeping(lambda entity: len(entity.mentions) > 1), named_singletons=named)
-    return Result(resolved, Links(wordings, shortcuts, weights), foreign, entities)
+    return Result(resolved, Links(wordings, shortcuts, weights), foreign)
 
 
 def _is_named_singleton(entity: Entity) -> bool:

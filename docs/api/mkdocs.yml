@@ -16,7 +16,8 @@ plugins:
           options:
             allow_inspection: false
             docstring_section_style: list
-            filters: ["!^_", "^__call__$", "^__init__$"]
+            # The last two hide Lightning's hooks, and the methods that only corefnn itself calls.
+            filters: ["!^_", "^__call__$", "^__init__$", "!^(on|configure)_", "!^(from_config|credited|losses|pipe_quietly)$"]
             members_order: source
             merge_init_into_class: true
             separate_signature: true

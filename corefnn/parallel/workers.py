@@ -22,7 +22,12 @@ if TYPE_CHECKING:
     from corefnn.result import Result
 
 Load = Callable[[], "Resolver"]
+_KILLED = "a worker was killed, perhaps for lack of memory: try fewer --workers"
 _loaded: list["Resolver"] = []
+
+
+class WorkersCannotLoad(CorefnnError):
+    """Raised before any document is read."""
 
 
 @contextmanager
@@ -38,7 +43,7 @@ def process_pool(workers: int, *, interruptible: bool = False) -> Iterator[Proce
         try:
             yield pool
         except BrokenProcessPool as error:
-            raise CorefnnError("a worker was killed, perhaps for lack of memory: try fewer --workers") from error
+            raise CorefnnError(_KILLED) from error
         except BaseException:
             if interruptible:
                 our_end.close()
@@ -67,8 +72,12 @@ def resolve_in_processes(
     with process_pool(workers) as pool:
         # All are asked, so that they load the model side by side.
         answers = [pool.submit(_is_on_gpu, load) for _ in range(workers)]
+        try:
+            on_gpu = min(answer.result() for answer in answers)
+        except (CorefnnError, RuntimeError) as error:  # CUDA's errors are RuntimeErrors
+            raise WorkersCannotLoad(_KILLED if isinstance(error, BrokenProcessPool) else str(error)) from error
         for documents in runs:
-            for batch in document_batches(documents, lambda document: document, on_gpu=answers[0].result()):
+            for batch in document_batches(documents, lambda document: document, on_gpu=on_gpu):
                 # What a document was read from stays here: no engine needs it, and it may be too deep to pickle.
                 bare = [replace(document, source=None) for document in batch]
                 pending.append((batch, pool.submit(_resolve, load, bare, options)))

@@ -56,6 +56,7 @@ def run(args: Namespace) -> None:
     names = read_names(args.names, args.encoding) if args.names else None
     model = checkpoint.read_config(checkpoint.locate(args.model))
     settings = repr((model, args.scheme, args.decoder, args.mentions, names))
+    args.inputs = [path for given in args.inputs for path in _parquet_shards(Path(given)) or [given]]
     documents = good_documents(args, partial(_with_progress, args=args))
     with Index(args.store, names=names) as index:
         removed = [id for id in dict.fromkeys(args.remove) if id in index]
@@ -74,6 +75,13 @@ def run(args: Namespace) -> None:
     print(
         f"{args.store}: {stored:,} documents ({', '.join(done) or 'none new'}), {entities:,} entities", file=sys.stderr
     )
+
+
+def _parquet_shards(folder: Path) -> list[str]:
+    """Those that `corefnn corpus` wrote. In any other folder, tables are read only when asked for."""
+    from corefnn.parallel.job import MANIFEST
+
+    return sorted(map(str, folder.glob("part-*.parquet"))) if (folder / MANIFEST).is_file() else []
 
 
 def _with_progress(files: list[Input], args: Namespace) -> Iterator[Input]:

@@ -67,8 +67,8 @@ class Adder:
         document = self.identified(document_of(item))
         if document.entities is None:
             raise CorefnnError(f"{document.place} has no entities: resolve it first")
-        entities = sorted((*document.entities, *document.named_singletons), key=lambda entity: entity.mentions[:1])
-        document = replace(document, entities=tuple(entities))
+        entities = (*document.entities, *document.named_singletons)
+        document = replace(document, entities=entities)
         if not isinstance(item, Result):
             self._entities_read += len(entities)
             self._singletons_read += sum(len(entity.mentions) == 1 for entity in entities)

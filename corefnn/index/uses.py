@@ -51,6 +51,7 @@ class Use:
 
 def uses_of_names(document: Document, declared: Declared, is_known: IsKnown) -> list[Use]:
     entities = [entity for entity in document.entities or () if entity.type not in _UNNAMED_TYPES]
+    entities.sort(key=lambda entity: entity.mentions[:1])  # so that ties fall alike, whatever order they came in
     is_predicted = any(_is_predicted(mention, entity) for entity in entities for mention in entity.mentions)
     has_aliases = is_predicted or any(entity.aliases for entity in document.entities or ())
     owners = {alias for entity in entities if len(entity.mentions) > 1 for alias in entity.aliases}

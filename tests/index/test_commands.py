@@ -93,6 +93,16 @@ def test_a_file_that_replaces_another_folders_is_reported(run, tmp_path):
     assert "warning" not in run("index more --store s.db --model model").err
 
 
+def test_the_parquet_folder_of_a_cluster_is_read(run, resolved, tmp_path):
+    pyarrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/_job.json").write_text("{}")
+    rows = pyarrow.Table.from_pylist(records("[Corvex|o] grew.", "[Corvex Inc.|o] hired."))
+    parquet.write_table(rows, tmp_path / "out/part-00000-00000.parquet")
+    assert "2 documents (2 added), 1 entities" in run("index out --store s.db --model model").err
+    assert resolved == []
+
+
 def test_a_bad_record_stops_the_run_after_those_before_it_are_saved(run, tmp_path):
     write(tmp_path / "in.jsonl", [{"id": "a", "text": "Corvex grew."}, record("b", "[Tallis|o] grew."), {"id": "c"}])
     assert "in.jsonl:3" in run("index in.jsonl --store s.db --model model", 1).err

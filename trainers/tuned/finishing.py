@@ -15,7 +15,7 @@ from corefnn.trainers.tuned.annotation import is_reviewed
 from corefnn.trainers.tuned.card import facts_of, model_card
 from corefnn.trainers.tuned.config import Config
 from corefnn.trainers.tuned.ranker import fit_ranker
-from corefnn.trainers.tuned.validation import Judged, judge
+from corefnn.trainers.tuned.validation import Judged, ScoringOnce, judge
 from corefnn.tuned import engine
 from corefnn.tuned.network import Network, export, saving
 from corefnn.tuned.storage import Contents, Stored
@@ -45,7 +45,7 @@ def write(
     if dev or config.ranker.train or config.ranker.init:
         with TemporaryDirectory() as folder:  # so that the very files that users will load are scored
             contents.write(draft := Path(folder, "draft"), **fitted)
-            refitted, judged = _fit(engine.load(draft, device), config, dev, fitted)
+            refitted, judged = _fit(ScoringOnce(engine.load(draft, device)), config, dev, fitted)
         fitted |= refitted
     facts = facts_of(config, judged)
     contents.write(config.output, model_card(config, facts, judged), about=facts, **fitted)
@@ -61,5 +61,5 @@ def _fit(
     loaded.ranker = fit_ranker(loaded, config.model_copy(update={"ranker": settings}))
     judged = [judge(loaded, keys, source, config) for keys, source in zip(dev, config.dev, strict=True)]
     calibration = inherited.get("calibration", {}) | {own.scheme: own.calibration for own in judged if own.calibration}
-    calibrated = engine.TunedEngine(loaded.runtime, calibration, loaded.ranker)
-    return {"ranker": loaded.ranker, "calibration": calibration} | replacement_config(calibrated, dev), judged
+    loaded.calibration = engine.TunedEngine(loaded.runtime, calibration).calibration
+    return {"ranker": loaded.ranker, "calibration": calibration} | replacement_config(loaded, dev), judged

@@ -1,6 +1,7 @@
 """Scores a tuned engine on the dev documents, and calibrates it on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from statistics import mode
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from corefnn import metrics
 from corefnn.document import Document
 from corefnn.engine import Request
 from corefnn.metrics.naming import score_naming
+from corefnn.pipeline import Scored
 from corefnn.trainers.tuned.config import Config, SchemeSource
 from corefnn.trainers.validation import Answer, calibrate, judge_links, report
 from corefnn.tuned.engine import TunedEngine
@@ -25,6 +27,24 @@ class Judged(NamedTuple):
     """None outside English, whose pronouns are the only ones that are judged."""
     calibration: list[float] | None
     calibration_error: float | None
+
+
+class ScoringOnce(TunedEngine):
+    """Runs the network once on each document, while its ``ranker`` and ``calibration`` are fitted in turn."""
+
+    def __init__(self, engine: TunedEngine) -> None:
+        vars(self).update(vars(engine))
+        self._kept: dict[tuple[Document, bool, str | None], Scored] = {}
+
+    def score(self, requests: Sequence[Request]) -> Iterator[Scored]:
+        keys = [(request.document, request.given, request.scheme) for request in requests]
+        new = {key: request for key, request in zip(keys, requests, strict=True) if key not in self._kept}
+        for key, scored in zip(new, super().score(list(new.values())), strict=True):
+            self._kept[key] = replace(scored, links=replace(scored.links, vectors=None))
+        for request, scored in zip(requests, (self._kept[key] for key in keys), strict=True):
+            scheme = request.scheme or self.runtime.design.default_scheme(scored.language)
+            links = replace(scored.links, ranker_weights=self.ranker.get(scheme))
+            yield replace(scored, links=links, calibration=self.calibration[scheme])
 
 
 def settings_for(source: SchemeSource, config: Config) -> metrics.Settings:

@@ -66,7 +66,10 @@ def add_model_options(parser: ArgumentParser) -> None:
 
 def add_workers_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--workers", type=positive, default=1, metavar="N", help="processes to share the documents among"
+        "--workers",
+        type=positive,
+        metavar="N",
+        help="processes to share the documents among (default: 1, but several for a long input on a GPU)",
     )
 
 
@@ -77,20 +80,15 @@ def loader(args: Namespace) -> Callable[[], "Resolver"]:
 
 def results(args: Namespace, documents: Iterable[Document], *, singletons: bool | None) -> Iterator["Result"]:
     """The results in order. A fault in the input is raised only after those of all the documents before it."""
+    from corefnn.parallel.stream import resolve_stream
     from corefnn.result import warning_of_language
 
     names = _names(args)
     load = _loader(args, names)
     faults: list[CorefnnError] = []
     documents = _until_fault(warning_of_unused(documents, names, args.names) if names else documents, faults)
-    runs, options = bursts(documents, args), {"mentions": args.mentions, "singletons": singletons}
-    if args.workers == 1:
-        resolver = load()
-        resolved: Iterable[Result] = (result for run in runs for result in resolver.pipe_quietly(run, **options))
-    else:
-        from corefnn.parallel.workers import resolve_in_processes
-
-        resolved = resolve_in_processes(load, runs, args.workers, **options)
+    runs = bursts(documents, args)
+    resolved = resolve_stream(load, runs, args.workers, mentions=args.mentions, singletons=singletons)
     return _then_raising(warning_of_language(resolved), faults)
 
 

@@ -41,7 +41,7 @@ def quantize(module: str, weight: np.ndarray, smoothing: np.ndarray | None, bits
 
 def without_overflow(tensors: Tensors) -> dict[str, np.ndarray]:
     """Replacements for the linear layers whose pairs are too large, as they are in format version 2."""
-    replacements = {}
+    replacements: dict[str, np.ndarray] = {}
     smoothed = (name for name in tensors if name.startswith("encoder.") and name.endswith(".smoothing"))
     for module in (name.removesuffix(".smoothing") for name in smoothed):
         levels, scale = tensors[f"{module}.int8"], tensors[f"{module}.scale"]

@@ -2,12 +2,14 @@
 
 import json
 import mmap
+import os
 import zlib
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save as serialize
+from safetensors import SafetensorError
+from safetensors.numpy import save_file
 
 from corefnn import checkpoint
 from corefnn.errors import CorefnnError
@@ -32,7 +34,7 @@ def merged_encoder(stored: Stored) -> dict[str, np.ndarray]:
     tensors: dict[str, np.ndarray] = {}
     for module, weight in stored.frozen_matrices():
         tensors |= int8.quantize(module, int8.adapted(module, weight, ours), ours.get(f"{module}.smoothing"))
-    with suppress(OSError, CorefnnError):  # a cache that can't be written only costs time
+    with suppress(OSError, SafetensorError, CorefnnError):  # a cache that can't be written only costs time
         _keep(tensors, path)
     return tensors
 
@@ -48,16 +50,20 @@ def _identity(stored: Stored) -> str:
     return checkpoint.checksum(json.dumps(parts).encode())[:32]
 
 
-def _crc(content: bytes | memoryview) -> bytes:
+def _crc(content: mmap.mmap | memoryview) -> bytes:
     return zlib.crc32(content).to_bytes(_CRC_BYTES)
 
 
 def _keep(tensors: dict[str, np.ndarray], path: Path) -> None:
     """As safetensors, and then their checksum. The oldest files make room."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_path(path) as draft, draft.open("wb") as stream:
-        stream.write(content := serialize(tensors))
-        stream.write(_crc(content))
+    with atomic_path(path) as draft:
+        save_file(tensors, draft)
+        with draft.open("r+b") as stream:
+            with mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as content:
+                crc = _crc(content)
+            stream.seek(0, os.SEEK_END)
+            stream.write(crc)
     total = 0
     for other in sorted(path.parent.glob("*.int8"), key=lambda own: -own.stat().st_mtime):
         if (total := total + other.stat().st_size) > _CACHE_BYTES and other != path:

@@ -63,7 +63,7 @@ class OnnxRuntime:
         self.batch_words = 1 if self.design.width % _ALIGNMENT else _BATCH_WORDS
 
     def encode(self, windows: Sequence[Window]) -> np.ndarray:
-        states = {}
+        states: dict[int, np.ndarray] = {}
         for stage, numbers in self._encoder_calls([len(window[0]) for window in windows]):
             ids, shapes, _ = zip(*(windows[number] for number in numbers), strict=True)
             states.update(zip(numbers, self._call(stage, np.array(ids), np.array(shapes))[0], strict=True))

@@ -77,9 +77,9 @@ class Vocabulary:
             if needs_label:
                 ids += self._tokenizer.encode(f"{spoken_name(speaker)}:", add_special_tokens=False).ids
             spaced = [needs_label, *passage.spaced[start + 1 : end]]
-            own, first, last = self._paragraph(passage.words[start:end], spaced)
-            firsts += [len(ids) + place for place in first]
-            lasts += [len(ids) + place for place in last]
+            own, own_firsts, own_lasts = self._paragraph(passage.words[start:end], spaced)
+            firsts += [len(ids) + place for place in own_firsts]
+            lasts += [len(ids) + place for place in own_lasts]
             ids += own
         first, last = np.array(firsts), np.array(lasts)
         shapes = np.zeros(len(ids), np.int64)

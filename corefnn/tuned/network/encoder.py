@@ -7,6 +7,7 @@ import transformers
 from torch import Tensor, nn
 
 from corefnn.errors import CorefnnError
+from corefnn.support.pretrained import layers_of
 from corefnn.tuned.design import EncoderDesign
 from corefnn.tuned.int8 import LORA_SCALE
 from corefnn.tuned.subwords import SHAPES
@@ -59,9 +60,8 @@ def settings_of(config: transformers.PretrainedConfig, design: EncoderDesign) ->
 
 
 def _layers(model: transformers.PreTrainedModel) -> nn.ModuleList:
-    for module in model.modules():
-        if isinstance(module, nn.ModuleList) and len(module) == model.config.num_hidden_layers:
-            return module
+    if layers := layers_of(model):
+        return layers
     raise CorefnnError(f"a {model.config.model_type} encoder has no stack of layers to tune: choose one like RoBERTa")
 
 

@@ -2,7 +2,7 @@
 
 import copy
 from dataclasses import dataclass
-from typing import NoReturn, cast
+from typing import NoReturn
 
 import torch
 from torch import Tensor, nn
@@ -59,27 +59,11 @@ class Positions:
         raise _MissingAttribute(f"mentions.{name}")
 
 
-@dataclass(frozen=True)
-class MentionBatch:
-    """The part of a `Batch` that this engine has. Each mention stands as one token, whose vector sums it up."""
-
-    vectors: Tensor  # [M, width]
-    mentions: Positions  # [M] each
-    detection: Tensor  # [M]
+class MentionBatch(Batch):
+    """Each mention stands as one token, whose vector sums it up."""
 
     def __getattr__(self, name: str) -> NoReturn:
         raise _MissingAttribute(name)
-
-    def __len__(self) -> int:
-        return self.vectors.shape[0]
-
-    @property
-    def device(self) -> torch.device:
-        return self.vectors.device
-
-    @property
-    def index(self) -> Tensor:  # [M]
-        return self.mentions.head
 
 
 class _DenseRows(Rows):
@@ -100,8 +84,10 @@ class FineLinks(nn.Module):
     def forward(self, mentions: Tensor, detection: Tensor, anaphors: Tensor, options: Tensor, codes: Tensor) -> Tensor:
         """``[A, K]``: what to add to each option's coarse score, against 0 for "new entity"."""
         index = torch.arange(mentions.shape[0], device=mentions.device)
-        batch = MentionBatch(mentions, Positions(index, index + 1, index), detection.clamp(-4, 4))
-        embedded, anaphor = self.scorer.embed(cast(Batch, batch)), anaphors[:, None]
+        batch = MentionBatch(
+            mentions=Positions(index, index + 1, index), detection=detection.clamp(-4, 4), vectors=mentions
+        )
+        embedded, anaphor = self.scorer.embed(batch), anaphors[:, None]
         new = _DenseRows(anaphor, anaphor, True, torch.full_like(anaphor, _NEW)[..., None])
         return self.scorer(_DenseRows(anaphor, options, False, codes.long()), embedded) - self.scorer(new, embedded)
 

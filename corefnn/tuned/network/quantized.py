@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from corefnn.document import Document
+from corefnn.support.pretrained import smoothing_factors
 from corefnn.tuned.network import Network
 from corefnn.tuned.passage import passage_of, with_tokens
 
@@ -29,22 +30,13 @@ def quantized_modules(network: Network) -> dict[str, nn.Module]:
     }
 
 
-@torch.no_grad()
 def smoothings(network: Network) -> dict[str, np.ndarray]:
-    """From the largest value that each input of each linear layer takes on a sample."""
-    peaks: dict[nn.Module, Tensor] = {}
-
-    def note(linear: nn.Module, inputs: tuple[Tensor]) -> None:
-        peaks[linear] = inputs[0].abs().flatten(0, -2).amax(0)
-
+    """For each linear layer's inputs, from a sample of text."""
     linears = {name: module for name, module in quantized_modules(network).items() if isinstance(module, nn.Linear)}
     subwords = network.vocabulary.encode(passage_of(with_tokens(Document("", _SAMPLE)), own_spacing=True))
     window = network.vocabulary.windows(subwords, network.design.encoder.window, 0)[0]
-    hooks = [linear.register_forward_pre_hook(note) for linear in linears.values()]
-    network.encoder(torch.from_numpy(window.ids[None]), torch.from_numpy(window.shapes[None]))
-    for hook in hooks:
-        hook.remove()
-    return {name: ((peaks[linear] / 1.5).clamp(min=1) ** 0.65).numpy() for name, linear in linears.items()}
+    run_sample = partial(network.encoder, torch.from_numpy(window.ids[None]), torch.from_numpy(window.shapes[None]))
+    return {name: own.numpy() for name, own in smoothing_factors(linears, run_sample).items()}
 
 
 def stand_ins(modules: dict[str, nn.Module], *, by_row: bool) -> dict[str, nn.Module]:

@@ -125,6 +125,20 @@ def test_a_users_own_trainer(options, tmp_path):
     assert saved.is_exported and groups(corefnn.load(saved.folder)(TEXT)) == [["Ingrid", "She"]]
 
 
+@pytest.mark.filterwarnings("error:Found keys")
+def test_a_rounded_model_like_the_default_comes_back_whole_from_lightnings_file(tmp_path):
+    module = CorefModule(parent := PARENT.with_name("checkpoint-v3"))
+    trainer = pl.Trainer(**QUIET, max_epochs=1, default_root_dir=tmp_path)
+    trainer.fit(module, CorefDataModule(parent, SKETCHES, replay=0))
+    again = CorefModule.load_from_checkpoint(trainer.checkpoint_callback.best_model_path)
+    torch.testing.assert_close(again.state_dict(), module.state_dict(), rtol=0, atol=0)
+
+
+def test_an_encoder_that_is_still_to_be_rounded_is_not_saved(tiny_encoder, tmp_path):
+    with pytest.raises(CorefnnError, match="not rounded yet"):
+        CorefModule(None, encoder={"pretrained": tiny_encoder, "rounded": True, "window": 128}).save(tmp_path / "m")
+
+
 def test_ddp_needs_no_search_for_unused_weights_and_frozen_adapters_are_kept(tiny_encoder, tmp_path, request):
     request.addfinalizer(lambda: torch.distributed.is_initialized() and torch.distributed.destroy_process_group())
     design = {"encoder": {"pretrained": tiny_encoder, "window": 128}, "width": 16}

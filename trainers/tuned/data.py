@@ -68,7 +68,12 @@ class CorefDataModule(pl.LightningDataModule):
 
     @classmethod
     def from_config(cls, config: Config, corpora: Sequence[Corpus] | None = None) -> Self:
-        """With the settings that `corefnn.trainers.load_config` gave. ``corpora`` stand in for its ``train``."""
+        """A data module with a config's sources and method.
+
+        Args:
+            config: What `corefnn.trainers.load_config` gave.
+            corpora: Documents that are already read, in place of its ``train``.
+        """
         settings = config.model_dump(mode="json", exclude={"init", "plugins", "workers"})
         data = cls(config.init, num_workers=config.workers, **settings)
         if corpora is not None:
@@ -112,7 +117,11 @@ class CorefDataModule(pl.LightningDataModule):
         return (piece.passage for step in self.steps.plan(0) for piece in step)
 
     def credited(self, config: Config) -> Config:
-        """The config with the data that this module reads, for a model card."""
+        """The config with the data that this module reads, for a model card.
+
+        Args:
+            config: That of the module that was trained.
+        """
         train = [corpus.source for corpus in self.corpora]
         return config.model_copy(update={"train": train, "dev": self.config.dev, "mentions": self.config.mentions})
 

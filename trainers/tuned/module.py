@@ -71,14 +71,27 @@ class CorefModule(pl.LightningModule):
 
     @classmethod
     def from_config(cls, config: Config) -> Self:
-        """With the settings that `corefnn.trainers.load_config` gave."""
+        """A module with a config's design and method.
+
+        Args:
+            config: What `corefnn.trainers.load_config` gave.
+        """
         return cls(config.init, **config.model_dump(mode="json", include=_OWN_KEYS))
 
     def forward(self, batch: Batch) -> Output:
+        """Every stage's scores.
+
+        Args:
+            batch: One that a `CorefDataModule` made.
+        """
         return self.network(batch)
 
     def losses(self, batch: LabelledBatch) -> dict[str, Tensor]:
-        """The weighted sum as ``loss``, and its parts."""
+        """The weighted sum as ``loss``, and its parts.
+
+        Args:
+            batch: One that a `CorefDataModule` made.
+        """
         totals, zero = losses(batch, self.network(batch)), torch.zeros((), device=self.device)
         parts = torch.stack([totals.get(name, zero) for name in WEIGHTS]) / batch.batch_words
         loss = sum((weight * part for weight, part in zip(WEIGHTS.values(), parts, strict=True)), zero)
@@ -111,11 +124,16 @@ class CorefModule(pl.LightningModule):
         """Write a checkpoint for `corefnn.load`, calibrated on the data module's dev documents if they are enough.
 
         Under DDP, only the first process writes.
+
+        Args:
+            folder: A new one, or a checkpoint to replace.
         """
         if self.global_rank:
             return
         config, dev = self.config.model_copy(update={"output": Path(folder)}), []
         checkpoint.check_replaceable(config.output)
+        if config.encoder.rounded and not self.network.encoder.rounded_files:
+            raise CorefnnError("the encoder is not rounded yet: that happens as fit starts, so call it before save")
         if data := self._data:
             config, dev = data.credited(config), data.dev
         frozen.restore(self.network)
@@ -156,7 +174,7 @@ class CorefModule(pl.LightningModule):
         torch.manual_seed(self.config.seed + 1000 * self.current_epoch + self.global_rank)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        """Frozen weights are most of a network with adapters, and are left out."""
+        # Frozen weights are most of a network with adapters, and are left out.
         kept, state = self._trainable | self._requiring_gradients(), checkpoint["state_dict"]
         checkpoint["state_dict"] = {
             name: weight for name, weight in state.items() if name in kept or not name.startswith(_PRETRAINED)
@@ -165,6 +183,7 @@ class CorefModule(pl.LightningModule):
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         if missing := sorted(self._trainable.difference(checkpoint["state_dict"])):
             raise CorefnnError(f"the saved state has no tensor {missing[0]!r}: it has another design or scorer")
+        checkpoint["state_dict"] = self.state_dict() | checkpoint["state_dict"]  # or Lightning lists all that it lacks
 
     def _requiring_gradients(self) -> set[str]:
         return {name for name, weight in self.named_parameters() if weight.requires_grad}
@@ -190,7 +209,7 @@ class CorefModule(pl.LightningModule):
     def configure_gradient_clipping(
         self, optimizer: Any, gradient_clip_val: float | None = None, gradient_clip_algorithm: str | None = None
     ) -> None:
-        """The trainer's limit if it has one, or else ``method.clip``. Lightning's own refuses a fused optimizer."""
+        # Lightning's own refuses a fused optimizer.
         plugin, limit = self.trainer.precision_plugin, gradient_clip_val
         clip = plugin.clip_grad_by_value if gradient_clip_algorithm == "value" else plugin.clip_grad_by_norm
         if limit := self.config.method.clip if limit is None else limit:

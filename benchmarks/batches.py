@@ -73,11 +73,13 @@ def training(model: str) -> Iterator[list[object]]:
     parts = (piece.part(start, start + 40) for piece in pieces for start in range(0, len(piece.passage), 200))
     short = [part for part in parts if _SHORT_WORDS[0] <= len(part.passage) <= _SHORT_WORDS[1]]
     longest = max(pieces, key=lambda piece: len(piece.passage))
+    operations = []
     for title, own in {"4 short texts": short[:4], "64 short texts": short[:64], "one long text": [longest]}.items():
         batch = steps.batch(own)
         with counted() as counts:
             module.losses(batch)["loss"].backward()
-        yield [title, len(batch.text), counts["operations"], counts["waits"]]
+        operations.append(counts["operations"])
+        yield [title, len(batch.text), operations[-1], f"{operations[-1] / operations[0]:.2f}", counts["waits"]]
 
 
 def resolving(model: str, count: int) -> Iterator[list[object]]:
@@ -106,7 +108,8 @@ def resolving(model: str, count: int) -> Iterator[list[object]]:
         "making the batch": preparing,
         "between the network's stages": driving,
         "decoding": decoding,
-        "the main process with `--workers`": passing,
+        "those three, as one process does them": preparing + driving + decoding,
+        "the main process beside workers": passing,
     }.items():
         yield [title, f"{words / seconds:,.0f}", f"{whole / seconds:.1f}"]
 
@@ -137,7 +140,7 @@ def main() -> None:
     parser.add_argument("--model", default="small")
     parser.add_argument("--documents", type=int, default=60, help="of the written dev texts, to resolve (default: 60)")
     args = parser.parse_args()
-    print(table(["A training step of", "words", "tensor operations", "waits"], training(args.model)))
+    print(table(["A training step of", "words", "tensor operations", "× 4 texts", "waits"], training(args.model)))
     print(table(["Resolving", "words/s", f"× `{args.model}`"], resolving(args.model, args.documents)), end="")
 
 

@@ -9,6 +9,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
 
 from common import NOVEL, megabytes, options
 
@@ -36,10 +37,19 @@ def resolve(folder: Path, texts, *flags: str) -> Cost:
 
 
 def cold(args, folder: Path) -> None:
-    baseline = [sys.executable, "-c", "import torch, spacy"]
-    runs = [(resolve(folder, ["Ingrid said that she was late."]).seconds, cost(baseline).seconds) for _ in range(5)]
-    ours, theirs = map(min, zip(*runs, strict=True))
-    print(f"cold start: {ours:.1f} s, {ours / theirs:.2f} times importing torch and spaCy")
+    """The first start has no merged encoder in its cache. A download isn't counted."""
+    baseline, texts = [sys.executable, "-c", "import torch, spacy"], ["Ingrid said that she was late."]
+    script = f"import corefnn, sys; corefnn.load({args.model!r}, device='cpu')('Go.'); print('torch' in sys.modules)"
+    print(f"imports torch: {subprocess.check_output([sys.executable, '-c', script], text=True).strip()}")
+    with patch.dict(os.environ, COREFNN_CACHE=str(folder / "cache")):
+        first = resolve(folder, texts)
+        runs = [(resolve(folder, texts), cost(baseline)) for _ in range(args.starts)]
+    later, theirs = (Cost(*map(min, zip(*own, strict=True))) for own in zip(*runs, strict=True))
+    for title, ours in {"first start": first, "later starts": later}.items():
+        print(
+            f"{title}: {ours.seconds / theirs.seconds:.2f} times importing torch and spaCy by the clock, "
+            f"{ours.cpu_seconds / theirs.cpu_seconds:.2f} in CPU time, and {ours.megabytes:,.0f} MB"
+        )
 
 
 def length(args, folder: Path) -> None:
@@ -77,7 +87,8 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))
     parser.add_argument("--model", default="default")
     parser.add_argument("--words", type=int, default=300_000)
-    parser.add_argument("--records", type=int, default=1_000_000)
+    parser.add_argument("--records", type=int, default=2000)
+    parser.add_argument("--starts", type=int, default=5)
     args = parser.parse_args()
     args.novel = (args.data / NOVEL).read_text(encoding="utf-8-sig")
     RESOLVE.extend(["--model", args.model])

@@ -60,12 +60,13 @@ def main() -> None:
                     system,
                     f"{run['words_per_second']:,.0f}",
                     f"{run['share']:.2f}",
+                    f"{run['words_per_second'] / runs['small']['words_per_second']:.2f}" if "small" in runs else "",
                     f"{run['first_result']:.1f}",
                     f"{run['megabytes']:,.0f}",
                     *stages,
                 ]
             )
-        print(table([name, "words/s", "× spaCy", "first result, s", "peak MB", *STAGES], rows), flush=True)
+        print(table([name, "words/s", "× spaCy", "× `small`", "first result, s", "peak MB", *STAGES], rows), flush=True)
         results[name] = runs
     if args.json:
         args.json.write_text(json.dumps(results))

@@ -18,6 +18,7 @@ def measure(model: str, texts: Path) -> None:
     import pytorch_lightning as pl
 
     from corefnn.trainers import load_config, train
+    from corefnn.trainers.run import quiet_lightning
 
     def timed_fit(*arguments: object, **options: object) -> None:
         start = time.process_time()
@@ -25,6 +26,7 @@ def measure(model: str, texts: Path) -> None:
         print(time.process_time() - start)
         sys.exit()
 
+    quiet_lightning()
     fit, pl.Trainer.fit = pl.Trainer.fit, timed_fit
     settings = {"init": model, "train": str(texts), "device": "cpu", "method.epochs": 1}
     config = load_config("finetune", settings | {"output": texts.with_name(str(os.getpid()))})
@@ -37,9 +39,8 @@ def write_texts(path: Path, count: int) -> int:
 
     records = [
         {"text": own.text, "clusters": [[[m.start, m.end] for m in entity.mentions] for entity in own.entities]}
-        for own in written("train")
-        if len(own.text.split()) <= 40
-    ][:count]
+        for own in sorted(written("train"), key=lambda own: len(own.text))[:count]
+    ]
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return sum(len(record["text"].split()) for record in records)
 
@@ -47,7 +48,7 @@ def write_texts(path: Path, count: int) -> int:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="small")
-    parser.add_argument("--texts", type=int, default=300, help="of the written training texts (default: 300)")
+    parser.add_argument("--texts", type=int, default=300, help="of the shortest written training texts (default: 300)")
     parser.add_argument("--against", type=Path, metavar="DIR", help="a checkout of the other version")
     parser.add_argument("--measure", type=Path, help=SUPPRESS)
     args = parser.parse_args()
@@ -67,7 +68,8 @@ def main() -> None:
         ]
         seconds = [float(process.communicate()[0]) for process in processes]
     rows = [[name, f"{words / own:,.0f}", f"{seconds[-1] / own:.2f}"] for name, own in zip(trees, seconds, strict=True)]
-    print(table([f"Fine-tuning `{args.model}`", "words/s", "ratio"], rows), end="")
+    title = f"Fine-tuning `{args.model}` on texts of {words / args.texts:.0f} words"
+    print(table([title, "words/s", "ratio"], rows), end="")
 
 
 if __name__ == "__main__":

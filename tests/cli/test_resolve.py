@@ -117,7 +117,7 @@ def files_in(folder):
 
 
 def test_a_folder_in_and_a_folder_out(resolve):
-    given = {"a.txt": TEXT, "a.md": f"# {TEXT}", "x/y/b.html": f"<p>{TEXT}</p>", "x/c.jsonl": RECORD * 2, "d.jsonl": ""}
+    given = {"a.txt": TEXT, "a.md": f"- {TEXT}", "x/y/b.html": f"<p>{TEXT}</p>", "x/c.jsonl": RECORD * 2, "d.jsonl": ""}
     for name, content in given.items():
         save(f"in/{name}", content)
     assert resolve("in", "-o", "out/") == (0, "", "")

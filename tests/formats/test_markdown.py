@@ -13,6 +13,8 @@ from corefnn.prose_view import ProseView
 from tests.stand_in import StandIn
 
 RESOLVER = corefnn.Resolver(StandIn())
+HEADING = re.compile(r"<h\d>.*</h\d>")
+"""Once rendered. It is never rewritten, since its words make its anchor."""
 
 # In these, "she" is prose and "he" is not.
 INLINES = [
@@ -115,13 +117,14 @@ def test_no_rewrite_changes_a_byte_outside_its_edits_or_inside_code(seed):
             expected = expected[: edit.start] + edit.replacement + expected[edit.end :]
         assert result.rewrite(**options) == expected
         assert {text[edit.start : edit.end] for edit in edits} <= {"she"}
-    assert len(result.edits(careful=False)) == text.count("she")
+    assert len(result.edits(careful=False)) == HEADING.sub("", rendered(text)).count("she")
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_rewritten_page_renders_as_before(seed):
     text = page(random.Random(seed)).replace("she", "Ana she")
-    assert rendered(RESOLVER(text, format="markdown").rewrite(careful=False)) == rendered(text).replace("she", "Ana")
+    expected = re.sub(f"({HEADING.pattern})|she", lambda found: found[1] or "Ana", rendered(text))
+    assert rendered(RESOLVER(text, format="markdown").rewrite(careful=False)) == expected
 
 
 @pytest.mark.parametrize("seed", range(20))

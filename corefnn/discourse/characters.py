@@ -15,7 +15,7 @@ import numpy as np
 from corefnn.discourse.profiles import Profile
 from corefnn.scores import LinkScores
 from corefnn.text import english
-from corefnn.text.english.people import is_same_first_name, likeness, nicknames_of
+from corefnn.text.english.people import SURNAME_TITLES, is_same_first_name, likeness, nicknames_of
 from corefnn.text.grammar import Gender, Likeness
 from corefnn.text.names import Name
 
@@ -66,6 +66,10 @@ def find_characters(profiles: Sequence[Profile], scores: LinkScores) -> dict[Nam
     index = {name: number for number, name in enumerate(names)}
     numbers = np.array([index[profile.name] if profile.name else -1 for profile in profiles])
     votes, links = _gender_votes(profiles, scores, numbers), _links_between(scores, numbers)
+    arrivals = {word: number for number, word in enumerate(dict.fromkeys(name.words[-1] for name in uses))}
+    surnames = {
+        name.words for name in names if name.title in SURNAME_TITLES and uses[name] > uses[Name("", name.words)]
+    }
     cast = {name: Character({name}, uses[name], votes[index[name]]) for name in names}
 
     def affinity(some: Set[Name], others: Set[Name], *, is_doubtful: bool) -> float:
@@ -81,7 +85,12 @@ def find_characters(profiles: Sequence[Profile], scores: LinkScores) -> dict[Nam
         if tie is Tie.TITLED_SURNAME and name.title == "miss":
             # Nothing nearby tells the engine that Miss Voss is Ida, so only her full name has a say.
             return affinity({name}, {other}, is_doubtful=False) > tie
-        is_doubtful = tie is Tie.NOTHING or (tie is Tie.TITLED_SURNAME and _differ(a, b))
+        is_lone_first_name = tie is Tie.FIRST_NAME and len(name.words) == 1 < len(other.words)
+        if is_lone_first_name and name.words in surnames:
+            tie = Tie.NOTHING  # Captain Lewis is no Lewis Grant.
+        # A rare full name whose surname turns up only after the first name is as likely to be a namesake's.
+        is_latecomer = is_lone_first_name and b.uses < RECURRING and arrivals[name.words[0]] < arrivals[other.words[-1]]
+        is_doubtful = is_latecomer or tie is Tie.NOTHING or (tie is Tie.TITLED_SURNAME and _differ(a, b))
         return affinity(a.names, b.names, is_doubtful=is_doubtful) > tie
 
     partners = _partners(names, {(names[min(pair)], names[max(pair)]) for pair in links})

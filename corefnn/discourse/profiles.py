@@ -10,7 +10,15 @@ from corefnn.discourse import TaggedText
 from corefnn.scores import Partition
 from corefnn.text import english
 from corefnn.text.english import penn
-from corefnn.text.english.people import KIN, is_pronoun, is_title, pronoun_gender, without_epithets
+from corefnn.text.english.people import (
+    EPITHETS,
+    KIN,
+    is_form_of_address,
+    is_pronoun,
+    is_title,
+    pronoun_gender,
+    without_epithets,
+)
 from corefnn.text.grammar import Gender, Kind, Number, SemanticClass
 from corefnn.text.names import HYPHENS, Declared, Name, declaration, folded, in_text, is_name_part
 from corefnn.text.wording import Phrase
@@ -208,16 +216,20 @@ class Profiler:
         return first, stop
 
     def _name(self, first: int, stop: int) -> Name | None:
-        """Whatever comes before its last title is left out. A bare title, such as "Mother", is no name."""
+        """Whatever comes before its last title is left out. A bare form of address, such as "Mother", is no name."""
         titles = [word for word in range(first, stop - 1) if self._is_title(word)]
         title = english.normal_form(self.words[titles[-1]]) if titles else ""
         words = [word for word in self.words[titles[-1] + 1 if titles else first : stop] if word not in HYPHENS]
-        parts = tuple(folded(" ".join(words if title else without_epithets(words))).split())
-        return Name(title, parts) if parts and (title or not is_title(words[-1]) or len(parts) > 1) else None
+        words = words if title else without_epithets(words)
+        parts = tuple(folded(" ".join(words)).split())
+        is_bare = not title and len(words) == 1 and is_form_of_address(words[0])
+        return Name(title, parts) if parts and not is_bare else None
 
     def _is_title(self, word: int) -> bool:
-        is_first_name = english.first_name_gender(self.words[word].lower())
-        return is_title(self.words[word]) or (self.relations[word] == "nmod:desc" and not is_first_name)
+        form = english.normal_form(self.words[word])
+        is_first_name = len(form) == 1 or english.first_name_gender(form)  # or its initial
+        is_office = self.relations[word] == "nmod:desc" and not is_first_name and form not in EPITHETS
+        return is_title(form) or is_office
 
 
 class ForeignProfiler(Profiler):

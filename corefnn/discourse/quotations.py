@@ -100,13 +100,8 @@ class _Dialogue:
         attributions, deictics = [], {}
         for span, line, (speaker, confidence, addressee) in zip(rows, lines, attribute(lines), strict=True):
             attributions.append(Attribution(span, speaker, confidence))
-            for mention in self._own(span):
-                profile, entity = self.profiles[mention], self.entities[mention]
-                is_unsettled = line.called is not None or entity == speaker or entity not in self.described
-                if profile.is_speaker and speaker is not None:
-                    deictics[mention] = speaker, confidence
-                elif profile.is_addressee and is_unsettled and addressee is not None:
-                    deictics[mention] = addressee, confidence
+            parties = self._parties(span, line, speaker, addressee)
+            deictics |= {mention: (entity, confidence) for mention, entity in parties.items()}
             # Speech inside speech has a speaker only if a tag names one: the engine scores the outermost alone.
             for inner in self._nested(span):
                 tag = self._tag(inner, span)
@@ -115,6 +110,21 @@ class _Dialogue:
                 if reported is not None:
                     deictics |= {m: (reported, _REPORTED) for m in self._inside(inner) if self.profiles[m].is_speaker}
         return attributions, deictics
+
+    def _parties(self, span: Span, line: Line, speaker: int | None, addressee: int | None) -> dict[int, int]:
+        """The entities of those of a quotation's "I" and "you" that may have to move. The two are never one."""
+        own = self._own(span)
+        selves = {m: self.entities[m] if speaker is None else speaker for m in own if self.profiles[m].is_speaker}
+        parties, speaking = dict(selves), {speaker, *selves.values()}
+        stranger = -1 - span[0]  # the label of a new entity
+        for mention in (m for m in own if self.profiles[m].is_addressee):
+            entity = self.entities[mention]
+            is_unsettled = line.called is not None or entity in speaking or entity not in self.described
+            if is_unsettled and addressee is not None and addressee not in speaking:
+                parties[mention] = addressee
+            elif entity in speaking:
+                parties[mention] = stranger
+        return parties
 
     def _nested(self, span: Span) -> list[Span]:
         return [inner for inner in find_nested(self.text.words, self.text.spaced, span) if self._is_speech(inner, 0)]

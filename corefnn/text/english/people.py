@@ -36,7 +36,10 @@ KIN = {
 }
 """Each word's relative."""
 
-_EPITHETS = frozenset({"my", "dear", "dearest", "darling", "poor"})
+SURNAME_TITLES = english.TITLES - english.MALE_TITLES - english.FEMALE_TITLES | {"mr", "mrs", "ms"}
+"""Before a single word, these make it a surname. "Sir", "Miss" and "Aunt" may take a first name."""
+
+EPITHETS = frozenset({"my", "dear", "dearest", "darling", "poor"})
 _RANKS = frozenset({"mr", "mrs", "miss", "lady", "sir", "lord"})
 """Of which one person has one at a time."""
 
@@ -71,11 +74,19 @@ def is_title(word: str) -> bool:
     return english.normal_form(word) in english.TITLES
 
 
+def is_form_of_address(word: str) -> bool:
+    """Whether it fits many people, as "Captain", "Papa" and "dear" do, though a tagger may take it for a name."""
+    form = english.normal_form(word)
+    if form in english.TITLES or form in KIN or form in EPITHETS or form == "ma'am":
+        return True
+    return word.islower() and english.noun(form) != english.UNKNOWN_NOUN and not english.first_name_gender(form)
+
+
 def without_epithets(words: list[str]) -> list[str]:
     """A name, less the words of "Poor Jane" and "My dear Jane" that their capitals make look like part of it."""
-    if len(words) < 2 or words[0].lower() not in _EPITHETS:
+    if len(words) < 2 or words[0].lower() not in EPITHETS:
         return words
-    return [*dropwhile(lambda word: word.lower() in _EPITHETS or word.islower(), words[:-1]), words[-1]]
+    return [*dropwhile(lambda word: word.lower() in EPITHETS or word.islower(), words[:-1]), words[-1]]
 
 
 @cache

@@ -18,6 +18,8 @@ Features = dict[str, float]
 _WEAKEST_LINK, _STRONG_LINK, _STRONGEST_LINK = -4.0, 3.0, 30.0
 _LEAST_LOG_SHARE = -2.0
 _RECENT_MEMBERS = 4
+_NEAR = 10
+"""In mentions: the distance at which a link counts half as near."""
 _RULE_LINKS = {"namesake": 1.0, "participant": 2.5, "only relative": 2.5, "last declared": 0.5}
 """The log odds of the links that rules add, where a short training piece can't teach the network."""
 _GENDERED = (Gender.MALE, Gender.FEMALE)
@@ -37,28 +39,30 @@ class ClusterFeatures:
         self.links, self.clusters, self.rows = links, clusters, clusters.mentions.rows
         self._doubts: list[float] = np.logaddexp(0, -links.detection).tolist()
         self._counts: list[int] = (links.log_odds > _WEAKEST_LINK).sum(1).tolist()
+        self._log_odds = links.log_odds.clip(max=_STRONGEST_LINK)  # [M, K]
+        self._is_third_person = [info.is_pronoun and info.person == 3 for info in self.rows]
 
     def __call__(self, mention: int) -> Iterator[tuple[Cluster, Features]]:
         """The clusters that a link, a rule or a name points to, less those that the mention can't join."""
         info, count, of = self.rows[mention], self._counts[mention], self.clusters.of
-        candidates, log_odds = self.links.candidates[mention, :count], self.links.log_odds[mention, :count]
+        candidates, log_odds = self.links.candidates[mention, :count], self._log_odds[mention, :count]
         scores = dict(zip(candidates.tolist(), log_odds.tolist(), strict=True))
         linked: dict[Cluster, list[int]] = defaultdict(list)
         for candidate in scores:
             if candidate in of and (info.is_quoted_deictic or not self.rows[candidate].is_quoted_deictic):
                 linked[of[candidate]].append(candidate)
-        proposed = dict(self._proposed(info))
+        proposed, alone = dict(self._proposed(info)), self._of_mention(mention)
         for cluster in dict.fromkeys([*linked, *proposed, *(of[alias] for alias in info.aliases if alias in of)]):
             if not cluster.bars(info):
-                features = self._of_links(cluster, linked[cluster], scores, proposed.get(cluster))
-                self._add_mention(features, mention)
+                features = self._of_links(mention, cluster, linked[cluster], scores, proposed.get(cluster))
+                features |= alone
                 self._add_salience(features, info, cluster)
                 _add_agreement(features, info, cluster)
-                if info.kind != Kind.PRONOUN:
+                if not info.is_pronoun:
                     self._add_names(features, info, cluster)
                     self._add_descriptions(features, info, cluster)
                     # A network is surest of two phrases with one head, even when the rest tells them apart.
-                    if "clashing modifiers" in features or "incompatible owner" in features:
+                    if "clashing modifiers" in features or "other owner" in features:
                         features["links despite clash"] = max(features["links"], 0)
                 yield cluster, features
 
@@ -75,24 +79,28 @@ class ClusterFeatures:
         elif info.owner is not None and (only := clusters.only_relative(clusters.of[info.owner], info.relative)):
             yield only, "only relative"
 
-    def _of_links(self, cluster: Cluster, members: list[int], scores: dict[int, float], rule: str | None) -> Features:
+    def _of_links(
+        self, mention: int, cluster: Cluster, members: list[int], scores: dict[int, float], rule: str | None
+    ) -> Features:
         by_rule = math.exp(_RULE_LINKS[rule]) if rule else 0.0
         if not members:
             return {"links": _RULE_LINKS[rule], rule: 1} if rule else {"links": _WEAKEST_LINK}
-        total = to_phrases = by_rule
-        doubt = 0.0
+        total = to_phrases = nearby = by_rule
+        doubt, is_alone = 0.0, len(cluster.members) == 1
         for member in members:
-            odds, other = math.exp(min(scores[member], _STRONGEST_LINK)), self.rows[member]
+            odds = math.exp(scores[member])
             total += odds
             doubt += odds * self._doubts[member]
+            nearby += odds / (1 + abs(mention - member) / _NEAR)
             # A link to a third-person pronoun mostly repeats the evidence of that pronoun's own antecedent.
-            if other.kind != Kind.PRONOUN or other.person != 3 or len(cluster.members) == 1:
+            if is_alone or not self._is_third_person[member]:
                 to_phrases += odds
         features = {
             "links": math.log(total),
             "strong links": max(math.log(total) - _STRONG_LINK, 0),
-            "best link": min(scores[members[0]], _STRONGEST_LINK) - math.log(total - by_rule),
+            "best link": scores[members[0]] - math.log(total - by_rule),
             "links to phrases": max(math.log(to_phrases / total) if to_phrases else -math.inf, _LEAST_LOG_SHARE),
+            "near links": math.log(nearby / total),
             "doubtful antecedent": doubt / total,
         }
         if rule:
@@ -102,15 +110,16 @@ class ClusterFeatures:
             features["recent members rejected"] = rejection / len(recent)
         return features
 
-    def _add_mention(self, features: Features, mention: int) -> None:
+    def _of_mention(self, mention: int) -> Features:
         info = self.rows[mention]
-        features["bias"], features["doubtful mention"] = 1, self._doubts[mention]
+        features = {"bias": 1, "doubtful mention": self._doubts[mention]}
         if info.is_possessive:
             features["possessive"] = 1
         if info.determiner in _DEFINITE:
             features["definite"] = 1
         elif info.determiner in (Determiner.INDEFINITE, Determiner.QUANTIFIER):
             features["indefinite"] = 1
+        return features
 
     def _add_salience(self, features: Features, info: MentionInfo, cluster: Cluster) -> None:
         last, size = self.rows[cluster.members[-1]], len(cluster.members)
@@ -140,6 +149,8 @@ class ClusterFeatures:
                 features["unrelated character" if is_character else "unrelated name"] = 1
             else:
                 features["compatible name"] = 1
+        elif info.name is not None and info.name not in self.clusters.by_name and cluster.heads:
+            features["new name" if info.character is None else "new character"] = 1
         if not (info.acronyms.isdisjoint(cluster.initials) and info.initials.isdisjoint(cluster.acronyms)):
             features["acronym"] = 1
         elif (words := info.name_words) and not cluster.name_words:
@@ -160,8 +171,7 @@ class ClusterFeatures:
         if owner in cluster.owners:
             features["same owner"] = 1
         elif owner and cluster.owners:
-            may_be_same = any((own.gender, own.speaker) == (owner.gender, owner.speaker) for own in cluster.owners)
-            features["other owner" if may_be_same else "incompatible owner"] = 1
+            features["incompatible owner" if all(map(owner.is_other_than, cluster.owners)) else "other owner"] = 1
         if (modifiers := cluster.heads.get(info.head)) is None:
             features["other head"] = bool(cluster.heads)
             return
@@ -188,6 +198,10 @@ def _add_agreement(features: Features, info: MentionInfo, cluster: Cluster) -> N
         features["same type" if info.type in cluster.types else "other type"] = 1
     elif not info.type and (type := cluster.type) in ("person", "organization"):
         features[type] = 1
+    if theirs in _GENDERED:
+        features["man or woman"] = 1
+    if info.person == 3 and info.speaker is not None and info.speaker == cluster.speaker:
+        features["third person and the speaker"] = 1
     is_addressing_self = info.is_addressee and info.speaker == cluster.speaker
     if info.has_named_speaker and (is_addressing_self or (info.is_speaker and info.speaker in cluster.addressed_by)):
         features["you and the speaker"] = 1

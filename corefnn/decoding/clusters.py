@@ -75,6 +75,10 @@ class Cluster:
     def type(self) -> str:
         return max(self.types, key=self.types.__getitem__, default="")
 
+    def is_other_than(self, other: "Cluster") -> bool:
+        """Whether they are surely two people: a man and a woman, or two speakers."""
+        return {self.gender, other.gender} == _HE_AND_SHE or _differ(self.speaker, other.speaker)
+
     def bars(self, info: MentionInfo) -> bool:
         """Whether the mention may not join, whatever its scores."""
         if self.contradicts_user(info) or _differ(self.character, info.character):

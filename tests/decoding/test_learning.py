@@ -12,7 +12,7 @@ from corefnn.decoding.cluster_ranking import ClusterRanking
 from corefnn.decoding.ranker_weights import ANAPHOR_CLASSES, FIXED_WEIGHTS
 from corefnn.pipeline import decode
 from corefnn.trainers.tuned.config import Ranker
-from corefnn.trainers.tuned.ranker import Example, fit
+from corefnn.trainers.tuned.ranker import Example, changed, fit
 from tests.decoding.scripted import scored_as
 from tests.helpers import groups, trained
 
@@ -38,9 +38,25 @@ def links(marked, weights):
 )
 def test_enough_texts_teach_what_the_scores_miss(count, anaphors, learns):
     examples = [example("[red wire] . [blue wire] .", False), example("[red wire] . [red wire] .", True)] * count
-    weights = fit(examples, FIXED_WEIGHTS, Ranker(anaphors=anaphors))
+    weights = changed(FIXED_WEIGHTS, fit(examples, Ranker(anaphors=anaphors, penalty=10)))
     assert links("[old van] . [new van] .", None) and links("[old van] . [old van] .", weights)
     assert links("[old van] . [new van] .", weights) != learns
+
+
+def test_a_merge_that_would_misname_pronouns_needs_a_surer_link():
+    def two_people(corefer):
+        text = "[Ola] sat . [He] ate . [He] read . [the pilot] came . [He] ate . [He] read ."
+        scored = scored_as(text, {(1, 0): 9, (2, 1): 9, (3, 0): 1, (4, 3): 9, (5, 4): 9})
+        tokens = scored.document.tokens
+        spans = [[tokens[own.phrase.start][0], tokens[own.phrase.end - 1][1]] for own in scored.profiles]
+        clusters = [spans] if corefer else [spans[:3], spans[3:]]
+        return Example.of(formats.from_record({"text": scored.document.text, "clusters": clusters}, "a"), scored)
+
+    examples = [two_people(corefer) for corefer in (True, True, True, False, False)] * 20
+    for merge_cost, is_joined in ((0, True), (2, False)):
+        weights = changed(FIXED_WEIGHTS, fit(examples, Ranker(penalty=1, merge_cost=merge_cost, boldness=0)))
+        links, mentions, _ = examples[0]
+        assert (ClusterRanking()(replace(links, ranker_weights=weights), mentions).labels[3] == 0) == is_joined
 
 
 @pytest.fixture

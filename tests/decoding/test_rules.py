@@ -236,3 +236,36 @@ def test_speakers_who_share_a_surname_are_not_each_compared(monkeypatch):
 def test_an_acronym_is_offered_its_name_though_no_link_points_there():
     scored = scored_as("[Royal Mail Group] met [Kai]. [RMG] left.", otherwise=-np.inf)
     assert mention_table(scored.text, scored.profiles, scored.links).rows[2].aliases == (0,)
+
+
+@pytest.mark.parametrize("tag", ["", " said [Ola]."])
+def test_a_quotations_you_is_never_its_i(tag):
+    result = resolved(f'"[You] told [me] that [you] would."{tag}', {(1, 0): 9, (2, 0): 9, (2, 1): 9})
+    assert groups(result) == [["You", "you"], *([["me", "Ola"]] if tag else [])]
+
+
+def aliases(names):
+    result = resolved(" ".join(f"[{name}] sat." for name in names), otherwise=-np.inf)
+    return [set(entity.aliases) for entity in result.entities]
+
+
+def test_a_surname_is_not_another_mans_first_name():
+    names = ["Lewis Grant", *["Grant", "Captain Lewis", "Captain Lewis", "Lewis"] * 4]
+    assert aliases(names) == [{"Lewis Grant", "Grant"}, {"Captain Lewis", "Lewis"}]
+
+
+def test_a_first_name_needs_a_link_to_a_full_name_whose_surname_comes_later():
+    known, newcomer = ["Ruth"] * 4, ["Ruth Voss", *["Miss Voss"] * 4]
+    assert aliases(known + newcomer) == [{"Ruth"}, {"Ruth Voss", "Miss Voss"}]
+    assert aliases(["Miss Voss", *known, *newcomer]) == [{"Ruth Voss", "Miss Voss", "Ruth"}]
+
+
+@pytest.mark.parametrize("word", ["Papa", "Dear", "Captain"])
+def test_a_form_of_address_makes_no_character(word):
+    assert aliases([word, "Ida"] * 5) == [{"Ida"}]
+
+
+def test_two_speakers_each_have_their_own_van():
+    talk = "Ana: [[My] van] broke.\n{}: [[My] van] too."
+    assert groups(resolved(talk.format("Bo"), {(2, 0): 3}, turns=True)) == []
+    assert ["My van", "My van"] in groups(resolved(talk.format("Ana"), {(2, 0): 3}, turns=True))

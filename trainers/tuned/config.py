@@ -74,10 +74,14 @@ class Ranker(BaseModel):
     """Annotated texts that the network hasn't learnt from. By default the dev documents, if they are enough."""
     init: str | None = None
     """The checkpoint whose ranker it starts from, if not the config's own ``init``."""
-    epochs: Annotated[int, Field(ge=0)] = 2
+    epochs: Annotated[int, Field(ge=0)] = 1
     """With 0, it stays as it starts."""
-    penalty: PositiveFloat = 10.0
-    """On the squared distance from the starting weights."""
+    penalty: PositiveFloat = 100.0
+    """On the squared distance from the starting weights, each scaled by its feature's size."""
+    merge_cost: Annotated[float, Field(ge=0)] = 1.4
+    """How much more a wrong merge of two entities costs, by the log of the pronouns that it misnames."""
+    boldness: Annotated[float, Field(allow_inf_nan=False)] = 0.7
+    """How much less any other wrong link costs than a missed one, in log odds."""
     anaphors: list[Literal[ANAPHOR_CLASSES]] = list(ANAPHOR_CLASSES)  # type: ignore[valid-type]
     """The classes of mention whose weights are learnt."""
 

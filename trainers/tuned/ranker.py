@@ -4,8 +4,9 @@ The network is sure of texts that it has learnt from, so these must be others. E
 weights, and learns from the clusters that this builds, mistakes included, as they will be met in use.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
 from corefnn import checkpoint
+from corefnn.decoding.cluster_features import Features
 from corefnn.decoding.cluster_ranking import ClusterRanking
 from corefnn.decoding.clusters import Cluster, Clusters
 from corefnn.decoding.ranker_weights import ANAPHOR_CLASSES, FEATURES, FIXED_WEIGHTS, anaphor_class
@@ -33,7 +35,11 @@ from corefnn.tuned.engine import TunedEngine, stored_ranker
 from corefnn.tuned.storage import Stored
 
 _UNKNOWN = -1
-_COLUMNS = {name: column for column, name in enumerate(FEATURES)}
+_THIRD_PERSON = ("he or she", "it", "they")
+_VETO = -4.0
+"""A fixed weight this low isn't learnt. A few odd annotations would weaken it, and a long text depends on it."""
+_RAREST = 0.002
+"""Added to each feature's mean square, so that one that is seen only a few times is still held back."""
 _CLASS_PENALTY = 2.0
 """How much more a class's own weights are held back than those that all share."""
 
@@ -69,82 +75,123 @@ class Histories(NamedTuple):
     """``D`` decisions with ``O`` options in all. Each also has the option "new entity", which scores 0."""
 
     features: Tensor  # [O, features]
+    start: Tensor  # [O], the score under the starting weights
+    harm: Tensor  # [O], see `_harm`
     classes: Tensor  # [O], of the anaphor
     decision: Tensor  # [O]
     right: Tensor  # [O]
     is_new: Tensor  # [D], whether none of its options is right
 
 
-def histories(examples: Sequence[Example], weights: RankerWeights, anaphors: Collection[str]) -> Histories:
-    features, classes, decisions, right, is_new = [], [], [], [], list[bool]()
+class _JudgedOption(NamedTuple):
+    features: Features
+    is_right: bool
+    harm: float
+
+
+def histories(examples: Sequence[Example], change: RankerWeights, anaphors: Collection[str]) -> Histories:
+    """The decisions that are met under each example's own weights plus ``change``."""
+    features, starts, harms, classes, decisions, right, is_new = [], [], [], [], [], [], list[bool]()
     for example in examples:
-        for info_class, options in _judged_decisions(example, weights):
+        start = example.links.ranker_weights or FIXED_WEIGHTS
+        for info_class, options in _judged_decisions(example, changed(start, change)):
             if info_class not in anaphors:
                 continue
-            for own, is_right in options:
-                row = np.zeros(len(_COLUMNS), np.float32)
-                row[[_COLUMNS[name] for name in own]] = list(own.values())
-                features.append(row)
-                right.append(is_right)
+            for option in options:
+                features.append([option.features.get(name, 0) for name in FEATURES])
+                starts.append(sum(start[info_class].get(name, 0) * value for name, value in option.features.items()))
+                harms.append(option.harm)
+                right.append(option.is_right)
             classes += [ANAPHOR_CLASSES.index(info_class)] * len(options)
             decisions += [len(is_new)] * len(options)
-            is_new.append(not any(right[-len(options) :]))
+            is_new.append(not any(option.is_right for option in options))
     return Histories(
-        torch.from_numpy(np.array(features, np.float32).reshape(-1, len(_COLUMNS))),
+        torch.from_numpy(np.array(features, np.float32).reshape(-1, len(FEATURES))),
+        *(torch.tensor(column, dtype=torch.float32) for column in (starts, harms)),
         *(torch.tensor(column, dtype=torch.long) for column in (classes, decisions)),
         *(torch.tensor(column, dtype=torch.bool) for column in (right, is_new)),
     )
 
 
-def _judged_decisions(
-    example: Example, weights: RankerWeights
-) -> Iterator[tuple[str, list[tuple[Mapping[str, float], bool]]]]:
+def _judged_decisions(example: Example, weights: RankerWeights) -> Iterator[tuple[str, list[_JudgedOption]]]:
     """A cluster is right if no entity has more members there than the mention's. Rules' decisions are left out."""
-    clusters, counts = Clusters(example.mentions), defaultdict[Cluster, Counter[int]](Counter)
+    clusters, tallies = Clusters(example.mentions), defaultdict[Cluster, Counter[int]](Counter)
+    classes, sizes = list(map(anaphor_class, example.mentions.rows)), Counter(example.entities)
+    pronouns = Counter(entity for entity, own in zip(example.entities, classes, strict=True) if own in _THIRD_PERSON)
     for decision in ClusterRanking().decisions(replace(example.links, ranker_weights=weights), clusters):
         info, entity = example.mentions.rows[decision.mention], example.entities[decision.mention]
         if entity == _UNKNOWN:
             continue
-        options = [(own.features, counts[own.cluster]) for own in decision.options if counts[own.cluster]]
+        options = []
+        for option in decision.options:
+            if tally := tallies[option.cluster]:
+                both_have_phrases = option.cluster.heads and not info.is_pronoun
+                harm = _harm(entity, tally, pronouns, sizes) if both_have_phrases else 0.0
+                options.append(_JudgedOption(option.features, tally[entity] == max(tally.values()), harm))
         if options and not clusters.required(info):
-            yield anaphor_class(info), [(own, tally[entity] == max(tally.values())) for own, tally in options]
-        counts[decision.cluster][entity] += 1
+            yield classes[decision.mention], options
+        tallies[decision.cluster][entity] += 1
+
+
+def _harm(entity: int, tally: Counter[int], pronouns: Counter[int], sizes: Counter[int]) -> float:
+    """Of wrongly merging an entity with a cluster: the log of one more than the pronouns that would lose their name.
+
+    Those are the pronouns of the side that has fewer. ``tally`` counts the cluster's members by entity.
+    """
+    theirs = sum(pronouns[other] * count / sizes[other] for other, count in tally.items() if other != entity)
+    return math.log1p(min(pronouns[entity], theirs))
+
+
+def changed(weights: RankerWeights, change: RankerWeights) -> RankerWeights:
+    """Their sums, rounded, less those that are 0."""
+    return {
+        own: {name: total for name in FEATURES if (total := round(weights[own].get(name, 0) + change[own][name], 2))}
+        for own in ANAPHOR_CLASSES
+    }
 
 
 class RankerTraining(pl.LightningModule):
-    """Maximizes the likelihood of the right clusters, less a penalty on the distance from the starting weights."""
+    """Learns one change for the weights of every scheme, by softmax-margin (Gimpel & Smith 2010).
 
-    start: Tensor  # [classes, features]
-    is_learnt: Tensor  # [classes, 1]
+    That is the likelihood of the right clusters, where each mistake's score is first raised by what it costs.
+    """
 
-    def __init__(self, examples: Sequence[Example], start: RankerWeights, settings: Ranker) -> None:
+    scale: Tensor  # [features]
+    is_learnt: Tensor  # [classes, features]
+
+    def __init__(self, examples: Sequence[Example], settings: Ranker) -> None:
         super().__init__()
         self.examples, self.settings = examples, settings
-        table = [[start[own].get(name, 0.0) for name in FEATURES] for own in ANAPHOR_CLASSES]
-        self.register_buffer("start", torch.tensor(table))
-        self.register_buffer("is_learnt", torch.tensor([[own in settings.anaphors] for own in ANAPHOR_CLASSES]))
+        self.register_buffer("scale", torch.ones(len(FEATURES)))
+        is_learnt = [[own in settings.anaphors and w > _VETO for w in FEATURES.values()] for own in ANAPHOR_CLASSES]
+        self.register_buffer("is_learnt", torch.tensor(is_learnt))
         self.shared_change = nn.Parameter(torch.zeros(len(FEATURES)))
-        self.class_change = nn.Parameter(torch.zeros_like(self.start))
+        self.class_change = nn.Parameter(torch.zeros(len(ANAPHOR_CLASSES), len(FEATURES)))
 
-    def weights(self) -> Tensor:  # [classes, features]
-        return self.start + (self.shared_change + self.class_change) * self.is_learnt
+    def change(self) -> Tensor:  # [classes, features]
+        return (self.shared_change + self.class_change) / self.scale * self.is_learnt
 
-    def named_weights(self) -> dict[str, dict[str, float]]:
-        return {
-            own: {name: round(weight, 2) for name, weight in zip(FEATURES, row, strict=True) if round(weight, 2)}
-            for own, row in zip(ANAPHOR_CLASSES, self.weights().tolist(), strict=True)
-        }
+    def named_change(self) -> RankerWeights:
+        rows = zip(ANAPHOR_CLASSES, self.change().tolist(), strict=True)
+        return {own: dict(zip(FEATURES, row, strict=True)) for own, row in rows}
 
     def train_dataloader(self) -> DataLoader:
-        batches: Any = [histories(self.examples, self.named_weights(), self.settings.anaphors)]
+        batch = histories(self.examples, self.named_change(), self.settings.anaphors)
+        if self.current_epoch == 0:
+            # A rare cue, such as another owner, may then move far, while those of every decision hardly do.
+            mean_square = batch.features.square().sum(0) / max(len(batch.features), 1)
+            self.scale = (mean_square + _RAREST).clamp(max=1).sqrt()
+        batches: Any = [batch]
         return DataLoader(batches, batch_size=None)
 
     def on_train_epoch_start(self) -> None:
         self.trainer.optimizers[0].state.clear()  # its curvature is that of the last epoch's histories
 
     def training_step(self, batch: Histories, _: int) -> Tensor:
-        scores = (batch.features @ self.weights().T).gather(1, batch.classes[:, None])[:, 0]
-        odds, nothing = scores.double().clamp(-200, 200).exp(), torch.zeros_like(batch.is_new, dtype=torch.float64)
+        scores = batch.start + (batch.features @ self.change().T).gather(1, batch.classes[:, None])[:, 0]
+        costs = (self.settings.merge_cost * batch.harm - self.settings.boldness) * ~batch.right
+        odds = (scores + costs).double().clamp(-200, 200).exp()
+        nothing = torch.zeros_like(batch.is_new, dtype=torch.float64)
         total = 1 + nothing.index_add(0, batch.decision, odds)
         right = batch.is_new + nothing.index_add(0, batch.decision, odds * batch.right)
         distance = self.shared_change.square().sum() + _CLASS_PENALTY * self.class_change.square().sum()
@@ -154,9 +201,12 @@ class RankerTraining(pl.LightningModule):
         return torch.optim.LBFGS(self.parameters(), max_iter=100, line_search_fn="strong_wolfe")
 
 
-def fit(examples: Sequence[Example], start: RankerWeights, settings: Ranker) -> RankerWeights:
-    """It takes little time, in one process on a CPU, so nothing is logged, or saved to resume from."""
-    module = RankerTraining(examples, start, settings)
+def fit(examples: Sequence[Example], settings: Ranker) -> RankerWeights:
+    """What to add to the weights that the examples' links hold.
+
+    It takes little time, in one process on a CPU, so nothing is logged, or saved to resume from.
+    """
+    module = RankerTraining(examples, settings)
     trainer = pl.Trainer(
         accelerator="cpu",
         devices=1,
@@ -169,7 +219,7 @@ def fit(examples: Sequence[Example], start: RankerWeights, settings: Ranker) -> 
         enable_model_summary=False,
     )
     trainer.fit(module)
-    return module.named_weights()
+    return module.named_change()
 
 
 def fit_ranker(engine: TunedEngine, config: Config) -> dict[str, RankerWeights]:
@@ -177,13 +227,15 @@ def fit_ranker(engine: TunedEngine, config: Config) -> dict[str, RankerWeights]:
     settings, given = config.ranker, config.mentions == "given"
     origin = settings.init or config.init
     start = stored_ranker(Stored.open(checkpoint.locate(origin))) if origin else {}
-    examples: dict[str, list[Example]] = defaultdict(list)
+    weights = {scheme: own for scheme, own in start.items() if scheme in config.schemes}
+    examples, schemes = [], set()
     for source in (settings.train or config.dev) if settings.epochs else ():
         keys = read_keys(source, config.data)
         requests = [Request(key.question(given=given), given, scheme=source.scheme) for key in keys]
         for key, scored in zip(keys, engine.score(requests), strict=True):
+            schemes.add(scheme := source.scheme or config.default_scheme(scored.language))
+            scored = replace(scored, links=replace(scored.links, ranker_weights=weights.get(scheme)))
             is_partial = source.partial or isinstance(key.source, GapExample) or is_reviewed(key)
-            example = Example.of(key, scored, partial=is_partial)
-            examples[source.scheme or config.default_scheme(scored.language)].append(example)
-    fitted = {scheme: fit(own, start.get(scheme, FIXED_WEIGHTS), settings) for scheme, own in examples.items()}
-    return {scheme: weights for scheme, weights in start.items() if scheme in config.schemes} | fitted
+            examples.append(Example.of(key, scored, partial=is_partial))
+    change = fit(examples, settings) if examples else {}
+    return weights | {scheme: changed(weights.get(scheme, FIXED_WEIGHTS), change) for scheme in sorted(schemes)}

@@ -110,6 +110,8 @@ class MentionInfo(NamedTuple):
     """Its head noun, in the singular."""
     modifiers: frozenset[int] = frozenset()
     """The words that tell it from others with that head."""
+    labels: frozenset[int] = frozenset()
+    """Those of them that are names or numbers, as in "the Leeds office" and "room 4"."""
     is_subject: bool = False
     subject: int | None = None
     """The subject of its clause, if it is another part of that."""

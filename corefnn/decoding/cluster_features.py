@@ -176,6 +176,8 @@ class ClusterFeatures:
             features["other head"] = bool(cluster.heads)
             return
         features["same head"] = 1
+        if info.labels and cluster.labels and info.labels.isdisjoint(cluster.labels):
+            features["clashing labels"] = 1
         if info.modifiers:
             is_known = info.modifiers <= modifiers
             is_clash = modifiers and not modifiers <= info.modifiers

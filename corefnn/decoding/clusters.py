@@ -21,6 +21,7 @@ class Cluster:
         self.types: dict[str, int] = {}
         self.heads: dict[int, frozenset[int]] = {}
         """Each head of its names and descriptions, with the modifiers that it has had."""
+        self.labels: set[int] = set()
         self.owners: set[Cluster] = set()
         self.names: set[int] = set()
         self.name_words: set[frozenset[int]] = set()
@@ -51,6 +52,7 @@ class Cluster:
         if info.type:
             self.types[info.type] = self.types.get(info.type, 0) + 1
         self.heads[info.head] = self.heads.get(info.head, info.modifiers) | info.modifiers
+        self.labels |= info.labels
         self.acronyms |= info.acronyms
         self.initials |= info.initials
         self.usual_gender = self.usual_gender or info.usual_gender

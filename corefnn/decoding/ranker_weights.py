@@ -79,6 +79,7 @@ FEATURES = {
     "same modifiers": 0.0,
     "new modifiers": 0.0,
     "clashing modifiers": 0.0,
+    "clashing labels": 0.0,
     "same owner": 0.0,
     "other owner": 0.0,
     "incompatible owner": -4.0,

@@ -14,6 +14,7 @@ from corefnn.text.english.people import is_title
 from corefnn.text.grammar import Determiner, Gender, Kind
 
 _MODIFIERS = ("JJ", "NN", "CD", "VBN")
+_LABELS = ("NNP", "CD")
 _APPOSITION_MARKS = frozenset(",(:—–")
 _LONGEST_ACRONYM = 8
 
@@ -51,6 +52,7 @@ class MentionWords:
             "determiner": english.DETERMINERS.get(_form(self.words[start]), Determiner.NONE),
             "head": self._numbers[english.singular(noun) if self.tags[head] == "NNS" else noun],
             "modifiers": frozenset(self._number(self.words[word]) for word in modifiers),
+            "labels": frozenset(self._number(self.words[word]) for word in modifiers if self.tags[word] in _LABELS),
             "usual_gender": english.first_name_gender(_form(self.words[name[0]])) if is_first_name else Gender.UNKNOWN,
             "name_words": name_words,
             "acronyms": acronyms,

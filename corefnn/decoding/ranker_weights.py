@@ -99,7 +99,8 @@ FIXED_WEIGHTS: RankerWeights = {
     "name": FEATURES,
     "description": FEATURES,
     # A network learns from pieces that begin in mid-text, so it has seen too many pronouns with no antecedent.
-    **dict.fromkeys(("he or she", "they"), _PRONOUN_WEIGHTS | {"bias": 0.4}),
+    "he or she": _PRONOUN_WEIGHTS | {"bias": 0.4, "organization": -2.0},
+    "they": _PRONOUN_WEIGHTS | {"bias": 0.4},
     **dict.fromkeys(("it", "I or you", "we", "other pronoun"), _PRONOUN_WEIGHTS | {"possessive": 0.4}),
 }
 """For a checkpoint that has learnt none, and the start of learning."""

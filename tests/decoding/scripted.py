@@ -34,10 +34,12 @@ def resolved(marked, links=(), singletons=False, decoder="cluster-ranking", **op
     return assemble(scored.document, analysis(prediction, singletons=singletons), singletons=singletons)
 
 
-def scored_as(marked, links=(), turns=False, names=None, vocatives=(), otherwise=-6.0, language=None, places=(), to=()):
+def scored_as(
+    marked, links=(), turns=False, names=None, vocatives=(), otherwise=-6.0, language=None, places=(), firms=(), to=()
+):
     """Brackets mark the mentions. ``links`` gives scores by (mention, antecedent), counting from 0.
 
-    All are people, but for the chance that ``places`` gives a mention of being a place.
+    All are people, but for the ``firms``, and the chance that ``places`` gives a mention of being a place.
     ``to`` has the turns' addressees.
     """
     lines = [line.split(": ") for line in marked.splitlines()] if turns else []
@@ -69,6 +71,7 @@ def scored_as(marked, links=(), turns=False, names=None, vocatives=(), otherwise
     types = np.eye(len(TYPES))[[TYPES.index("person")] * count]
     for mention, chance in dict(places).items():
         types[mention, [TYPES.index("person"), TYPES.index("place")]] = 1 - chance, chance
+    types[list(firms)] = np.eye(len(TYPES))[TYPES.index("organization")]
     tags = np.array([TAGS.index(tag(word)) for word in words])
     detection = Detection(
         tags, relations, sentences, Spans(start, end, end - 1, np.full(count, 5.0)), None, types, None

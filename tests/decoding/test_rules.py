@@ -269,3 +269,8 @@ def test_two_speakers_each_have_their_own_van():
     talk = "Ana: [[My] van] broke.\n{}: [[My] van] too."
     assert groups(resolved(talk.format("Bo"), {(2, 0): 3}, turns=True)) == []
     assert ["My van", "My van"] in groups(resolved(talk.format("Ana"), {(2, 0): 3}, turns=True))
+
+
+def test_she_prefers_a_person_to_a_firm():
+    result = resolved("[Ola] joined [Halden]. [She] left.", {(2, 0): 2, (2, 1): 3}, firms=[1])
+    assert groups(result) == [["Ola", "She"]]

@@ -123,7 +123,7 @@ def test_a_packaged_checkpoint_comes_from_its_config(name):
 @pytest.mark.parametrize("name", packaged_configs())
 def test_every_packaged_config_is_valid(name):
     config = packaged_config(name)
-    if name == "base-calibrated":
+    if name.endswith("-calibrated"):
         assert config.dev and not config.method.epochs
     else:
         assert config.method["name"] if config.engine == "parsed" else config.method.epochs

@@ -164,6 +164,8 @@ def test_a_person_with_no_name_goes_by_the_usual_description(uses, pronoun, name
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
+        ("[The director, Ana Ruiz]1, came. [She]1 left.", ["Ana Ruiz"]),
+        ("[The mayor of Paris, Texas]1, came. [She]1 left.", ["The mayor of Paris"]),
         ("[Madam]1 came. [She]1 left.", []),
         ("Each man bought [a boat]1. [It]1 sank.", []),
         ("Each man left. Ana bought [a boat]1. [It]1 sank.", ["The boat"]),

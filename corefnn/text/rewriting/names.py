@@ -19,7 +19,6 @@ from corefnn.text.rewriting.speech import Speech
 from corefnn.text.wording import AsName
 
 _DEEPEST_NESTING = 3
-_NEARLY_AS_SURE = 0.04
 _MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )\w+")
 
 
@@ -81,16 +80,15 @@ class Names:
         return naming.chain.probability
 
     def _name(self, mention: Mention | None, place: Mention, depth: int) -> Replacement | None:
-        """The most telling name, unless a nearer one is clearly surer, or is the only one that is sure enough."""
+        """The most telling name that is sure or, if none is, the most telling."""
         if mention is None or mention not in self.sources or depth > _DEEPEST_NESTING:
             return None
         sources, names = self.sources[mention], []
         for naming in sources.namings(mention):
             if name := self._spelt(naming, sources, place, depth):
                 names.append(name._replace(confidence=_product(self.confidence(mention, naming), name.confidence)))
-        surest = max((name.confidence or 0 for name in names), default=0)
-        least = max(surest - _NEARLY_AS_SURE, self._sure if surest >= self._sure else 0)
-        return next((name for name in names if (name.confidence or 0) >= least), None)
+        sure = (name for name in names if (name.confidence or 0) >= self._sure)
+        return next(sure, names[0] if names else None)
 
     def _spelt(self, naming: Naming, sources: Sources, place: Mention, depth: int) -> Replacement | None:
         source = sources.chosen or naming.source

@@ -24,6 +24,8 @@ from corefnn.text.rewriting.naming import (
 Source = Mention | Group | str
 """Where a name comes from: a mention, the members of a group, or a speaker's label."""
 
+_NEARLY_AS_SURE = 0.95
+
 
 class Naming(NamedTuple):
     """One name that a mention could take, and the links that lead to it."""
@@ -84,7 +86,7 @@ class Sources:
         """The names that it could take, the most telling first.
 
         One wrong link far back can join two entities, so a pronoun takes the name that its surest chain reaches first.
-        If that is a description, the proper name or the fuller description beyond it is offered too.
+        If that is a description, a proper name or fuller description beyond it is offered too, if nearly as sure.
         """
         if not (self._wordings[mention].third_person_pronoun and isinstance(self.source, Mention)) or self.chosen:
             own = self.own_naming(mention)
@@ -96,7 +98,8 @@ class Sources:
                 found.insert(0, self._naming(self._to_proper_name[mention]))
             elif self._words[nearest.chain.end] < self._words[self.source]:
                 found.insert(0, Naming(self.source, self._to_own_name[mention]))
-        return [naming for naming in found if self._agrees(mention, naming)]
+        least = _NEARLY_AS_SURE * nearest.chain.probability
+        return [naming for naming in found if naming.chain.probability >= least and self._agrees(mention, naming)]
 
     def _naming(self, chain: Chain) -> Naming:
         assert self.source is not None

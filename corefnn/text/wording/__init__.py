@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from corefnn.text import english
 from corefnn.text.english import penn, usage
-from corefnn.text.grammar import Kind
+from corefnn.text.grammar import Kind, SemanticClass
 from corefnn.text.wording.as_name import AsName, as_name
 from corefnn.text.wording.parts import is_list
 from corefnn.text.wording.phrases import Phrase, Tagged
@@ -44,10 +44,28 @@ def wording(text: Tagged, phrase: Phrase) -> Wording:
         phrase = phrase._replace(coordinated=True)
     form = text.form(phrase.head)
     pronoun = form if phrase.kind == Kind.PRONOUN and form in english.PERSONAL_PRONOUNS else ""
-    name = as_name(text, phrase)
+    naming = _name_in_apposition(text, phrase) or phrase
+    name = as_name(text, naming)
     plural = phrase.plural or phrase.coordinated or form in usage.UNMARKED_PLURALS
     rivals = agreeing_nouns(text, phrase.head) if pronoun else ()
-    return Wording(phrase.kind, pronoun, plural, phrase.predicative, name, slot(text, phrase, name), rivals)
+    return Wording(naming.kind, pronoun, plural, phrase.predicative, name, slot(text, phrase, name), rivals)
+
+
+def _name_in_apposition(text: Tagged, phrase: Phrase) -> Phrase | None:
+    """The "Ana Ruiz" of "its director, Ana Ruiz". In "the mayor of Paris, Texas" the comma comes later."""
+    start, end = phrase.head + 2, phrase.end - (text.tags[phrase.end - 1] == ",")
+    if (
+        phrase.kind != Kind.NOMINAL
+        or phrase.plural
+        or phrase.coordinated
+        or start >= end
+        or text.words[start - 1] != ","
+    ):
+        return None
+    if english.noun(text.form(phrase.head)).semantic_class != SemanticClass.PERSON:
+        return None
+    is_name = all(tag == "NNP" for tag in text.tags[start:end])
+    return phrase._replace(start=start, end=end, head=end - 1, kind=Kind.NAME) if is_name else None
 
 
 def _is_one_word_heading(text: Tagged, phrase: Phrase) -> bool:

@@ -1,6 +1,7 @@
 """Chooses where a command resolves its documents: in this process, or in workers."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,9 @@ Runs = Iterable[Iterable[Document]]
 _CHARACTERS_ALONE = 1_500_000
 """Less is done before workers would have loaded the model."""
 _MOST_GPU_WORKERS = 6
+_HEADROOM = 1.5
+_CONTEXT_BYTES = 1e9
+"""For what CUDA itself holds in each process, which torch doesn't count."""
 
 
 def resolve_stream(load: "Load", runs: Runs, workers: int | None, **options: Any) -> Iterator["Result"]:
@@ -65,7 +69,16 @@ def _shared(resolver: "Resolver", load: "Load", runs: Runs, options: dict[str, A
 
 
 def _gpu_workers() -> int:
-    from corefnn.support.devices import room_for_copies
-
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores - 1, room_for_copies(), _MOST_GPU_WORKERS)
+
+
+def room_for_copies() -> int:
+    """How many more processes like this one fit on the CUDA device that it has used most."""
+    torch = sys.modules.get("torch")  # an engine on a GPU has imported it, and no other needs it
+    if not (torch and torch.cuda.is_available()):
+        return 0
+    device = max(range(torch.cuda.device_count()), key=torch.cuda.max_memory_reserved)
+    needed = _HEADROOM * torch.cuda.max_memory_reserved(device) + _CONTEXT_BYTES
+    torch.cuda.empty_cache()
+    return int(torch.cuda.mem_get_info(device)[0] / needed)

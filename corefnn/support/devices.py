@@ -4,10 +4,6 @@ import torch
 
 from corefnn.errors import CorefnnError
 
-_HEADROOM = 1.5
-_CONTEXT_BYTES = 1e9
-"""For what CUDA itself holds in each process, which torch doesn't count."""
-
 
 def choose_device(name: str | torch.device | None = None) -> torch.device:
     """The GPU if there is one, unless a device is named."""
@@ -32,13 +28,3 @@ def choose_device(name: str | torch.device | None = None) -> torch.device:
             f"no GPU {str(device)!r} is available: use the device cpu, or install a torch built for your GPU"
         )
     return device
-
-
-def room_for_copies() -> int:
-    """How many more processes like this one fit on the CUDA device that it has used most."""
-    if not torch.cuda.is_available():
-        return 0
-    device = max(range(torch.cuda.device_count()), key=torch.cuda.max_memory_reserved)
-    needed = _HEADROOM * torch.cuda.max_memory_reserved(device) + _CONTEXT_BYTES
-    torch.cuda.empty_cache()
-    return int(torch.cuda.mem_get_info(device)[0] / needed)

@@ -6,7 +6,6 @@ import torch
 
 from corefnn import Document, Resolver
 from corefnn.parallel import stream
-from corefnn.support.devices import room_for_copies
 from tests.parallel.watched import Watched
 
 
@@ -42,4 +41,4 @@ def test_copies_are_counted_on_the_device_in_use(monkeypatch):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "max_memory_reserved", [0, 4e9].__getitem__)
     monkeypatch.setattr(torch.cuda, "mem_get_info", [(80e9, 80e9), (22e9, 24e9)].__getitem__)
-    assert room_for_copies() == 3
+    assert stream.room_for_copies() == 3

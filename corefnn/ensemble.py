@@ -49,6 +49,12 @@ class Poll(NamedTuple):
     choices: np.ndarray  # [N, M], links
     probabilities: np.ndarray  # [N, M], of each member's decision
 
+    @classmethod
+    def of(cls, predictions: Sequence[Prediction]) -> "Poll":
+        """From each member's prediction for one document."""
+        choices, probabilities = zip(*(_projected(own, predictions[0]) for own in predictions), strict=True)
+        return cls(predictions[0], np.stack(choices), np.stack(probabilities))
+
     @property
     def types(self) -> list[str]:
         return [anaphor_class(info) for info in self.first.mentions.rows]
@@ -95,9 +101,7 @@ class VotingEngine(Pipeline):
 
     def poll(self, requests: Sequence[Request]) -> Iterator[Poll]:
         runs = (member.predict([_asked_of(member, request) for request in requests]) for member in self.members)
-        for predictions in zip(*runs, strict=True):
-            choices, probabilities = zip(*(_projected(own, predictions[0]) for own in predictions), strict=True)
-            yield Poll(predictions[0], np.stack(choices), np.stack(probabilities))
+        return map(Poll.of, zip(*runs, strict=True))
 
     def elect(self, poll: Poll) -> Scored:
         """The first member's scores, with the links that win the vote."""

@@ -19,11 +19,11 @@ from corefnn.tuned.torch_runtime import TorchRuntime
 from tests.helpers import groups, spans, trained
 
 FLOORS = {
-    "base": {"links.jsonl": 40, "hard-links.jsonl": 41},
-    "small": {"links.jsonl": 35, "hard-links.jsonl": 3},
+    "base": {"links.jsonl": 40, "hard-links.jsonl": 44},
+    "small": {"links.jsonl": 35, "hard-links.jsonl": 5},
     "large": {"links.jsonl": 41, "hard-links.jsonl": 42},
 }
-"""How many cases must pass: one fewer than do, since processors round int8 differently."""
+"""How many cases must pass: a few fewer than do, since processors round int8 differently and rankers are refitted."""
 STORY = (
     "Maria Okoro opened the new bridge on Monday, and she thanked the builders for their long and patient work. "
     'They had finished it early. "I am proud of this town," Okoro said. The bridge is now open.'

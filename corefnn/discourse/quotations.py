@@ -97,7 +97,7 @@ class _Dialogue:
             Line(self._gap(before, span), self._speakers(span, rows[span]), self._called(span))
             for before, span in zip([None, *rows], rows, strict=False)
         ]
-        attributions, deictics = [], {}
+        attributions, deictics = [], dict[int, tuple[int, float]]()
         for span, line, (speaker, confidence, addressee) in zip(rows, lines, attribute(lines), strict=True):
             attributions.append(Attribution(span, speaker, confidence))
             parties = self._parties(span, line, speaker, addressee)

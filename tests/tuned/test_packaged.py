@@ -128,7 +128,7 @@ def test_the_spacy_component_and_a_scheme(model):
 
 @pytest.mark.parametrize("model", [*FLOORS, "multilingual"])
 def test_it_comes_from_its_config(model):
-    name = f"{model}-calibrated" if model in ("base", "small") else model
+    name = f"{model}-calibrated" if model in FLOORS else model
     stored, config = Stored.open(checkpoint.locate(model)), load_config(name, {"init": None})
     assert (stored.design, stored.config["about"]["training"]["method"]) == (config.design, config.method.model_dump())
     assert all(

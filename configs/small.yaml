@@ -1,4 +1,4 @@
-# First make the stage that it starts from: corefnn train small-first --output runs/small-first
+# First make its teacher, and the stage that it starts from: corefnn train large --output runs/large, and likewise small-first
 extends: small-first
 init: runs/small-first
 seed: 1
@@ -23,13 +23,13 @@ train:
     credit: LitBank train with its quotations (Bamman, Lewke, Mansoor and Sims; CC BY 4.0)
   - {<<: *litbank, scheme: ontonotes, partial: true}
   - &gap {path: $data/gap/gap-development.tsv, share: 0.375, credit: "GAP development (Google; Apache 2.0, texts CC BY-SA)"}
-  - {<<: *gap, teacher: large}
+  - {<<: *gap, teacher: runs/large}
   - {path: $data/gicoref/wikipedia.jsonl.gz, partial: true, share: 0.125, credit: "GICoref's Wikipedia documents (Cao and Daumé; BSD 3-Clause, texts CC BY-SA)"}
   - &taught
     path: $data/unlabelled/novels.jsonl.gz
     offset: 84
     limit: 56
-    teacher: large
+    teacher: runs/large
     share: 0.25
     credit: 2.8 million unlabelled words, over both stages, of fiction, biography, news, Wikipedia, blogs, podcasts, speeches, meetings, science, manuals and law (public domain, CC0, CC BY, CC BY-SA, MIT or Apache 2.0)
   - {<<: *taught, scheme: litbank}

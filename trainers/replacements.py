@@ -56,11 +56,11 @@ def judged_replacements(corpus: Corpus) -> Iterator[tuple[Weights, bool]]:
 
     A pronoun that the key leaves out refers to nothing, unless the corpus annotates only some types of entity.
     """
-    is_complete = _annotates_things(corpus)
+    is_complete, options = _annotates_things(corpus), Options()
     for key, result in corpus:
         if not result.is_english:
             continue
-        names, keyed = rewriter_of(result, Options()).names, answers(key)
+        names, keyed = rewriter_of(result, options).names, answers(key)
         for pronoun, sources in names.sources.items():
             wording = names.wordings[pronoun]
             if not (wording.third_person_pronoun and wording.slot and sources.is_estimated):
@@ -68,7 +68,7 @@ def judged_replacements(corpus: Corpus) -> Iterator[tuple[Weights, bool]]:
             if pronoun not in keyed and not is_complete:
                 continue
             phrases = keyed.get(pronoun)
-            for naming in sources.namings(pronoun):
+            for naming in sources.namings(pronoun, options.distant_share):
                 if isinstance(naming.source, Mention):
                     is_right = bool(phrases and phrases.name(naming.source))
                     yield evidence(pronoun, naming, sources, names.wordings), is_right

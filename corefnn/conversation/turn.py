@@ -10,7 +10,7 @@ from corefnn.text.rewriting import Choice, Edit, Options, apply_edits
 
 # Both were chosen on the follow-up questions of benchmarks/conversation.py.
 CAREFUL_CONFIDENCE = 0.7
-NEW_PERSON_CONFIDENCE = 0.9
+NEW_PERSON_CONFIDENCE = 0.95
 """People go on asking about the same person, even when an answer has named another since."""
 
 
@@ -62,8 +62,9 @@ class Turn:
         options = replace(
             asked,
             only=None if asked.only is None else frozenset(indices[own] for own in asked.only),
-            names={indices[own]: name for own, name in asked.names.items()},
+            names=self._fuller_names() | {indices[own]: name for own, name in asked.names.items()},
             careful_confidence=CAREFUL_CONFIDENCE,
+            distant_share=0,  # a question about "the band" doesn't stand alone
         )
         return [
             Edit(
@@ -79,6 +80,15 @@ class Turn:
 
     def __repr__(self) -> str:
         return f"<Turn of {self.speaker!r}: {self.text[:60]!r}>"
+
+    def _fuller_names(self) -> dict[int, str]:
+        """A turn must stand alone, so "Amara Okafor" serves better than the commoner "Okafor"."""
+        fuller = {}
+        for index, entity in zip(self._indices, self.entities, strict=True):
+            words, usual = entity.name.split(), self._window.entities[index].name.split()
+            if entity.pronouns in ("he", "she") and set(usual) < set(words) and all(map(str.istitle, words)):
+                fuller[index] = entity.name
+        return fuller
 
     def _holds(self, character: int) -> bool:
         return self._start <= character < self._start + len(self.text)

@@ -46,6 +46,13 @@ def test_options_choose_among_the_turns_own_entities(resolver):
     assert turn.rewrite(min_confidence=1) == turn.text
 
 
+def test_a_person_is_called_by_the_fullest_name(loaded):
+    conversation = loaded("small").conversation()
+    conversation.add("user", "Tell me about Amara Okafor.")
+    conversation.add("assistant", "Okafor is a chemist. Okafor won a prize in 2019.")
+    assert conversation.add("user", "Where did she study?").rewrite() == "Where did Amara Okafor study?"
+
+
 def test_a_careful_rewrite_doubts_a_change_to_someone_only_the_answer_named(resolver, monkeypatch):
     monkeypatch.setattr("corefnn.conversation.turn.NEW_PERSON_CONFIDENCE", 1)
 

@@ -52,7 +52,7 @@ class Names:
         self._document, self.wordings, self._weights, self._speech = document, links.wordings, links.weights, speech
         # With all mentions, "my drill" is "Mirela's drill" even in Mirela's own words.
         self._name_speakers = options.all_mentions
-        self._sure = options.careful_confidence
+        self._sure, self._distant_share = options.careful_confidence, options.distant_share
         self._tokens = document.tokens or ()
         self._apostrophe = "’" if document.text.count("’") > document.text.count("'") else "'"
         self._mentions = {(mention.start, mention.end): mention for mention in links.wordings}
@@ -84,7 +84,7 @@ class Names:
         if mention is None or mention not in self.sources or depth > _DEEPEST_NESTING:
             return None
         sources, names = self.sources[mention], []
-        for naming in sources.namings(mention):
+        for naming in sources.namings(mention, self._distant_share):
             if name := self._spelt(naming, sources, place, depth):
                 names.append(name._replace(confidence=_product(self.confidence(mention, naming), name.confidence)))
         sure = (name for name in names if (name.confidence or 0) >= self._sure)

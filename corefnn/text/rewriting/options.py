@@ -29,6 +29,8 @@ class Options:
     names: Mapping[int, str] = field(default_factory=dict)
     careful_confidence: float = CAREFUL_CONFIDENCE
     """The least confidence at which careful rewriting replaces a mention."""
+    distant_share: float = 0.95
+    """How sure the chain to a name beyond a description must be, as a share of the chain to that description."""
 
     @classmethod
     def checked(

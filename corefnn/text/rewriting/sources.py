@@ -24,8 +24,6 @@ from corefnn.text.rewriting.naming import (
 Source = Mention | Group | str
 """Where a name comes from: a mention, the members of a group, or a speaker's label."""
 
-_NEARLY_AS_SURE = 0.95
-
 
 class Naming(NamedTuple):
     """One name that a mention could take, and the links that lead to it."""
@@ -82,11 +80,12 @@ class Sources:
         naming = Naming(self.source, self._to_own_name[mention])
         return naming if self._agrees(mention, naming) else None
 
-    def namings(self, mention: Mention) -> list[Naming]:
+    def namings(self, mention: Mention, distant_share: float) -> list[Naming]:
         """The names that it could take, the most telling first.
 
         One wrong link far back can join two entities, so a pronoun takes the name that its surest chain reaches first.
-        If that is a description, a proper name or fuller description beyond it is offered too, if nearly as sure.
+        If that is a description, a proper name or fuller description beyond it is offered too, if its chain
+        has ``distant_share`` of the nearer one's probability.
         """
         if not (self._wordings[mention].third_person_pronoun and isinstance(self.source, Mention)) or self.chosen:
             own = self.own_naming(mention)
@@ -98,7 +97,7 @@ class Sources:
                 found.insert(0, self._naming(self._to_proper_name[mention]))
             elif self._words[nearest.chain.end] < self._words[self.source]:
                 found.insert(0, Naming(self.source, self._to_own_name[mention]))
-        least = _NEARLY_AS_SURE * nearest.chain.probability
+        least = distant_share * nearest.chain.probability
         return [naming for naming in found if naming.chain.probability >= least and self._agrees(mention, naming)]
 
     def _naming(self, chain: Chain) -> Naming:

@@ -58,12 +58,12 @@ class OutputGuard:
     def check(self, output: Path) -> None:
         if not (identity := _identity(output)):
             return
+        if identity in self._inputs:
+            raise CorefnnError(f"{output}: is an input, and the output would replace it; name another output")
         if self._is_in_folder(output) and not _is_expendable(output):
             raise CorefnnError(
                 f"{output}: is in the input folder, and the output would replace it; name another output, or delete it"
             )
-        if identity in self._inputs:
-            raise CorefnnError(f"{output}: is an input, and the output would replace it; name another output")
 
     def note_written(self, output: Path | None) -> None:
         if output and output.is_file() and self._is_in_folder(output):

@@ -49,7 +49,7 @@ def row(
 
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--model", default="small")
+    parser.add_argument("--model", default="default")
     parser.add_argument("--texts", type=int, default=14, help="to correct, of the written dev texts (default: 14)")
     parser.add_argument("--complete", action="store_true", help="label the texts' every entity instead")
     args, overrides = parser.parse_known_args()

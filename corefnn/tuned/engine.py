@@ -74,9 +74,13 @@ class TunedEngine(Pipeline):
         calibration: Mapping[str, Sequence[float]],
         ranker: Mapping[str, RankerWeights] | None = None,
     ) -> None:
-        """A scheme with no calibration borrows another's, and one with no ``ranker`` weights gets the fixed ones."""
+        """A scheme with no ``ranker`` weights gets the fixed ones."""
         self.ranker = ranker or {}
         self.runtime, self.schemes, self.decoder = runtime, tuple(runtime.design.schemes), ClusterRanking()
+        self.set_calibration(calibration)
+
+    def set_calibration(self, calibration: Mapping[str, Sequence[float]]) -> None:
+        """From the weights by scheme. A scheme with none borrows another's."""
         fallback = next(iter(calibration.values()), _UNFITTED)
         self.calibration = {
             scheme: Calibration(TUNED_EVIDENCE, np.array([calibration.get(scheme, fallback)]))

@@ -61,5 +61,5 @@ def _fit(
     loaded.ranker = fit_ranker(loaded, config.model_copy(update={"ranker": settings}))
     judged = [judge(loaded, keys, source, config) for keys, source in zip(dev, config.dev, strict=True)]
     calibration = inherited.get("calibration", {}) | {own.scheme: own.calibration for own in judged if own.calibration}
-    loaded.calibration = engine.TunedEngine(loaded.runtime, calibration).calibration
+    loaded.set_calibration(calibration)
     return {"ranker": loaded.ranker, "calibration": calibration} | replacement_config(loaded, dev), judged

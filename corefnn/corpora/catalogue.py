@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
-from corefnn.corpora import canard, everyday, litbank, winogrande
+from corefnn.corpora import canard, distillation, everyday, litbank, winogrande
 from corefnn.corpora.converters import Read
 
 _GUM = "amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316"
@@ -133,6 +133,11 @@ CORPORA = {
         "model-labelled; texts by source, some of them CC BY-SA (see docs/download.md)",
         _json_lines(everyday.records),
         {f"{split}.jsonl.gz": partial(everyday.is_labelled_text, split) for split in ("train", "dev")},
+    ),
+    "distillation": Corpus(
+        "unlabelled; texts by source, some of them CC BY-SA (see docs/download.md)",
+        _json_lines(distillation.records),
+        pinned({"train.jsonl.gz": "274f5d1b94ed3c9fffe48c5b6f56473f792c54d8db18806b7d6790780e9cc802"}),
     ),
     "books": Corpus(
         "public domain",

@@ -1,4 +1,4 @@
-"""Converters from one publisher's file to documents, for the real text of the everyday corpus.
+"""Converters from one publisher's file to documents, for the everyday corpus and the passages for distillation.
 
 The committed labels are offsets into what these return, so their output must never change. That is why they
 use none of the toolkit's own readers, which may.
@@ -39,6 +39,11 @@ def _turns(turns: Iterable[tuple[str | None, str]]) -> list[Paragraph]:
 
 def plain(read: Read, path: str) -> Documents:
     return {"": _prose(read(path).splitlines())}
+
+
+def book(read: Read, path: str) -> Documents:
+    """Wrapped paragraphs that empty lines part, without the underscores of emphasis."""
+    return {"": _prose(re.split(r"\n\s*\n", read(path).replace("_", "")))}
 
 
 def wikipedia(read: Read, path: str) -> Documents:

@@ -88,8 +88,8 @@ def checksum(text: str) -> str:
 
 def records(split: str, read: Read) -> Iterator[dict[str, Any]]:
     """A split's passages, with their labels."""
-    labels = _labels(split)
-    for label, content in zip(labels, passages(labels, read), strict=True):
+    own = labels(split)
+    for label, content in zip(own, passages(own, read), strict=True):
         source = SOURCES[label["source"]]
         if checksum(content["text"]) != label["sha256"]:
             raise CorefnnError(f"{source.repository}/{label['path']}: the passage {label['id']} has the wrong checksum")
@@ -102,12 +102,12 @@ def is_labelled_text(split: str, content: str) -> bool:
         saved = [(checksum(record["text"]), record["entities"]) for record in map(json.loads, content.splitlines())]
     except (ValueError, LookupError, TypeError, AttributeError):
         return False
-    return saved == [(label["sha256"], _entities(label)) for label in _labels(split)]
+    return saved == [(label["sha256"], _entities(label)) for label in labels(split)]
 
 
-def _labels(split: str) -> list[dict[str, Any]]:
-    labels = map(json.loads, LABELS.read_text(encoding="utf-8").splitlines())
-    return [label for label in labels if label["split"] == split]
+def labels(split: str) -> list[dict[str, Any]]:
+    every = map(json.loads, LABELS.read_text(encoding="utf-8").splitlines())
+    return [label for label in every if label["split"] == split]
 
 
 def _entities(label: dict[str, Any]) -> list[dict[str, Any]]:

@@ -186,11 +186,15 @@ def test_lists_are_made_from_their_members(text, conjuncts, expected):
     assert coordinations(Spans(start, start + 1, start, start), words.tolist(), relations) == expected
 
 
-def test_an_int8_layer_follows_the_float_one_both_ways():
+@pytest.mark.parametrize("mixed", [False, True])
+def test_an_int8_layer_follows_the_float_one_both_ways(mixed):
     torch.manual_seed(0)
     linear, smoothing = torch.nn.Linear(24, 16).requires_grad_(False), np.linspace(1, 9, 24, dtype=np.float32)
-    inputs = (torch.randn(2, 5, 24) * torch.from_numpy(smoothing)).requires_grad_()
-    outputs, gradient = [layer(inputs) for layer in (linear, Int8Linear(linear, smoothing))], torch.randn(2, 5, 16)
+    inputs = (torch.randn(2, 3000, 24) * torch.from_numpy(smoothing)).requires_grad_()  # more than one part
+    with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
+        outputs = [layer(inputs) for layer in (linear, Int8Linear(linear, smoothing))]
+    assert outputs[0].dtype == outputs[1].dtype
+    gradient = torch.randn(2, 3000, 16)
     for exact, rounded in (outputs, [torch.autograd.grad(own, inputs, gradient)[0] for own in outputs]):
         assert 0 < (rounded - exact).norm() < 0.03 * exact.norm()
 

@@ -10,6 +10,8 @@ from corefnn.tuned.network import Network
 from corefnn.tuned.network.quantized import smoothings
 
 _ZERO = 128  # oneDNN's fast kernels take unsigned inputs
+_NUMBERS_AT_ONCE = 98_304
+"""For each thread. So few stay in the processor's cache from one pass over them to the next."""
 
 
 def quantize(network: Network) -> None:
@@ -68,13 +70,13 @@ class Int8Linear(nn.Module):
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, layer: Int8Linear) -> Tensor:
-        context.layer = layer
-        outputs = layer.for_forward.times(inputs * layer.shrink)
-        return outputs if layer.bias is None else outputs.add_(layer.bias)
+        dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else torch.float32
+        context.layer, context.dtype = layer, inputs.dtype
+        return layer.for_forward.times(inputs, layer.shrink, layer.bias, dtype)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.layer.for_backward.times(gradient.clone()), None
+        return context.layer.for_backward.times(gradient, torch.ones(1), None, context.dtype), None
 
 
 class _Levels:
@@ -91,11 +93,16 @@ class _Levels:
     def __deepcopy__(self, _: object) -> Self:
         return self  # it never changes, and oneDNN's tensors can't be copied
 
-    def times(self, rows: Tensor) -> Tensor:  # [rows, in] -> [rows, out]
-        """Overwrites ``rows``."""
-        step = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp(min=1e-20) / 127
-        levels = rows.mul_(1 / step).add_(_ZERO + 0.5).to(torch.uint8)
+    def times(self, rows: Tensor, factors: Tensor, bias: Tensor | None, dtype: torch.dtype) -> Tensor:
+        """``[rows, out]`` from ``[rows, in]``, whose columns are first multiplied by ``factors``."""
+        levels, steps = torch.empty(rows.shape, dtype=torch.uint8), torch.empty(len(rows), 1, dtype=dtype)
+        at_once = max(_NUMBERS_AT_ONCE * torch.get_num_threads() // rows.shape[1], 1)
+        for part, own_levels, step in zip(*(own.split(at_once) for own in (rows, levels, steps)), strict=True):
+            scaled = part.float() * factors
+            # A step in bfloat16 may be rounded down, so 126 leaves room.
+            step.copy_(scaled.abs().amax(1, keepdim=True).clamp(min=1e-20) / 126)
+            own_levels.copy_(scaled.mul_(1 / step.float()).add_(_ZERO + 0.5))
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, _ZERO, self.packed, self.scale, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
+            levels, 1.0, _ZERO, self.packed, self.scale, self.zeros, None, 1.0, 0, dtype, "none", [], ""
         )
-        return product.mul_(step)
+        return product.mul_(steps) if bias is None else torch.addcmul(bias.to(dtype), product, steps, out=product)

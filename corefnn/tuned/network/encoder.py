@@ -75,3 +75,5 @@ def _add_adapters(layers: nn.Module, rank: int) -> None:
     peft.inject_adapter_in_model(
         peft.LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules="all-linear"), layers
     )
+    for adapted in (own for own in layers.modules() if isinstance(own, peft.tuners.lora.LoraLayer)):
+        adapted.cast_input_dtype_enabled = False  # mixed precision would only cast each input back again

@@ -1,7 +1,7 @@
 """Fetches files from the Hugging Face Hub, once: later calls read its cache."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from corefnn.errors import CorefnnError
@@ -11,13 +11,15 @@ _COMMIT_LENGTH = 40
 
 def download(repository: str, revision: str | None, patterns: Sequence[str]) -> Path:
     """The folder that holds the repository's matching files."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub.constants import HF_HUB_CACHE
 
     if revision and len(revision) == _COMMIT_LENGTH:  # a commit never changes, so there is nothing to ask the hub
-        with suppress(Exception):
-            cached = Path(snapshot_download(repository, revision=revision, local_files_only=True))
-            if all(any(cached.glob(pattern)) for pattern in patterns):
-                return cached
+        # The cache's layout is documented, and the hub's client is slow to import.
+        cached = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots", revision)
+        if all(any(cached.glob(pattern)) for pattern in patterns):
+            return cached
+    from huggingface_hub import snapshot_download
+
     try:
         with _without_progress_bars():
             return Path(snapshot_download(repository, revision=revision, allow_patterns=list(patterns)))

@@ -11,7 +11,7 @@ import pytest
 
 from corefnn import formats
 from corefnn.cli import main
-from corefnn.corpora import catalogue, corpus_with, everyday, fetching
+from corefnn.corpora import catalogue, corpus_with, distillation, everyday, fetching
 
 
 @pytest.fixture
@@ -163,6 +163,19 @@ def test_labels_are_not_put_on_a_changed_text(publisher, label, tmp_path, capsys
     assert publisher.download("everyday") == 1
     assert "show/1.md: the passage a has the wrong checksum" in capsys.readouterr().err
     assert not (tmp_path / "everyday").exists()
+
+
+def test_passages_for_distillation_are_rich_in_pronouns_and_not_from_dev(label, monkeypatch, tmp_path):
+    label("object")
+    plain, rich = "The kiln cracked. " * 200, "She fired it. " * 200
+    book = "\n\n".join([plain, "_So_\nthen.", rich, "Word " * 2000, "Short end."])
+    texts = {"book.txt": book, "1.md": f"**Ona:** {rich}", "2.md": f"**Pim:** {plain}"}
+    monkeypatch.setattr(distillation, "FILES", tmp_path / "files.json")
+    distillation.FILES.write_text(json.dumps({"novels": ["book.txt"], "podcasts": ["show/1.md", "show/2.md"]}))
+    first, second, talk = distillation.records("train", lambda path: texts[path.rpartition("/")[2]])
+    assert (first["id"], first["genre"], first["text"]) == ("novels-1", "fiction", rich.strip())
+    assert second["text"] == f"{plain.strip()}\n\nSo then."
+    assert talk["turns"] == [{"speaker": "Pim", "text": plain.strip()}]
 
 
 def content(path):

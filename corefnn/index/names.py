@@ -116,7 +116,7 @@ def is_ordinary(word: str) -> bool:
     return english.noun(english.singular(word)) != english.UNKNOWN_NOUN or english.noun(word) != english.UNKNOWN_NOUN
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def relation(first: str, second: str, of_people: bool) -> Relation:
     short, long = sorted((parts(first), parts(second)), key=lambda name: len(name.key))
     if _endings_clash(short, long):

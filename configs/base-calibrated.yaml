@@ -1,12 +1,12 @@
-# The last stage of the checkpoint `base`. First make the one before: corefnn train base-found --output runs/base-found
-extends: base-found
-init: runs/base-found
+# The last stage of the checkpoint `base`. First make the one before: corefnn train base-taught --output runs/base-taught
+extends: base-taught
+init: runs/base-taught
 description: Ten layers of roberta-base, tuned on everyday text and held in about four bits a weight. It fetches nothing.
 notes: >
-  Its stages are the configs base, base-rounded, base-written, base-found and base-calibrated. The first also learnt from
-  TNE (Elazar and others; MIT, texts from Wikinews, CC BY 2.5) and GICoref's Wikipedia documents (Cao and Daumé; BSD
-  3-Clause, texts CC BY-SA). The encoder is under the MIT licence. GUM's bio and voyage texts, GAP's, GICoref's, CANARD's
-  and some of the everyday corpus's are under CC BY-SA.
+  Its stages are the configs base, base-rounded, base-written, base-found, base-taught and base-calibrated. The first also
+  learnt from TNE (Elazar and others; MIT, texts from Wikinews, CC BY 2.5) and GICoref's Wikipedia documents (Cao and Daumé;
+  BSD 3-Clause, texts CC BY-SA). Its teacher is the stage large-everyday. The encoder is under the MIT licence. GUM's bio and
+  voyage texts, GAP's, GICoref's, CANARD's, and some of the everyday corpus's and of the unlabelled ones, are under CC BY-SA.
 method: {epochs: 0}
 # A scheme's links are calibrated on its last source, and replacements on them all.
 dev:

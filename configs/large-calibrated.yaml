@@ -1,11 +1,11 @@
-# The last stage of the checkpoint `large`. First make the one before: corefnn train large-everyday --output runs/large-everyday
-extends: large-everyday
-init: runs/large-everyday
+# The last stage of the checkpoint `large`. First make the one before: corefnn train large-hard --output runs/large-hard
+extends: large-hard
+init: runs/large-hard
 notes: >
   It fetches FacebookAI/roberta-large (MIT licence, 1.4 GB) at first use. Its stages are the configs large-first, large,
-  large-everyday and large-calibrated. The first two also learnt from TNE (Elazar and others; MIT, texts from Wikinews,
-  CC BY 2.5) and GICoref's Wikipedia documents (Cao and Daumé; BSD 3-Clause, texts CC BY-SA). GUM's bio and voyage texts,
-  GAP's, GICoref's, CANARD's and some of the everyday corpus's are under CC BY-SA.
+  large-everyday, large-hard and large-calibrated. The first two also learnt from TNE (Elazar and others; MIT, texts from
+  Wikinews, CC BY 2.5) and GICoref's Wikipedia documents (Cao and Daumé; BSD 3-Clause, texts CC BY-SA). GUM's bio and voyage
+  texts, GAP's, GICoref's, CANARD's and some of the everyday corpus's are under CC BY-SA.
 method: {epochs: 0}
 # A scheme's links are calibrated on its last source, and replacements on them all.
 dev:

@@ -20,8 +20,8 @@ from tests.helpers import groups, spans, trained
 
 FLOORS = {
     "base": {"links.jsonl": 40, "hard-links.jsonl": 44},
-    "small": {"links.jsonl": 36, "hard-links.jsonl": 12},
-    "large": {"links.jsonl": 40, "hard-links.jsonl": 47},
+    "small": {"links.jsonl": 37, "hard-links.jsonl": 39},
+    "large": {"links.jsonl": 40, "hard-links.jsonl": 49},
 }
 """How many cases must pass: a few fewer than do, since processors round int8 differently and rankers are refitted."""
 STORY = (

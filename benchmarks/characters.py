@@ -115,7 +115,7 @@ def gathered_names(response: Document) -> tuple[int, int]:
     homes = [Counter() for _ in CAST]
     for use in re.finditer(rf"(?<!Mrs\.\s)\b(?:{longest_first})\b(?!\s(?:Darcy|Bennet|King))", response.text):
         homes[people[" ".join(use[0].split())]][entities.get(use.end(), f"alone at {use.start()}")] += 1
-    return sum(max(own.values()) for own in homes), sum(own.total() for own in homes)
+    return sum(max(own.values(), default=0) for own in homes), sum(own.total() for own in homes)
 
 
 def novel(resolver, args) -> None:

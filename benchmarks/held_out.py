@@ -1,9 +1,9 @@
 """Three things that the test sets don't show, on texts that no packaged network learnt from. All are percentages.
 
-  knowledge     WinoGrande dev's pronouns that are linked to the right candidate alone, and to the wrong one alone
-  types         the everyday corpus's named firms, and products and other things, in dev, that get their model-labelled
-                type, and that are typed as a person
-  other genres  CoNLL F1 on OntoGUM train's essays, fiction, letters, podcasts and how-to guides, without singletons
+knowledge     WinoGrande dev's pronouns that are linked to the right candidate alone, and to the wrong one alone
+types         the everyday corpus's named firms, and products and other things, in dev, that get their model-labelled
+              type, and that are typed as a person
+other genres  CoNLL F1 on OntoGUM train's essays, fiction, letters, podcasts and how-to guides, without singletons
 """
 
 from argparse import RawDescriptionHelpFormatter

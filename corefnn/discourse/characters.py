@@ -22,6 +22,8 @@ from corefnn.text.names import Name
 RECURRING = 4
 """The uses that make a name a character's. The engine judges a rarer one better where it stands."""
 _SURE_OF_GENDER = 0.8
+_STRAY = 2
+"""So many pronouns of the other gender may point to a name by mistake."""
 _RIVAL = 4
 """A name that fits two people is the first one's only if that person is named this many times as often."""
 
@@ -55,6 +57,25 @@ class Character:
     def gender(self) -> Gender:
         (gender, votes), *_ = self.genders.most_common(1) or [(Gender.UNKNOWN, 0)]
         return gender if votes >= max(_SURE_OF_GENDER * self.genders.total(), 1) else Gender.UNKNOWN
+
+
+def with_male_surnames(profiles: Sequence[Profile], scores: LinkScores) -> Sequence[Profile]:
+    """Beside "Mr. Voss", a bare "Voss" is a man, and so not Miss Voss, though the engine's links hardly tell them apart.
+
+    It isn't if its pronouns say otherwise, or if an "Ida Voss" may go by it, as she may where nobody is Miss Voss.
+    """
+    names = dict.fromkeys(profile.name for profile in profiles if profile.name)
+    full_names = (name for name in names if len(name.words) > 1 and not name.title)
+    taken = {name.words[-1:] for name in full_names if english.first_name_gender(name.words[0]) != Gender.MALE}
+    taken -= {name.words for name in names if name.title == "miss"}
+    bare = (name for name in names if len(name.words) == 1 and not name.title)
+    surnames = [name for name in bare if Name("mr", name.words) in names and name.words not in taken]
+    if not surnames:
+        return profiles
+    index = {name: number for number, name in enumerate(names)}
+    votes = _gender_votes(profiles, scores, np.array([index[own.name] if own.name else -1 for own in profiles]))
+    men = {name for name in surnames if votes[index[name]][Gender.FEMALE] < votes[index[name]][Gender.MALE] + _STRAY}
+    return [own._replace(gender=own.gender or Gender.MALE) if own.name in men else own for own in profiles]
 
 
 def find_characters(profiles: Sequence[Profile], scores: LinkScores) -> dict[Name, Character]:
@@ -102,7 +123,7 @@ def find_characters(profiles: Sequence[Profile], scores: LinkScores) -> dict[Nam
         if not fitting or name in shared:
             continue
         best, *others = sorted(fitting, key=lambda character: -character.uses)
-        rivals = [other for other in others if _likeness(best, other) < Likeness.COMPATIBLE or _differ(best, other)]
+        rivals = [other for other in others if _is_rival(other, best, name)]
         if any(_RIVAL * rival.uses > best.uses for rival in rivals):
             # A family has one Mr. and one Mrs., but its daughters all go by Miss.
             is_shared = tie is not Tie.NOTHING and name.title in ("", "miss") and len(cast[name].names) == 1
@@ -130,6 +151,12 @@ def _is_taken(nickname: Name, owner: Character, claimant: Name) -> bool:
     short, full = nickname.words[0], claimant.words[0]
     forms = (name.words[0] for name in owner.names if short in nicknames_of(name.words[0]))
     return short in nicknames_of(full) and any(not is_same_first_name(form, full) for form in forms)
+
+
+def _is_rival(other: Character, best: Character, name: Name) -> bool:
+    """Whether a name that fits both fits two people. A rare "Lizzy" doesn't keep "Elizabeth" from "Eliza"."""
+    is_nickname = all(len(own.words) == 1 and own.words[0] in nicknames_of(name.words[0]) for own in other.names)
+    return _differ(best, other) or (_likeness(best, other) < Likeness.COMPATIBLE and not is_nickname)
 
 
 def _is_shorter(a: Name, b: Name) -> bool:

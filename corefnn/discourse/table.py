@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from corefnn.discourse import TaggedText
-from corefnn.discourse.characters import find_characters
+from corefnn.discourse.characters import find_characters, with_male_surnames
 from corefnn.discourse.profiles import Profile
 from corefnn.discourse.speakers import find_participants, speaker_labels
 from corefnn.discourse.words import MentionWords
@@ -24,6 +24,7 @@ _ACTORS = frozenset({"person", "organization"})
 
 
 def mention_table(text: TaggedText, profiles: Sequence[Profile], links: LinkScores) -> MentionTable:
+    profiles = with_male_surnames(profiles, links)
     names = sorted({profile.name for profile in profiles if profile.name})
     name_numbers: dict[Name | None, int] = {name: number for number, name in enumerate(names)}
     characters = find_characters(profiles, links)
@@ -115,14 +116,15 @@ def _actors(profile: Profile) -> frozenset[str]:
 
 def _far_namesakes(text: TaggedText, profiles: Sequence[Profile]) -> Iterator[tuple[int, ...]]:
     """For each mention, the last uses of its name, or of its name's words, if those lie far back."""
-    people: dict[str, tuple[int, Name]] = {}  # by each word of the name
+    # By each word of the name, and by all of it, since a relative's name has the same words.
+    people: dict[str | Name, tuple[int, Name]] = {}
     others: dict[tuple[str, ...], int] = {}
     for mention, profile in enumerate(profiles):
         phrase = profile.phrase
         if name := profile.name:
-            uses = filter(None, map(people.get, name.words))
+            uses = filter(None, map(people.get, (*name.words, name)))
             yield tuple(use for use, its in uses if mention - use > _FAR and likeness(name, its) >= Likeness.COMPATIBLE)
-            people |= dict.fromkeys(name.words, (mention, name))
+            people |= dict.fromkeys((*name.words, name), (mention, name))
         elif phrase.kind == Kind.NAME and profile.type in _LASTING:
             words = tuple(text.words[phrase.start : phrase.end - phrase.possessive])
             yield (others[words],) if mention - others.get(words, mention) > _FAR else ()

@@ -260,6 +260,37 @@ def test_a_first_name_needs_a_link_to_a_full_name_whose_surname_comes_later():
     assert aliases(["Miss Voss", *known, *newcomer]) == [{"Ruth Voss", "Miss Voss", "Ruth"}]
 
 
+@pytest.mark.parametrize("uses", [1, 4])
+def test_a_bare_surname_is_the_mans_where_his_sister_is_miss(uses):
+    names = ["Mr. Voss", "Miss Voss", "Voss"] * uses
+    links = {
+        (later, earlier): 4 + (names[earlier] == "Miss Voss") for later in range(len(names)) for earlier in range(later)
+    }
+    result = resolved(" ".join(f"[{name}] sat." for name in names), links)
+    assert set(result.entities[0].aliases) == {"Mr. Voss", "Voss"}
+
+
+def test_a_woman_may_go_by_the_surname_that_her_husband_has():
+    text = "[Ida Voss] met [Mr. Voss]. [Voss] won. [She] left."
+    assert groups(resolved(text, {(2, 0): 5, (3, 2): 5})) == [["Ida Voss", "Voss", "She"]]
+    text = "[Mr. Voss] sat. [Voss] won." + " [She] left." * 3
+    assert groups(resolved(text, {(later, 1): 5 for later in (2, 3, 4)})) == [["Voss", "She", "She", "She"]]
+
+
+def test_one_stray_pronoun_does_not_part_a_man_from_his_surname():
+    text = "[Mr. Voss] sat. " + "[Voss] sat. " * 4 + "[She] left. [Voss] met [her]."
+    assert groups(resolved(text, {(5, 4): 1, (7, 6): 0, (1, 0): 3}, otherwise=-np.inf))[0][:2] == ["Mr. Voss", "Voss"]
+
+
+def test_a_rare_nickname_does_not_part_a_name_from_its_other_nickname():
+    assert {"Elizabeth", "Miss Eliza"} <= aliases(["Elizabeth"] * 8 + ["Miss Eliza"] * 4 + ["Lizzy"] * 2)[0]
+
+
+def test_a_relative_in_between_does_not_hide_a_distant_name():
+    text = "[Mr. Voss] sat. [Mrs. Voss] sat. " + "[rain] fell. " * 210 + "[Mr. Voss] left."
+    assert groups(resolved(text, otherwise=-np.inf)) == [["Mr. Voss", "Mr. Voss"]]
+
+
 @pytest.mark.parametrize("word", ["Papa", "Dear", "Captain"])
 def test_a_form_of_address_makes_no_character(word):
     assert aliases([word, "Ida"] * 5) == [{"Ida"}]

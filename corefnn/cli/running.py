@@ -1,5 +1,8 @@
 """The options of the commands that run a model."""
 
+import atexit
+import ctypes
+import gc
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Iterator
@@ -130,4 +133,13 @@ def _load(model: str, plugins: list[str], options: dict) -> "Resolver":
     from corefnn.support.plugins import import_plugins
 
     import_plugins(plugins)
-    return load(model, **options)
+    resolver = load(model, **options)
+    atexit.unregister(_leave_to_system)
+    atexit.register(_leave_to_system, resolver)
+    return resolver
+
+
+def _leave_to_system(resolver: "Resolver") -> None:
+    """Keeps Python from freeing it piece by piece, which takes a quarter of a second for a large vocabulary."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(resolver))
+    gc.freeze()

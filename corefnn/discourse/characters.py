@@ -60,7 +60,7 @@ class Character:
 
 
 def with_male_surnames(profiles: Sequence[Profile], scores: LinkScores) -> Sequence[Profile]:
-    """Beside "Mr. Voss", a bare "Voss" is a man, and so not Miss Voss, though the engine's links hardly tell them apart.
+    """Beside "Mr. Voss", a bare "Voss" is a man, and so not Miss Voss. An engine's links hardly tell them apart.
 
     It isn't if its pronouns say otherwise, or if an "Ida Voss" may go by it, as she may where nobody is Miss Voss.
     """

@@ -5,4 +5,4 @@ description: A checkpoint fine-tuned on further documents.
 init: default
 replay: 1
 compare: true
-method: {epochs: 6, learning_rate: 0.0002, encoder_learning_rate: 0.0001, int8: true}
+method: {epochs: 6, learning_rate: 0.0002, encoder_learning_rate: 0.0001, batch_words: 750, int8: true}

@@ -53,7 +53,7 @@ class Method(BaseModel):
     piece_words: Annotated[int, Field(ge=20, le=3000)] = 700
     """The longest stretch of a document that is learnt from at once."""
     batch_words: PositiveInt = 450
-    """Shorter pieces share a step until they have this many words."""
+    """Shorter pieces share a step until they have this many words, each counted as one and a half."""
     learning_rate: PositiveFloat = 8e-4
     encoder_learning_rate: PositiveFloat = 4e-4
     weight_decay: Annotated[float, Field(ge=0)] = 0.02

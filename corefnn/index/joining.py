@@ -5,8 +5,9 @@ fixed number from each, so the cost doesn't grow with the store.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from math import inf, log, sqrt
-from typing import NamedTuple
 
 from corefnn.index import words as lists
 from corefnn.index.names import Relation, is_ordinary, parts, relation, short_keys, variant_keys
@@ -25,12 +26,31 @@ _NAMES = 12
 """A candidate's commonest names."""
 
 
-class _Candidate(NamedTuple):
+@dataclass(eq=False)
+class _Candidate:
+    """A stored entity with a related name. Names alone settle most, so its documents are read only if needed."""
+
+    store: Store
     entity: int
-    profile: Profile
-    same_as: str
-    likeness: float
-    need: float
+    context: frozenset[str]
+    """Of the document that is being added."""
+    need: float = inf
+
+    @cached_property
+    def profile(self) -> Profile:
+        return self.store.profile(self.entity)
+
+    @cached_property
+    def same_as(self) -> str:
+        return self.store.same_as(self.entity)
+
+    @cached_property
+    def recent(self) -> list[Appearance]:
+        return self.store.recent(self.entity, _DOCUMENTS)
+
+    @cached_property
+    def likeness(self) -> float:
+        return max(_cosine(self.context, each.context) for each in self.recent)
 
 
 def filing_keys(profile: Profile) -> Iterator[tuple[str, str]]:
@@ -72,15 +92,15 @@ def matches(store: Store, referent: Referent, context: frozenset[str], document:
     ours, passed = referent.profile, []
     own_words = {word[:7] for alias in ours.aliases for word in parts(alias).words}
     context = context - own_words - {f"#{parts(referent.name).key}"}
-    for entity, likeness, recent in _likeliest(store, referent, context):
-        profile, label = store.profile(entity), store.same_as(entity)
-        need = inf if label and referent.same_as else _need(ours, profile)
+    for candidate in _likeliest(store, referent, context):
+        candidate.need = need = inf if referent.same_as and candidate.same_as else _need(ours, candidate.profile)
         # The document's own entities were already compared, with more to go by.
-        if likeness < need or (need and recent[0].document == document):
+        if need == inf or (need and (candidate.likeness < need or candidate.recent[0].document == document)):
             continue
-        if not (profile.type == PERSON and likeness < _FIELD and _is_namesake(referent, context, recent)):
-            passed.append(_Candidate(entity, profile, label, likeness, need))
-    passed.sort(key=lambda candidate: _merit(ours, candidate), reverse=True)
+        if not _is_namesake(referent, candidate):
+            passed.append(candidate)
+    if len(passed) > 1:
+        passed.sort(key=lambda candidate: _merit(ours, candidate), reverse=True)
     chosen = passed[:1]
     for candidate in passed[1:]:
         if all(_may_merge(candidate, other, passed) for other in chosen):
@@ -88,8 +108,8 @@ def matches(store: Store, referent: Referent, context: frozenset[str], document:
     return [candidate.entity for candidate in chosen]
 
 
-def _likeliest(store: Store, referent: Referent, context: frozenset[str]) -> list[tuple[int, float, list[Appearance]]]:
-    """Entities with related names, each with its context's likeness to this one, and its newest documents."""
+def _likeliest(store: Store, referent: Referent, context: frozenset[str]) -> list[_Candidate]:
+    """Entities with related names. If they are many, those with the same name or the likest contexts."""
     ours, name = referent.profile, referent.name
     kinds = {False, ours.type == PERSON}
     is_surname = ours.type == PERSON and len(parts(name).words) == 1
@@ -103,11 +123,10 @@ def _likeliest(store: Store, referent: Referent, context: frozenset[str]) -> lis
                 head_start[entity] = _STORY
             elif other in ours.aliases or not found <= {Relation.UNRELATED, Relation.CLASH}:
                 head_start.setdefault(entity, 0)
-    scored = []
-    for entity in sorted(head_start):
-        recent = store.recent(entity, _DOCUMENTS)
-        scored.append((entity, max(_cosine(context, each.context) for each in recent), recent))
-    return sorted(scored, key=lambda each: -each[1] - head_start[each[0]])[:_PROFILES]
+    related = [_Candidate(store, entity, context) for entity in sorted(head_start)]
+    if len(related) > _PROFILES:
+        related.sort(key=lambda each: -each.likeness - head_start[each.entity])
+    return related[:_PROFILES]
 
 
 def _cosine(a: frozenset[str], b: list[str]) -> float:
@@ -250,9 +269,10 @@ def _is_generic(words: tuple[str, ...]) -> bool:
     return is_body and all(is_ordinary(word) or word in lists.LINKS for word in words)
 
 
-def _is_namesake(referent: Referent, context: frozenset[str], recent: list[Appearance]) -> bool:
-    """Whether both are described, and neither the descriptions nor the documents' names have anything in common."""
-    roles = {role for each in recent for role in each.roles.split()}
-    if not (roles and referent.roles and roles.isdisjoint(referent.roles)):
+def _is_namesake(referent: Referent, candidate: _Candidate) -> bool:
+    """Whether both are described people, and neither the descriptions nor their documents have much in common."""
+    if not referent.roles or candidate.profile.type != PERSON or candidate.likeness >= _FIELD:
         return False
-    return not any(word[0] == "#" for each in recent for word in context.intersection(each.context))
+    roles = {role for each in candidate.recent for role in each.roles.split()}
+    shared = (word for each in candidate.recent for word in candidate.context.intersection(each.context))
+    return bool(roles) and roles.isdisjoint(referent.roles) and not any(word[0] == "#" for word in shared)

@@ -42,7 +42,8 @@ class Profile:
 
     @property
     def type(self) -> str | None:
-        counts = self.sure_types or self.types
+        if len(counts := self.sure_types or self.types) == 1:
+            return next(iter(counts))
         return max(counts, key=lambda type: (counts[type], self.types[type], type == ORGANIZATION, type), default=None)
 
     @property

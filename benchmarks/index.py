@@ -13,8 +13,11 @@ import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, islice
 from pathlib import Path
+from resource import struct_rusage
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from common import megabytes, options, run_corefnn, table
@@ -175,18 +178,30 @@ def synthetic(count: int) -> Iterator[dict]:
         yield {"id": f"note-{number}", "text": text, "entities": entities}
 
 
+def indexing(notes: Path) -> struct_rusage:
+    """Into a new store beside them."""
+    (store := notes.with_suffix(".db")).unlink(missing_ok=True)
+    command = [sys.executable, "-m", "corefnn", "index", notes, "--store", store]
+    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    if status:
+        sys.exit("corefnn index failed")
+    return usage
+
+
 def scale(largest: int, scratch: Path) -> str:
-    rows, seconds = [], []
-    for count in (largest // 10, largest):
-        notes, store = scratch / "notes.jsonl", scratch / f"{count}.db"
-        write(synthetic(count), notes)
-        process = subprocess.Popen([sys.executable, "-m", "corefnn", "index", notes, "--store", store])
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit("corefnn index failed")
-        seconds.append(usage.ru_utime + usage.ru_stime)
-        sizes = f"{megabytes(usage):.0f}", f"{store.stat().st_size / 1e6:.0f}"
-        rows.append([f"{count:,}", f"{seconds[-1]:.0f}", f"{seconds[-1] / seconds[0]:.1f}", *sizes])
+    """A machine's speed drifts, so the small store is made again and again while the large one is."""
+    small, large = (notes := {count: scratch / f"{count}.jsonl" for count in (largest // 10, largest)}).values()
+    for count, path in notes.items():
+        write(synthetic(count), path)
+    with ThreadPoolExecutor() as pool:
+        long, short = pool.submit(indexing, large), [indexing(small)]
+        while not long.done():
+            short.append(indexing(small))
+    usages, rows = (short, [long.result()]), []
+    seconds = [mean(usage.ru_utime + usage.ru_stime for usage in own) for own in usages]
+    for (count, path), own, took in zip(notes.items(), usages, seconds, strict=True):
+        sizes = f"{megabytes(own[0]):.0f}", f"{path.with_suffix('.db').stat().st_size / 1e6:.0f}"
+        rows.append([f"{count:,}", f"{took:.0f}", f"{took / seconds[0]:.1f}", *sizes])
     return table(["Documents", "CPU seconds", "Ratio", "Peak memory, MB", "Store, MB"], rows)
 
 

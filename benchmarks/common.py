@@ -8,8 +8,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corefnn.corpora import data_folder
-
 if TYPE_CHECKING:
     from resource import struct_rusage  # Windows has no such module
 
@@ -20,6 +18,8 @@ NOVEL = "books/pride-and-prejudice.txt"
 
 
 def options(description: str | None) -> ArgumentParser:
+    from corefnn.corpora import data_folder  # fastcoref's interpreter imports this module, and has no corefnn
+
     parser = ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, default=data_folder(), help="the corpora")
     return parser

@@ -122,9 +122,10 @@ def _far_namesakes(text: TaggedText, profiles: Sequence[Profile]) -> Iterator[tu
     for mention, profile in enumerate(profiles):
         phrase = profile.phrase
         if name := profile.name:
-            uses = filter(None, map(people.get, (*name.words, name)))
+            keys: list[str | Name] = [*name.words, name]
+            uses = filter(None, map(people.get, keys))
             yield tuple(use for use, its in uses if mention - use > _FAR and likeness(name, its) >= Likeness.COMPATIBLE)
-            people |= dict.fromkeys((*name.words, name), (mention, name))
+            people |= dict.fromkeys(keys, (mention, name))
         elif phrase.kind == Kind.NAME and profile.type in _LASTING:
             words = tuple(text.words[phrase.start : phrase.end - phrase.possessive])
             yield (others[words],) if mention - others.get(words, mention) > _FAR else ()

@@ -16,15 +16,18 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, islice
 from pathlib import Path
-from resource import struct_rusage
 from statistics import mean
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from common import megabytes, options, run_corefnn, table
 
 from corefnn.formats import read
 from corefnn.index import Index, words
 from corefnn.text import english
+
+if TYPE_CHECKING:
+    from resource import struct_rusage  # Windows has no such module
 
 PASSAGES = 100
 Place = tuple[str, int, int]
@@ -178,7 +181,7 @@ def synthetic(count: int) -> Iterator[dict]:
         yield {"id": f"note-{number}", "text": text, "entities": entities}
 
 
-def indexing(notes: Path) -> struct_rusage:
+def indexing(notes: Path) -> "struct_rusage":
     """Into a new store beside them."""
     (store := notes.with_suffix(".db")).unlink(missing_ok=True)
     command = [sys.executable, "-m", "corefnn", "index", notes, "--store", store]

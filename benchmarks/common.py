@@ -3,10 +3,11 @@
 import os
 import subprocess
 import sys
+import time
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from resource import struct_rusage  # Windows has no such module
@@ -31,6 +32,20 @@ def run_corefnn(*arguments: object) -> str:
 
 def megabytes(usage: "struct_rusage") -> float:
     return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def cost(command: list) -> Cost:
+    start = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes(usage))
 
 
 def peak_megabytes() -> float:

@@ -6,10 +6,8 @@ so each half of a passage is a document, and the passage is their topic. All top
 
 import gzip
 import json
-import os
 import random
 import re
-import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,16 +16,12 @@ from itertools import combinations, islice
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
-from common import megabytes, options, run_corefnn, table
+from common import Cost, cost, options, run_corefnn, table
 
 from corefnn.formats import read
 from corefnn.index import Index, words
 from corefnn.text import english
-
-if TYPE_CHECKING:
-    from resource import struct_rusage  # Windows has no such module
 
 PASSAGES = 100
 Place = tuple[str, int, int]
@@ -181,30 +175,26 @@ def synthetic(count: int) -> Iterator[dict]:
         yield {"id": f"note-{number}", "text": text, "entities": entities}
 
 
-def indexing(notes: Path) -> "struct_rusage":
+def indexing(notes: Path) -> Cost:
     """Into a new store beside them."""
     (store := notes.with_suffix(".db")).unlink(missing_ok=True)
-    command = [sys.executable, "-m", "corefnn", "index", notes, "--store", store]
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    if status:
-        sys.exit("corefnn index failed")
-    return usage
+    return cost([sys.executable, "-m", "corefnn", "index", notes, "--store", store])
 
 
 def scale(largest: int, scratch: Path) -> str:
     """A machine's speed drifts, so the small store is made again and again while the large one is."""
-    small, large = (notes := {count: scratch / f"{count}.jsonl" for count in (largest // 10, largest)}).values()
-    for count, path in notes.items():
-        write(synthetic(count), path)
+    few, many = scratch / "few.jsonl", scratch / "many.jsonl"
+    write(synthetic(largest // 10), few)
+    write(synthetic(largest), many)
     with ThreadPoolExecutor() as pool:
-        long, short = pool.submit(indexing, large), [indexing(small)]
-        while not long.done():
-            short.append(indexing(small))
-    usages, rows = (short, [long.result()]), []
-    seconds = [mean(usage.ru_utime + usage.ru_stime for usage in own) for own in usages]
-    for (count, path), own, took in zip(notes.items(), usages, seconds, strict=True):
-        sizes = f"{megabytes(own[0]):.0f}", f"{path.with_suffix('.db').stat().st_size / 1e6:.0f}"
-        rows.append([f"{count:,}", f"{took:.0f}", f"{took / seconds[0]:.1f}", *sizes])
+        long_run, short_runs = pool.submit(indexing, many), [indexing(few)]
+        while not long_run.done():
+            short_runs.append(indexing(few))
+    small, rows = Cost(*map(mean, zip(*short_runs, strict=True))), []
+    for count, notes, own in ((largest // 10, few, small), (largest, many, long_run.result())):
+        times = f"{own.cpu_seconds:.0f}", f"{own.cpu_seconds / small.cpu_seconds:.1f}"
+        sizes = f"{own.megabytes:.0f}", f"{notes.with_suffix('.db').stat().st_size / 1e6:.0f}"
+        rows.append([f"{count:,}", *times, *sizes])
     return table(["Documents", "CPU seconds", "Ratio", "Peak memory, MB", "Store, MB"], rows)
 
 

@@ -4,30 +4,14 @@ import json
 import os
 import subprocess
 import sys
-import time
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 from unittest.mock import patch
 
-from common import NOVEL, megabytes, options
+from common import NOVEL, Cost, cost, options
 
 RESOLVE = [sys.executable, "-m", "corefnn", "resolve", "--device", "cpu"]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-
-def cost(command: list) -> Cost:
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        raise SystemExit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes(usage))
 
 
 def resolve(folder: Path, texts, *flags: str) -> Cost:

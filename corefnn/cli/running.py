@@ -134,7 +134,7 @@ def _load(model: str, plugins: list[str], options: dict) -> "Resolver":
 
     import_plugins(plugins)
     resolver = load(model, **options)
-    atexit.unregister(_leave_to_system)
+    atexit.unregister(_leave_to_system)  # or a process that runs many commands would keep every model
     atexit.register(_leave_to_system, resolver)
     return resolver
 

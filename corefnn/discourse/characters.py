@@ -5,7 +5,7 @@ every use of a name has a vote.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import combinations, product
@@ -72,8 +72,8 @@ def with_male_surnames(profiles: Sequence[Profile], scores: LinkScores) -> Seque
     surnames = [name for name in bare if Name("mr", name.words) in names and name.words not in taken]
     if not surnames:
         return profiles
-    index = {name: number for number, name in enumerate(names)}
-    votes = _gender_votes(profiles, scores, np.array([index[own.name] if own.name else -1 for own in profiles]))
+    index, numbers = _numbered(names, profiles)
+    votes = _gender_votes(profiles, scores, numbers)
     men = {name for name in surnames if votes[index[name]][Gender.FEMALE] < votes[index[name]][Gender.MALE] + _STRAY}
     return [own._replace(gender=own.gender or Gender.MALE) if own.name in men else own for own in profiles]
 
@@ -84,8 +84,7 @@ def find_characters(profiles: Sequence[Profile], scores: LinkScores) -> dict[Nam
     if max(uses.values(), default=0) < RECURRING:
         return {}
     names = [name for name, _ in uses.most_common()]
-    index = {name: number for number, name in enumerate(names)}
-    numbers = np.array([index[profile.name] if profile.name else -1 for profile in profiles])
+    index, numbers = _numbered(names, profiles)
     votes, links = _gender_votes(profiles, scores, numbers), _links_between(scores, numbers)
     arrivals = {word: number for number, word in enumerate(dict.fromkeys(name.words[-1] for name in uses))}
     surnames = {
@@ -131,6 +130,12 @@ def find_characters(profiles: Sequence[Profile], scores: LinkScores) -> dict[Nam
         elif tie is Tie.FIRST_NAME or max(best.uses, cast[name].uses) >= RECURRING:
             cast |= dict.fromkeys(best.absorb(cast[name]), best)
     return {name: character for name, character in cast.items() if character.uses >= RECURRING and name not in shared}
+
+
+def _numbered(names: Iterable[Name], profiles: Sequence[Profile]) -> tuple[dict[Name, int], np.ndarray]:
+    """Each name's number, and each mention's name's, which is -1 if it has none."""
+    index = {name: number for number, name in enumerate(names)}
+    return index, np.array([index[profile.name] if profile.name else -1 for profile in profiles])
 
 
 def _tie(a: Name, b: Name) -> Tie:

@@ -62,11 +62,13 @@ class Character:
 def with_male_surnames(profiles: Sequence[Profile], scores: LinkScores) -> Sequence[Profile]:
     """Beside "Mr. Voss", a bare "Voss" is a man, and so not Miss Voss. An engine's links hardly tell them apart.
 
-    It isn't if its pronouns say otherwise, or if an "Ida Voss" may go by it, as she may where nobody is Miss Voss.
+    It isn't if its pronouns say otherwise, or if nobody is Miss Voss and a woman may go by it: Ida, Ms. or Dr. Voss.
     """
     names = dict.fromkeys(profile.name for profile in profiles if profile.name)
     full_names = (name for name in names if len(name.words) > 1 and not name.title)
     taken = {name.words[-1:] for name in full_names if english.first_name_gender(name.words[0]) != Gender.MALE}
+    titled = (name for name in names if name.title)
+    taken |= {name.words[-1:] for name in titled if name.title == "ms" or not english.title_gender(name.title)}
     taken -= {name.words for name in names if name.title == "miss"}
     bare = (name for name in names if len(name.words) == 1 and not name.title)
     surnames = [name for name in bare if Name("mr", name.words) in names and name.words not in taken]

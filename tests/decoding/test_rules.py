@@ -277,6 +277,12 @@ def test_a_woman_may_go_by_the_surname_that_her_husband_has():
     assert groups(resolved(text, {(later, 1): 5 for later in (2, 3, 4)})) == [["Voss", "She", "She", "She"]]
 
 
+@pytest.mark.parametrize("title", ["Dr.", "Ms."])
+def test_a_woman_with_a_title_of_her_own_may_go_by_her_surname(title):
+    text = f"[{title} Voss] met [Mr. Voss]. [Voss] won. [She] left."
+    assert groups(resolved(text, {(2, 0): 5, (3, 2): 5})) == [[f"{title} Voss", "Voss", "She"]]
+
+
 def test_one_stray_pronoun_does_not_part_a_man_from_his_surname():
     text = "[Mr. Voss] sat. " + "[Voss] sat. " * 4 + "[She] left. [Voss] met [her]."
     assert groups(resolved(text, {(5, 4): 1, (7, 6): 0, (1, 0): 3}, otherwise=-np.inf))[0][:2] == ["Mr. Voss", "Voss"]
